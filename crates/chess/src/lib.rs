@@ -14,11 +14,13 @@
 pub mod attacks;
 mod bitboard;
 pub mod cpu;
+pub mod epd;
 mod game;
 mod move_list;
 mod moves;
 mod outcome;
 mod perft;
+pub mod pgn;
 mod piece;
 mod position;
 mod square;
