@@ -1,0 +1,115 @@
+//! The evaluation: a sum of weighted terms, tapered from middlegame to endgame.
+//!
+//! Every term goes through [`Sum`], so the sum is linear in the weights. Material, squares and pawn
+//! structure are added up ahead of time or cached, by the same functions.
+
+mod endgame;
+mod king_safety;
+mod passed_pawns;
+mod pawns;
+mod pieces;
+mod placement;
+mod sum;
+#[cfg(test)]
+mod tests;
+mod threats;
+
+use rokade_chess::{
+    Bitboard,
+    Color::{Black, White},
+    Piece, Position,
+    cpu::Cpu,
+};
+
+pub(crate) use pawns::PawnCache;
+use placement::Placement;
+pub(crate) use sum::Pair;
+use sum::{Sum, Weights};
+
+use crate::{
+    ParamSet,
+    params::{knobs::Knobs, weights::TEMPO},
+    score::MAX_EVAL,
+};
+
+/// The phase with all pieces on the board. It is 0 with only kings and pawns.
+const MIDDLEGAME: i32 = 24;
+
+/// A parameter set, laid out for the search.
+pub(crate) struct Tuning {
+    pub knobs: Knobs,
+    pub placement: Placement,
+    /// The value of each kind of piece in exchanges.
+    pub exchange_values: [i32; 6],
+    weights: Weights,
+}
+
+impl Tuning {
+    pub fn new(params: &ParamSet) -> Self {
+        let (weights, knobs) = (Weights::new(params.weights()), params.knobs());
+        let exchange_values = [
+            knobs.see_pawn,
+            knobs.see_knight,
+            knobs.see_bishop,
+            knobs.see_rook,
+            knobs.see_queen,
+            0,
+        ];
+        Self { knobs, placement: Placement::new(&weights), exchange_values, weights }
+    }
+
+    /// The value of a position to the side to move. `placement` is its [`Placement::of`].
+    #[inline(always)]
+    pub fn evaluate<C: Cpu>(
+        &self,
+        cpu: C,
+        cache: &mut PawnCache,
+        position: &Position,
+        placement: Pair,
+    ) -> i32 {
+        cpu.call(
+            #[inline(always)]
+            move || {
+                let structure = cache.get(&self.weights, position);
+                let mut tally = self.weights.tally(placement + structure.total);
+                add_uncached_terms(cpu, &mut tally, position, structure.passed);
+                self.blend(position, tally.total)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn blend(&self, position: &Position, total: Pair) -> i32 {
+        let phase = phase(position);
+        let tapered = (total.mg() * phase + total.eg() * (MIDDLEGAME - phase)) / MIDDLEGAME;
+        let discount =
+            endgame::discount(&self.knobs, position, if tapered > 0 { White } else { Black });
+        let value = (tapered * (100 - discount) / 100).clamp(-MAX_EVAL, MAX_EVAL);
+        if position.side_to_move() == White { value } else { -value }
+    }
+}
+
+/// All terms but placement and pawn structure. The colours are spelt out so that they are constants.
+#[inline(always)]
+fn add_uncached_terms<C: Cpu>(cpu: C, sum: &mut impl Sum, position: &Position, passed: Bitboard) {
+    let white = pieces::add(cpu, sum, position, White);
+    let black = pieces::add(cpu, sum, position, Black);
+    king_safety::add_attack(cpu, sum, position, White, &white, &black);
+    king_safety::add_attack(cpu, sum, position, Black, &black, &white);
+    threats::add(sum, position, White, &white, &black);
+    threats::add(sum, position, Black, &black, &white);
+    king_safety::add_shelter(sum, position, White);
+    king_safety::add_shelter(sum, position, Black);
+    passed_pawns::add(sum, position, White, passed);
+    passed_pawns::add(sum, position, Black, passed);
+    endgame::add(sum, position, White);
+    endgame::add(sum, position, Black);
+    sum.count(position.side_to_move(), TEMPO, 1);
+}
+
+#[inline(always)]
+fn phase(position: &Position) -> i32 {
+    let minors = (position.kind(Piece::Knight) | position.kind(Piece::Bishop)).len();
+    let majors = 2 * position.kind(Piece::Rook).len() + 4 * position.kind(Piece::Queen).len();
+    ((minors + majors) as i32).min(MIDDLEGAME)
+}

@@ -1,0 +1,123 @@
+//! The shape of a declaration of evaluation weights.
+
+use rokade_chess::Square;
+
+use super::ParamInfo;
+
+/// Weights that share a name and a meaning, such as a knight's bonus on each square.
+pub(crate) struct Family {
+    pub name: &'static str,
+    pub members: Members,
+    pub description: &'static str,
+    /// Declares the member with this key: see [`Members`].
+    pub weight: fn(i32) -> Weight,
+}
+
+/// What tells the members of a family apart.
+#[derive(Clone, Copy)]
+pub(crate) enum Members {
+    /// The family has one member, with the key 0.
+    One,
+    /// Kinds of piece, from the first key to the last; a key is a `Piece::index`.
+    Pieces(usize, usize),
+    /// Numbers, from the first to the last.
+    Numbers(usize, usize),
+    /// The squares of files a to d from the first rank to the last, both counted from 0. A key is
+    /// four times the rank plus the file.
+    Squares(usize, usize),
+}
+
+impl Members {
+    pub const fn keys(self) -> std::ops::Range<usize> {
+        match self {
+            Self::One => 0..1,
+            Self::Pieces(first, last) | Self::Numbers(first, last) => first..last + 1,
+            Self::Squares(first, last) => 4 * first..4 * last + 4,
+        }
+    }
+
+    fn label(self, key: usize) -> String {
+        match self {
+            Self::One => String::new(),
+            Self::Pieces(..) => [".pawn", ".knight", ".bishop", ".rook", ".queen"][key].into(),
+            Self::Numbers(..) => format!(".{key}"),
+            Self::Squares(..) => format!(".{}", Square::new(key as u8 % 4, key as u8 / 4)),
+        }
+    }
+}
+
+/// The defaults of one weight, and the range and step of both, in centipawns.
+pub(crate) struct Weight {
+    pub mg: i32,
+    pub eg: i32,
+    pub min: i32,
+    pub max: i32,
+    pub step: i32,
+}
+
+impl Family {
+    /// Called once in a process, so the names may live for ever.
+    pub fn params(&self) -> impl Iterator<Item = ParamInfo> {
+        self.members.keys().flat_map(move |key| {
+            let Weight { mg, eg, min, max, step } = (self.weight)(key as i32);
+            let label = self.members.label(key);
+            [(".mg", mg, " (middlegame)"), (".eg", eg, " (endgame)")].map(
+                |(end, default, phase)| {
+                    let name = [self.name, &label, end].concat().leak();
+                    let description = [self.description, phase].concat().leak();
+                    ParamInfo { name, default, min, max, step, description }
+                },
+            )
+        })
+    }
+}
+
+/// The place of one weight among all. Its two parameters are at twice that and the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Term(pub usize);
+
+/// Where a family's weights are.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    start: usize,
+    first_key: usize,
+}
+
+impl Terms {
+    pub const fn of(families: &[Family], index: usize) -> Self {
+        let start = count(families.split_at(index).0);
+        Self { start, first_key: families[index].members.keys().start }
+    }
+
+    /// The member with this key.
+    #[inline(always)]
+    pub const fn at(self, key: usize) -> Term {
+        Term(self.start + key - self.first_key)
+    }
+}
+
+/// The number of weights in these families.
+pub(crate) const fn count(families: &[Family]) -> usize {
+    match families {
+        [] => 0,
+        [family, rest @ ..] => {
+            family.members.keys().end - family.members.keys().start + count(rest)
+        }
+    }
+}
+
+/// Declares the families, and for each a constant that finds its weights.
+macro_rules! families {
+    ($($constant:ident = $name:literal, $members:expr, $description:literal, $weight:expr;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Order { $($constant),* }
+
+        pub(super) const FAMILIES: &[Family] = &[$(
+            Family { name: $name, members: $members, description: $description, weight: $weight }
+        ),*];
+
+        $(pub(crate) const $constant: Terms = Terms::of(FAMILIES, Order::$constant as usize);)*
+    };
+}
+
+pub(super) use families;

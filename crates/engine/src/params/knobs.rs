@@ -1,0 +1,142 @@
+//! The parameters that are single numbers: the margins of the search, and the evaluation's discounts.
+
+use super::ParamInfo;
+
+/// Declares each knob as `field = "name", default, min..=max, step, "description";`.
+macro_rules! knobs {
+    ($($field:ident = $name:literal, $default:literal, $min:literal..=$max:literal, $step:literal,
+       $description:literal;)*) => {
+        pub(super) const DECLARED: &[ParamInfo] = &[$(ParamInfo {
+            name: $name,
+            default: $default,
+            min: $min,
+            max: $max,
+            step: $step,
+            description: $description,
+        }),*];
+
+        /// The knobs' values, where the search reads them.
+        #[derive(Clone, Debug)]
+        pub(crate) struct Knobs {
+            $(#[doc = $description] pub $field: i32,)*
+        }
+
+        impl Knobs {
+            /// `values` are in the order of the declarations.
+            pub(super) fn new(values: &[i32]) -> Self {
+                let mut values = values.iter().copied();
+                Self { $($field: values.next().unwrap_or($default),)* }
+            }
+        }
+    };
+}
+
+knobs! {
+    discount_opposite_bishops = "endgame.discount.opposite_bishops", 45, 0..=100, 6,
+        "Percent taken off the evaluation with only pawns and bishops of opposite colours";
+    discount_no_pawns = "endgame.discount.no_pawns", 85, 0..=100, 6,
+        "Percent taken off when the better side has no pawn and is at most a minor piece ahead";
+
+    aspiration_depth = "search.aspiration.min_depth", 4, 2..=100, 1,
+        "The first iteration that starts with a narrow window";
+    aspiration_window = "search.aspiration.window", 22, 1..=500, 4,
+        "Centipawns on each side of the last score in the first window";
+    aspiration_growth = "search.aspiration.growth", 70, 10..=400, 12,
+        "Percent by which the window widens after each failure";
+
+    reverse_futility_depth = "search.reverse_futility.max_depth", 7, 0..=20, 1,
+        "The greatest depth at which an evaluation far above beta ends a node";
+    reverse_futility_margin = "search.reverse_futility.margin", 80, 0..=1000, 10,
+        "Centipawns above beta needed for each ply of depth";
+    reverse_futility_improving = "search.reverse_futility.improving", 55, 0..=500, 10,
+        "Centipawns off that margin when the evaluation is rising";
+
+    razoring_depth = "search.razoring.max_depth", 2, 0..=10, 1,
+        "The greatest depth at which an evaluation far below alpha leads to quiescence";
+    razoring_margin = "search.razoring.margin", 260, 0..=1000, 25,
+        "Centipawns below alpha needed for each ply of depth";
+
+    null_move_depth = "search.null_move.min_depth", 3, 1..=100, 1,
+        "The least depth at which a pass is tried";
+    null_move_reduction = "search.null_move.reduction", 350, 100..=800, 35,
+        "Hundredths of a ply by which the search after a pass is shallower";
+    null_move_per_depth = "search.null_move.per_depth", 28, 0..=100, 4,
+        "Further hundredths of a ply for each ply of depth";
+    null_move_per_pawn = "search.null_move.per_pawn", 50, 0..=200, 8,
+        "Further hundredths of a ply for each 100 centipawns above beta, up to 600";
+
+    no_hash_move_depth = "search.no_hash_move.min_depth", 4, 2..=100, 1,
+        "The least depth at which a node with no move in the table loses a ply";
+    check_extension_depth = "search.check_extension.max_depth", 100, 0..=100, 4,
+        "The greatest depth at which a check that loses no material gains a ply";
+
+    late_move_depth = "search.late_move.max_depth", 8, 0..=20, 1,
+        "The greatest depth at which late quiet moves are skipped";
+    late_move_base = "search.late_move.base", 3, 1..=60, 1,
+        "Moves searched before quiet ones are skipped";
+    late_move_growth = "search.late_move.growth", 50, 0..=400, 8,
+        "Further moves, in percent of the squared depth; twice that when the evaluation is rising";
+
+    futility_depth = "search.futility.max_depth", 6, 0..=20, 1,
+        "The greatest depth at which quiet moves are skipped far below alpha";
+    futility_base = "search.futility.base", 80, 0..=1000, 12,
+        "Centipawns that a quiet move may gain";
+    futility_margin = "search.futility.margin", 85, 0..=500, 10,
+        "Further centipawns for each ply of depth";
+
+    see_depth = "search.see.max_depth", 7, 0..=20, 1,
+        "The greatest depth at which moves that lose material are skipped";
+    see_quiet_margin = "search.see.quiet_margin", 55, 0..=500, 8,
+        "Centipawns that a quiet move may lose for each ply of depth";
+    see_capture_margin = "search.see.capture_margin", 95, 0..=500, 10,
+        "Centipawns that a capture may lose for each ply of depth";
+    see_pawn = "search.see.pawn", 100, 33..=200, 8, "A pawn's value in exchanges";
+    see_knight = "search.see.knight", 320, 100..=600, 15, "A knight's value in exchanges";
+    see_bishop = "search.see.bishop", 320, 100..=600, 15, "A bishop's value in exchanges";
+    see_rook = "search.see.rook", 500, 166..=1000, 20, "A rook's value in exchanges";
+    see_queen = "search.see.queen", 950, 300..=1800, 30, "A queen's value in exchanges";
+
+    lmr_depth = "search.lmr.min_depth", 3, 2..=100, 1,
+        "The least depth at which late moves are reduced";
+    lmr_base = "search.lmr.base", 75, -200..=300, 12,
+        "Hundredths of a ply by which every late move is reduced";
+    lmr_scale = "search.lmr.scale", 21, 0..=100, 2,
+        "Further hundredths of a ply, times log2 of the depth and log2 of the move's number";
+    lmr_pv = "search.lmr.pv", 100, 0..=300, 15,
+        "Hundredths of a ply less on the principal variation";
+    lmr_check = "search.lmr.check", 100, 0..=300, 15, "Hundredths of a ply less for a check";
+    lmr_cut_node = "search.lmr.cut_node", 90, 0..=300, 15,
+        "Hundredths of a ply more where a cut-off is expected";
+    lmr_not_improving = "search.lmr.not_improving", 50, 0..=300, 15,
+        "Hundredths of a ply more when the evaluation is not rising";
+    lmr_history = "search.lmr.history", 160, 0..=600, 20,
+        "Hundredths of a ply less for the best history, and more for the worst";
+
+    history_bonus = "search.history.bonus", 220, 0..=2000, 30,
+        "History gained for each ply of depth by a move that cuts off, out of 16384";
+    history_malus = "search.history.malus", 180, 0..=2000, 30,
+        "History lost for each ply of depth by the moves tried before it";
+    history_max_change = "search.history.max_change", 2000, 0..=8000, 200,
+        "The most history gained or lost at once";
+    history_pawn_threat = "search.history.pawn_threat", 6000, 0..=32000, 1000,
+        "History lent to a move away from a pawn's attack, and taken from a move into one";
+
+    quiescence_margin = "search.quiescence.margin", 160, 0..=2000, 20,
+        "Centipawns that a capture in quiescence may gain beyond the piece taken";
+    quiescence_plies = "search.quiescence.free_plies", 6, 1..=16, 1,
+        "Plies of quiescence after which only recaptures are tried";
+
+    time_horizon = "search.time.horizon", 22, 2..=100, 2,
+        "The most moves over which the time on the clock is spread";
+    time_increment = "search.time.increment", 80, 0..=100, 6,
+        "Percent of the increment added to a move's share of the clock";
+    time_soft = "search.time.soft", 60, 10..=200, 6,
+        "Percent of that share after which no iteration starts";
+    time_unstable = "search.time.unstable", 90, 0..=300, 12,
+        "Percent more after the best move changes, halving with each iteration that keeps it";
+    time_hard = "search.time.hard", 350, 100..=1000, 30,
+        "Percent of that share at which the search is broken off";
+
+    vote_base = "search.vote.base", 20, 1..=200, 4,
+        "Centipawns added to each thread's lead over the worst score, when threads vote";
+}

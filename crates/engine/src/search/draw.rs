@@ -1,0 +1,69 @@
+//! Draws by repetition, by the fifty-move rule and for lack of material.
+
+use rokade_chess::{Game, Position};
+
+use super::MAX_PLY;
+
+/// After this many reversible plies a game is drawn, so no older position matters.
+const FIFTY_MOVES: usize = 100;
+
+/// The keys of the game's positions before the root that can still be repeated, the latest last.
+#[derive(Clone)]
+pub(super) struct Past {
+    keys: [u64; FIFTY_MOVES],
+    len: usize,
+}
+
+impl Past {
+    pub fn of(game: &Game) -> Self {
+        let before = &game.keys()[..game.moves().len()];
+        let len = before.len().min(FIFTY_MOVES).min(game.position().halfmove_clock() as usize);
+        let mut keys = [0; FIFTY_MOVES];
+        keys[..len].copy_from_slice(&before[before.len() - len..]);
+        Self { keys, len }
+    }
+}
+
+/// The keys of the past, of the root, and of the line being searched.
+pub(super) struct Path {
+    keys: [u64; FIFTY_MOVES + MAX_PLY + 1],
+    root: usize,
+}
+
+impl Path {
+    pub const EMPTY: Self = Self { keys: [0; FIFTY_MOVES + MAX_PLY + 1], root: 0 };
+
+    pub fn start(&mut self, past: &Past) {
+        self.keys[..past.len].copy_from_slice(&past.keys[..past.len]);
+        self.root = past.len;
+    }
+
+    /// Records the position at `ply`, and says whether the search should call it a draw.
+    #[inline(always)]
+    pub fn enter(&mut self, position: &Position, ply: usize) -> bool {
+        self.keys[self.root + ply] = position.key();
+        let reversible = position.halfmove_clock() as usize;
+        if reversible >= FIFTY_MOVES {
+            return !position.in_check() || position.has_legal_move();
+        }
+        position.is_insufficient_material() || self.repeats(position.key(), ply, reversible)
+    }
+
+    /// What can be repeated once within the search can be repeated again, so once is enough there.
+    /// A position from the game itself must have stood twice.
+    #[inline(always)]
+    fn repeats(&self, key: u64, ply: usize, reversible: usize) -> bool {
+        let here = self.root + ply;
+        let (mut back, mut seen) = (4, false);
+        while back <= reversible.min(here) {
+            if self.keys[here - back] == key {
+                if back < ply || seen {
+                    return true;
+                }
+                seen = true;
+            }
+            back += 2;
+        }
+        false
+    }
+}
