@@ -22,6 +22,12 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     /// Reads a line: four fields as in FEN, then perhaps the counters, then perhaps operations.
     pub fn parse(line: &'a str) -> Result<Self, FenError> {
+        // The usual line, a bare FEN, needs no splitting.
+        if line.ends_with(|c: char| c.is_ascii_digit() || c == '-')
+            && let Ok(position) = Position::from_fen(line)
+        {
+            return Ok(Self { position, operations: "" });
+        }
         let (fen, fields, operations) = split_fen(line);
         let position = match (operand(operations, "hmvc"), operand(operations, "fmvn")) {
             (None, None) => Position::from_fen(fen)?,
