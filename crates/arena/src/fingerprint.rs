@@ -6,11 +6,11 @@ use rokade_engine::{Control, ParamSet};
 
 use crate::{Adjudication, Digest, Limit, PairSetup, Player, Table};
 
-const BENCH_DEPTH: u8 = 3;
+const BENCH_DEPTH: u8 = 5;
 const VIRTUAL_NPS: u64 = 3000;
 
-/// Start position, time control, resign rule and draw rule. Between them the games pass through a
-/// new period, Chess960 castling, an endgame and both adjudications.
+/// Start position, time control, resign rule and draw rule. The games cover a clock with periods,
+/// Chess960 and an endgame, under rules that are quick to apply.
 const GAMES: [[&str; 4]; 3] = [
     [
         "r1bqk2r/pp2bppp/2n1pn2/2pp4/2PP4/2N1PN2/PP2BPPP/R1BQK2R w KQkq - 2 7",

@@ -24,7 +24,7 @@ pub enum Ending {
     TimeForfeit = 7,
     /// The side to move forfeited by an illegal move. The embedded engine never does.
     IllegalMove = 8,
-    /// The side to move forfeited by crashing. A failure of the embedded engine is an error instead.
+    /// The side to move forfeited by crashing. A failure of the embedded engine is an error.
     Crash = 9,
 }
 
