@@ -9,7 +9,7 @@ use rokade_chess::{Game, Position, cpu::Backend};
 
 use crate::{Control, Engine, EngineConfig, EngineError, Limits, ParamSet};
 
-const DEFAULT_DEPTH: u8 = 13;
+const DEFAULT_DEPTH: u8 = 15;
 
 /// Openings, middlegames and endings: a FEN, or else the start position, and moves from it.
 const POSITIONS: &[(&str, &str)] = &[
@@ -54,7 +54,7 @@ impl fmt::Display for BenchReport {
 }
 
 /// Searches sixteen positions with the default parameters. Without a `depth` it takes about two
-/// seconds; each ply less takes about half as long.
+/// seconds; each ply less takes about a third off.
 pub fn bench(threads: usize, depth: Option<u8>) -> Result<BenchReport, EngineError> {
     bench_on(Backend::current(), threads, depth.unwrap_or(DEFAULT_DEPTH))
 }
@@ -91,7 +91,7 @@ mod tests {
     use super::*;
 
     /// A change in this count is a change in play, and wants an SPRT.
-    const NODES_AT_DEPTH_10: u64 = 0;
+    const NODES_AT_DEPTH_10: u64 = 341_672;
 
     #[test]
     fn every_backend_searches_the_same_pinned_tree() {

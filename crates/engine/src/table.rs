@@ -12,6 +12,8 @@ use crate::score::MATE_BOUND;
 
 const SLOTS: usize = 3;
 const AGES: u8 = 64;
+/// A larger table gets its pages at once. Faulting them in on the clock could lose a fast game.
+const LARGEST_LAZY_MB: usize = 16;
 
 /// What a stored value says of the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +105,7 @@ struct Bucket {
 }
 
 pub(crate) struct Table {
-    /// Zeroed pages that cost nothing until they are touched.
+    /// Starts as zeroes.
     memory: MmapRaw,
     /// Never 0, which marks a bucket that was never written.
     game: AtomicU16,
@@ -113,10 +115,13 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let bytes = megabytes.checked_mul(1 << 20).filter(|&bytes| bytes > 0);
-        let memory = MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?;
+        let mut memory = MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?;
         // Large pages spare most probes a page-table walk. It is only advice, and may be refused.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
+        if megabytes > LARGEST_LAZY_MB {
+            memory.iter_mut().step_by(4_096).for_each(|byte| *byte = 0);
+        }
         Ok(Self { memory: memory.into(), game: AtomicU16::new(1), age: AtomicU8::new(0) })
     }
 

@@ -52,6 +52,20 @@ impl Position {
             && (!self.pinned.contains(from) || attacks::ray(king, from).contains(to))
     }
 
+    /// Whether the piece that makes a plain legal move then attacks the enemy king itself.
+    /// Discovered checks are not seen.
+    #[inline(always)]
+    pub fn checks_directly<C: Cpu>(&self, cpu: C, mv: Move) -> bool {
+        let (king, occupied, from) = (self.king(!self.side), self.occupied(), mv.from());
+        let if_among =
+            |kind: Bitboard, squares| if kind.contains(from) { squares } else { Bitboard::EMPTY };
+        let checking = if_among(self.kind(Piece::Pawn), attacks::pawn(!self.side, king))
+            | if_among(self.kind(Piece::Knight), attacks::knight(king))
+            | if_among(self.diagonal_sliders(), cpu.bishop_attacks(king, occupied))
+            | if_among(self.orthogonal_sliders(), cpu.rook_attacks(king, occupied));
+        checking.contains(mv.to())
+    }
+
     #[inline(always)]
     fn is_legal_castling_or_en_passant<C: Cpu>(&self, cpu: C, mv: Move) -> bool {
         let (us, from, to) = (self.side, mv.from(), mv.to());

@@ -2,16 +2,47 @@
 
 use rokade_chess::{Bitboard, Color, Piece, Position};
 
-use super::sum::Sum;
+use super::{pieces::Activity, sum::Sum};
 use crate::params::{knobs::Knobs, weights::*};
 
-/// The king's table drives a bare king to a corner; this brings the other king after it.
+/// Against a bare king: fence it in, drive it to a corner, and bring the other king after it.
 #[inline(always)]
-pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color) {
-    if !position.side(!us).several() {
-        let (ours, theirs) = (position.king(us), position.king(!us));
-        let apart = ours.file().abs_diff(theirs.file()) + ours.rank().abs_diff(theirs.rank());
-        sum.count(us, KING_APPROACH, (14 - apart).into());
+pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color, activity: &Activity) {
+    if position.side(!us).several() || !(position.side(us) & !position.kind(Piece::Pawn)).several()
+    {
+        return;
+    }
+    let (ours, theirs) = (position.king(us), position.king(!us));
+    let apart = ours.file().abs_diff(theirs.file()) + ours.rank().abs_diff(theirs.rank());
+    sum.count(us, BARE_KING_APPROACH, (14 - apart).into());
+    sum.count(us, BARE_KING_CORNER, cornered(position, us).into());
+    sum.count(us, BARE_KING_FENCE, 64 - room(theirs.bit(), !activity.all).len());
+}
+
+/// From 0 to 6, as the bare king nears a corner in which it can be mated.
+#[inline(always)]
+fn cornered(position: &Position, us: Color) -> u8 {
+    let (file, rank) = (position.king(!us).file(), position.king(!us).rank());
+    let bishops = position.kind(Piece::Bishop);
+    if position.orthogonal_sliders().is_empty() && bishops.len() == 1 {
+        // With a knight, the corner must be of the bishop's colour.
+        let file = if (bishops & Bitboard::DARK).any() { 7 - file } else { file };
+        file.abs_diff(rank).saturating_sub(1)
+    } else {
+        6 - file.min(7 - file) - rank.min(7 - rank)
+    }
+}
+
+/// The squares that a king can walk to over `open` ones.
+#[inline(always)]
+fn room(mut reached: Bitboard, open: Bitboard) -> Bitboard {
+    loop {
+        let row = reached | reached.east() | reached.west();
+        let next = reached | (row | row.forward(Color::White) | row.forward(Color::Black)) & open;
+        if next == reached {
+            return reached;
+        }
+        reached = next;
     }
 }
 

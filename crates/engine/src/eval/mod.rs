@@ -102,8 +102,8 @@ fn add_uncached_terms<C: Cpu>(cpu: C, sum: &mut impl Sum, position: &Position, p
     king_safety::add_shelter(sum, position, Black);
     passed_pawns::add(sum, position, White, passed);
     passed_pawns::add(sum, position, Black, passed);
-    endgame::add(sum, position, White);
-    endgame::add(sum, position, Black);
+    endgame::add(sum, position, White, &white);
+    endgame::add(sum, position, Black, &black);
     sum.count(position.side_to_move(), TEMPO, 1);
 }
 

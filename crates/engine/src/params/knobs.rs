@@ -1,4 +1,7 @@
 //! The parameters that are single numbers: the margins of the search, and the evaluation's discounts.
+//!
+//! A heuristic that can hide a mate needs a `min_depth` or a `max_depth` whose range can turn it
+//! off: `go mate` relies on those names.
 
 use super::ParamInfo;
 
@@ -83,6 +86,8 @@ knobs! {
         "Centipawns that a quiet move may gain";
     futility_margin = "search.futility.margin", 85, 0..=500, 10,
         "Further centipawns for each ply of depth";
+    futility_check_depth = "search.futility.check_depth", 2, 1..=21, 1,
+        "The least depth at which a quiet check is searched however far below alpha";
 
     see_depth = "search.see.max_depth", 7, 0..=20, 1,
         "The greatest depth at which moves that lose material are skipped";

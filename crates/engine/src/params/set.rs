@@ -89,6 +89,16 @@ impl ParamSet {
         self.set(name, value).map(|()| None)
     }
 
+    /// This set with every pruning and reduction turned off, so that no mate is missed.
+    pub(crate) fn full_width(&self) -> Self {
+        let value = |(info, &value): (&super::ParamInfo, &i32)| match info.name.rsplit('.').next() {
+            Some("max_depth") => info.min,
+            Some("min_depth") => info.max,
+            _ => value,
+        };
+        Self { values: all().iter().zip(self.values.iter()).map(value).collect() }
+    }
+
     /// The middlegame and endgame value of each weight.
     pub(crate) fn weights(&self) -> &[[i32; 2]] {
         self.values[..2 * weights::COUNT].as_chunks().0

@@ -103,9 +103,14 @@ families! {
     THREAT_HANGING = "threats.hanging", One, "Each enemy piece that is attacked and not guarded",
         |_| bonus(16, 14);
 
-    KING_APPROACH = "endgame.king_approach", One,
-        "Against a bare king, each file and rank by which the kings are closer",
-        |_| per_square(8, 8);
+    BARE_KING_APPROACH = "endgame.bare_king.approach", One,
+        "Each file and rank by which the king is closer to a bare one", |_| per_square(14, 14);
+    BARE_KING_CORNER = "endgame.bare_king.corner", One,
+        "Each step that a bare king is nearer a corner in which it can be mated",
+        |_| per_square(20, 20);
+    BARE_KING_FENCE = "endgame.bare_king.fence", One,
+        "Each square that a bare king cannot walk to", |_| per_square(3, 3);
+
     TEMPO = "tempo", One, "Being the side to move", |_| bonus(16, 10);
 }
 

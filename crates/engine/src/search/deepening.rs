@@ -49,6 +49,7 @@ impl Task for Search<'_> {
             memory,
             budget,
             iteration: 0,
+            confirming: 0,
             best_line: Line::EMPTY,
         };
         let finding = searcher.deepen();

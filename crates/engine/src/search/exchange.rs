@@ -1,6 +1,8 @@
 //! Static exchange evaluation: the outcome of all captures on one square.
 
-use rokade_chess::{Move, Piece, Position, cpu::Cpu};
+use std::hint::select_unpredictable;
+
+use rokade_chess::{Bitboard, Move, Piece, Position, cpu::Cpu};
 
 use super::mover;
 
@@ -53,8 +55,7 @@ fn survives_recaptures<C: Cpu>(
         if own.is_empty() || at_stake < deficit {
             return side != us;
         }
-        let piece = Piece::ALL.into_iter().find(|&piece| (own & position.kind(piece)).any());
-        let piece = piece.unwrap_or(Piece::King);
+        let piece = least(position, own);
         if piece == Piece::King {
             let defended = (attackers & position.side(!side)).any();
             return defended == (side != us);
@@ -66,6 +67,16 @@ fn survives_recaptures<C: Cpu>(
         attackers &= occupied;
         (side, deficit, at_stake) = (!side, at_stake - deficit + 1, values[piece.index()]);
     }
+}
+
+/// The least kind of piece on these squares, found without a branch.
+#[inline(always)]
+fn least(position: &Position, squares: Bitboard) -> Piece {
+    let mut least = Piece::King;
+    for piece in [Piece::Queen, Piece::Rook, Piece::Bishop, Piece::Knight, Piece::Pawn] {
+        least = select_unpredictable((squares & position.kind(piece)).any(), piece, least);
+    }
+    least
 }
 
 #[cfg(test)]

@@ -113,6 +113,8 @@ struct Searcher<'a, C> {
     budget: Budget<'a>,
     /// The depth of the iteration under way.
     iteration: i32,
+    /// The ply at which a null move is being confirmed, and only real moves count; or else 0.
+    confirming: usize,
     /// The best line so far. Its first move is tried first at the root.
     best_line: Line,
 }

@@ -42,11 +42,11 @@ impl Node<'_> {
         usable.then(|| entry.value(self.ply))
     }
 
-    /// Whether the side to move has more than pawns, so that zugzwang is unlikely.
+    /// The knights, bishops, rooks and queens of the side to move. With none, zugzwang is likely.
     #[inline(always)]
-    fn has_pieces(&self) -> bool {
+    fn pieces(&self) -> u32 {
         let position = &self.board.position;
-        (position.side(position.side_to_move()) & !position.kind(Piece::Pawn)).several()
+        (position.side(position.side_to_move()) & !position.kind(Piece::Pawn)).len() - 1
     }
 }
 
@@ -63,7 +63,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// The guesses that may end a node off the principal variation and not in check.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<'_>, entry: Option<Entry>) -> Option<i32> {
-        if is_mate(node.window.beta) {
+        if is_mate(node.window.beta) || self.confirming == node.ply {
             return None;
         }
         let estimate = estimate(node.eval, entry, node.ply);
@@ -103,7 +103,7 @@ impl<C: Cpu> Searcher<'_, C> {
     fn try_null_move(&mut self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let (knobs, beta) = (&self.tuning.knobs, node.window.beta);
         let just_passed = self.memory.frames[node.ply].arrival == Move::NONE;
-        if node.depth < knobs.null_move_depth || just_passed || !node.has_pieces() {
+        if node.depth < knobs.null_move_depth || just_passed || node.pieces() == 0 {
             return None;
         }
         let hundredths = knobs.null_move_reduction
@@ -116,17 +116,38 @@ impl<C: Cpu> Searcher<'_, C> {
         let depth = node.depth - hundredths / 100;
         let value =
             -self.search::<false>(&child, node.window.flipped(), depth, node.ply + 1, !node.cut);
+        if self.budget.aborted {
+            return Some(0);
+        }
         // A mate found after a pass is not a real one.
-        (value >= beta || self.budget.aborted).then_some(if is_mate(value) { beta } else { value })
+        (value >= beta && self.holds_without_passing(node, depth)).then_some(if is_mate(value) {
+            beta
+        } else {
+            value
+        })
+    }
+
+    /// With a single piece, zugzwang is common enough to confirm the pass by a search of real moves.
+    #[inline(always)]
+    fn holds_without_passing(&mut self, node: &Node<'_>, depth: i32) -> bool {
+        if depth <= 0 || node.pieces() > 1 {
+            return true;
+        }
+        let outer = std::mem::replace(&mut self.confirming, node.ply);
+        let value = self.search::<false>(node.board, node.window, depth, node.ply, false);
+        self.confirming = outer;
+        value >= node.window.beta || self.budget.aborted
     }
 
     /// Whether a move is worth searching. All are, until one is known to avoid mate.
     #[inline(always)]
     pub(super) fn judge(&self, node: &Node<'_>, candidate: Candidate, best: i32) -> Verdict {
-        if best <= -MATE_BOUND || !node.has_pieces() {
+        if best <= -MATE_BOUND || node.pieces() == 0 {
             Verdict::Search
-        } else if candidate.quiet && (self.is_late(node, candidate) || self.is_futile(node)) {
+        } else if candidate.quiet && self.is_late(node, candidate) {
             Verdict::SkipQuietMoves
+        } else if candidate.quiet && self.is_futile(node) {
+            self.judge_futile(node, candidate.mv)
         } else if self.loses_too_much(node, candidate) {
             Verdict::Skip
         } else {
@@ -149,6 +170,18 @@ impl<C: Cpu> Searcher<'_, C> {
         let knobs = &self.tuning.knobs;
         let hope = node.eval + knobs.futility_base + knobs.futility_margin * node.depth;
         !node.in_check && node.depth <= knobs.futility_depth && hope <= node.window.alpha
+    }
+
+    /// A check may win what no margin foresees, so away from the leaves it is searched all the same.
+    #[inline(always)]
+    fn judge_futile(&self, node: &Node<'_>, mv: Move) -> Verdict {
+        if node.depth < self.tuning.knobs.futility_check_depth {
+            Verdict::SkipQuietMoves
+        } else if node.board.position.checks_directly(self.cpu, mv) {
+            Verdict::Search
+        } else {
+            Verdict::Skip
+        }
     }
 
     /// The move gives away more than the plies that are left could justify.

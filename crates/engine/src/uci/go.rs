@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rokade_chess::{Color, Move, Position};
+use rokade_chess::{Move, Position};
 
 use crate::{Clock, Limits, MAX_DEPTH, params::excerpt};
 
@@ -57,7 +57,7 @@ impl Go {
                 },
             }
         }
-        let us: Color = position.side_to_move();
+        let us = position.side_to_move();
         // With only the opponent's clock given, that is the best guess at ours.
         go.limits.clock = times[us.index()].or(times[(!us).index()]).map(|remaining| Clock {
             remaining,
@@ -65,9 +65,8 @@ impl Go {
             moves_to_go,
         });
         if let Some(moves) = go.mate {
-            // Deep enough for reduced lines too, and an end if there is no such mate.
-            let enough = moves.saturating_mul(4).saturating_add(8).min(MAX_DEPTH.into());
-            go.limits.depth.get_or_insert(enough as u8);
+            let plies = moves.saturating_mul(2).saturating_sub(1).min(MAX_DEPTH.into());
+            go.limits.depth.get_or_insert(plies as u8);
         }
         go
     }

@@ -112,7 +112,8 @@ impl<'a> Session<'a> {
         let game = &self.setup.game;
         let go = Go::parse(arguments, game.position());
         go.complaints.iter().for_each(|complaint| self.output.note(complaint));
-        self.engine.set_params(&self.options.params);
+        let full_width = go.mate.map(|_| self.options.params.full_width());
+        self.engine.set_params(full_width.as_ref().unwrap_or(&self.options.params));
         let request = Request {
             limits: go.limits,
             moves: &go.moves,
