@@ -1,0 +1,66 @@
+//! When a run ends.
+
+use rokade_stats::{Decision, Estimate, Sprt};
+
+use crate::Tally;
+
+/// A run ends if this many pairs, from its first, each had the same game twice.
+pub const SAME_PLAY_PAIRS: u64 = 250;
+
+/// An error bar from fewer pairs than this is too often narrow by luck to end a match.
+const MARGIN_MIN_PAIRS: u64 = 100;
+
+/// The rules that can end a run. The first that applies does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Goal {
+    /// End when the LLR crosses a bound.
+    pub sprt: Option<Sprt>,
+    /// End when half the 95% interval is at most this many Elo.
+    pub margin: Option<f64>,
+    /// End after this many pairs.
+    pub max_pairs: Option<u64>,
+    /// The user extended the run, so play that shows no difference does not end it early.
+    pub extended: bool,
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    /// The LLR crossed its upper bound.
+    Accepted,
+    /// The LLR crossed its lower bound.
+    Rejected,
+    /// The error bar is as narrow as was asked.
+    MarginReached,
+    /// All the pairs that were allowed are played.
+    PairLimit,
+    /// Every pair had the same game twice.
+    NoDifference,
+}
+
+impl Goal {
+    /// Whether a run ends at these totals. It is asked after each pair, in index order.
+    pub fn conclusion(&self, tally: &Tally) -> Option<Conclusion> {
+        let pairs = tally.pairs();
+        let at_limit = self.max_pairs.is_some_and(|max| pairs >= max);
+        let statistical = self.statistical_conclusion(tally);
+        if pairs > 0 && tally.mirrored == pairs {
+            // Mirrored pairs are level by construction: they move the LLR, yet prove nothing.
+            let enough = statistical.is_some() || pairs >= SAME_PLAY_PAIRS;
+            return (at_limit || (enough && !self.extended)).then_some(Conclusion::NoDifference);
+        }
+        statistical.or(at_limit.then_some(Conclusion::PairLimit))
+    }
+
+    fn statistical_conclusion(&self, tally: &Tally) -> Option<Conclusion> {
+        match self.sprt.and_then(|sprt| sprt.decide(&tally.penta)) {
+            Some(Decision::Accept) => Some(Conclusion::Accepted),
+            Some(Decision::Reject) => Some(Conclusion::Rejected),
+            None => {
+                let wanted = self.margin.filter(|_| tally.pairs() >= MARGIN_MIN_PAIRS)?;
+                let margin = Estimate::of(&tally.penta).elo_margin?;
+                (margin <= wanted).then_some(Conclusion::MarginReached)
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Decides who plays which pair, and when a run has its verdict.
+//!
+//! The [`Scheduler`] does no I/O and reads no clock. Its host feeds it events with the time, then
+//! calls [`Scheduler::poll`] until it returns nothing, and carries out each [`Effect`] in order.
+//! The host must make everything that it stored durable before it sends anything, receipts
+//! included. If storing fails, it starts a new scheduler from what is on disk.
+
+mod anomaly;
+mod audit;
+mod dispatch;
+mod effect;
+mod goal;
+mod ids;
+mod lease;
+mod results;
+mod run;
+mod scheduler;
+mod session;
+mod share;
+mod tally;
+
+pub use effect::{Effect, Fault};
+pub use goal::{Conclusion, Goal, SAME_PLAY_PAIRS};
+pub use ids::{JobId, PairIndex, RunId, SessionId, WorkerId};
+pub use lease::{Claim, JobProgress};
+pub use results::{Receipt, Report};
+pub use run::{RunPlan, RunProgress, StoredPair};
+pub use scheduler::{Activity, Config, Obstacle, Scheduler};
+pub use session::Profile;
+pub use tally::{Forfeit, GameOutcome, PairOutcome, Tally};
