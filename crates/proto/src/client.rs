@@ -1,0 +1,204 @@
+//! A connection to a coordinator, with its token.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rokade_arena::{Digest, MAX_BOOK_BYTES};
+use tonic::metadata::AsciiMetadataValue;
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
+use tonic::{Code, Request, Status};
+
+use crate::pin::PinVerifier;
+use crate::v1;
+use crate::v1::admin_service_client::AdminServiceClient;
+use crate::v1::blob_service_client::BlobServiceClient;
+use crate::v1::parameter_service_client::ParameterServiceClient;
+use crate::v1::run_service_client::RunServiceClient;
+use crate::v1::worker_service_client::WorkerServiceClient;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A silent peer is pinged after this long, and given up after as long again.
+const KEEPALIVE: Duration = Duration::from_secs(10);
+
+/// How an `https://` coordinator proves who it is.
+#[derive(Clone, Debug, Default)]
+pub enum Trust {
+    /// By a certificate that the system's roots vouch for.
+    #[default]
+    System,
+    /// By a certificate that this authority, in PEM, vouches for.
+    Authority(Vec<u8>),
+    /// By the certificate with this SHA-256.
+    Pin(Digest),
+}
+
+/// The address of a coordinator.
+#[derive(Clone, Debug)]
+pub struct Target(Uri);
+
+/// A coordinator cannot be addressed like this.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TargetError(String);
+
+impl std::str::FromStr for Target {
+    type Err = TargetError;
+
+    fn from_str(url: &str) -> Result<Self, TargetError> {
+        let usable = |uri: &Uri| {
+            let plain = |authority: &str| {
+                let port = authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']'));
+                !authority.contains('@') && port.is_none_or(|(_, port)| port.parse::<u16>().is_ok())
+            };
+            matches!(uri.scheme_str(), Some("http" | "https"))
+                && uri.host().is_some_and(|host| !host.is_empty())
+                && uri.authority().is_some_and(|authority| plain(authority.as_str()))
+                && uri.path() == "/"
+        };
+        url.trim()
+            .parse()
+            .ok()
+            .filter(usable)
+            .map(Self)
+            .ok_or_else(|| TargetError("expected http://HOST:PORT or https://HOST:PORT".to_owned()))
+    }
+}
+
+impl std::fmt::Display for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0.to_string().trim_end_matches('/'))
+    }
+}
+
+impl Target {
+    /// Whether it is `https://`.
+    pub fn is_tls(&self) -> bool {
+        self.0.scheme_str() == Some("https")
+    }
+
+    /// Whether it names this machine.
+    pub fn is_loopback(&self) -> bool {
+        let host = self.host();
+        host.eq_ignore_ascii_case("localhost")
+            || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    }
+
+    fn host(&self) -> &str {
+        self.0.host().unwrap_or_default().trim_matches(['[', ']'])
+    }
+}
+
+/// Adds the token to each call.
+#[derive(Clone)]
+pub struct Authorized(AsciiMetadataValue);
+
+impl Interceptor for Authorized {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        request.metadata_mut().insert("authorization", self.0.clone());
+        Ok(request)
+    }
+}
+
+type Transport = InterceptedService<Channel, Authorized>;
+
+/// The services of one coordinator. Clones share a connection.
+#[derive(Clone)]
+pub struct Client(Transport);
+
+impl Client {
+    /// Connects on first use, and again after the connection breaks. Needs a tokio runtime.
+    pub fn new(target: &Target, trust: &Trust, token: &str) -> Result<Self, TargetError> {
+        let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
+            .map_err(|_| TargetError("the token has characters that no token has".to_owned()))?;
+        header.set_sensitive(true);
+        let mut endpoint = Endpoint::from(target.0.clone())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .http2_keep_alive_interval(KEEPALIVE)
+            .keep_alive_timeout(KEEPALIVE);
+        if target.is_tls() {
+            let tls = ClientTlsConfig::new().domain_name(target.host()).timeout(CONNECT_TIMEOUT);
+            endpoint = match trust {
+                Trust::System => endpoint.tls_config(tls.with_native_roots()),
+                Trust::Authority(pem) => {
+                    endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(pem)))
+                }
+                Trust::Pin(pin) => {
+                    endpoint.tls_config_with_verifier(tls, Arc::new(PinVerifier::new(*pin)))
+                }
+            }
+            .map_err(|error| TargetError(format!("cannot set up TLS: {}", root_cause(&error))))?;
+        }
+        Ok(Self(InterceptedService::new(endpoint.connect_lazy(), Authorized(header))))
+    }
+
+    /// Runs.
+    pub fn runs(&self) -> RunServiceClient<Transport> {
+        RunServiceClient::new(self.0.clone())
+    }
+
+    /// Parameter sets.
+    pub fn parameters(&self) -> ParameterServiceClient<Transport> {
+        ParameterServiceClient::new(self.0.clone())
+    }
+
+    /// Books and parameter values.
+    pub fn blobs(&self) -> BlobServiceClient<Transport> {
+        BlobServiceClient::new(self.0.clone())
+    }
+
+    /// Work and workers.
+    pub fn workers(&self) -> WorkerServiceClient<Transport> {
+        WorkerServiceClient::new(self.0.clone())
+    }
+
+    /// Tokens and backups.
+    pub fn admin(&self) -> AdminServiceClient<Transport> {
+        AdminServiceClient::new(self.0.clone())
+    }
+
+    /// Downloads a blob and checks its digest. `progress` is told the size of each part.
+    pub async fn blob(&self, digest: Digest, progress: impl Fn(usize)) -> Result<Vec<u8>, Status> {
+        let mut chunks = self.blobs().get_blob(v1::BlobRequest::from(digest)).await?.into_inner();
+        let mut bytes = Vec::new();
+        while bytes.len() <= MAX_BOOK_BYTES
+            && let Some(chunk) = chunks.message().await?
+        {
+            progress(chunk.data.len());
+            bytes.extend(chunk.data);
+        }
+        if Digest::of(&bytes) != digest {
+            return Err(Status::data_loss(format!(
+                "the coordinator's copy of {digest} is damaged"
+            )));
+        }
+        Ok(bytes)
+    }
+}
+
+/// Whether the same call may succeed later: the connection failed, or the coordinator is busy.
+pub fn is_transient(status: &Status) -> bool {
+    // Only a status that the transport made up has a source.
+    status.source().is_some()
+        || matches!(status.code(), Code::Unavailable | Code::ResourceExhausted | Code::Cancelled)
+}
+
+/// A status as people should read it.
+pub fn explain(status: &Status) -> String {
+    match status.source() {
+        Some(source) => format!("no answer from the coordinator: {}", root_cause(source)),
+        None if status.message().is_empty() => status.code().description().to_owned(),
+        None => status.message().to_owned(),
+    }
+}
+
+fn root_cause(error: &(dyn Error + 'static)) -> String {
+    let mut error = error;
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    error.to_string()
+}

@@ -1,0 +1,27 @@
+//! Rokade's gRPC protocol: the code generated from `proto/rokade/v1/`, conversions between its
+//! messages and checked values, and a [`Client`].
+
+mod client;
+mod convert;
+mod pin;
+
+pub use client::{Authorized, Client, Target, TargetError, Trust, explain, is_transient};
+pub use convert::InvalidMessage;
+
+/// The messages and services of package `rokade.v1`.
+#[allow(missing_docs, clippy::all, reason = "generated")]
+pub mod v1 {
+    include!("generated/rokade.v1.rs");
+}
+
+/// The encoded `FileDescriptorSet` of [`v1`], for reflection.
+pub const DESCRIPTORS: &[u8] = include_bytes!("generated/descriptors.bin");
+
+/// The largest message that a coordinator accepts or sends.
+pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
+
+/// The largest [`v1::Chunk`].
+pub const CHUNK_BYTES: usize = 1 << 20;
+
+/// The most pairs in one [`v1::Results`].
+pub const MAX_RESULT_PAIRS: usize = 64;
