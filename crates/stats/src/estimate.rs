@@ -4,6 +4,10 @@ use crate::Penta;
 use crate::model::{NELO_PER_DEVIATION, elo_from_excess};
 use crate::sample::Sample;
 
+/// The normal distribution's 97.5% quantile. It is a constant because a match can end on its margin,
+/// and computing it would bring in the platform's logarithm.
+const Z_95: f64 = 1.959_963_984_540_054;
+
 /// What a match says about the difference in strength.
 ///
 /// A figure is `None` where the results do not define it. While every pair has the same score
@@ -44,7 +48,7 @@ impl Estimate {
         let normal = Normal::standard();
         let deviation = libm::sqrt(sample.variance());
         let root_pairs = libm::sqrt(sample.pairs);
-        let reach = normal.inverse_cdf(0.975) / root_pairs;
+        let reach = Z_95 / root_pairs;
         let interval = elo_from_excess(mean - reach * deviation)
             .zip(elo_from_excess(mean + reach * deviation));
         Self {

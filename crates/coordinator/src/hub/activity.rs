@@ -1,0 +1,86 @@
+//! Publishes, twice a second, what goes on in the active runs.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use rokade_proto::v1;
+use rokade_scheduler::{Activity, Obstacle};
+
+use super::Core;
+use super::runs::ActiveRun;
+use crate::error::Result;
+
+const INTERVAL: Duration = Duration::from_millis(500);
+/// Speed is taken over this long at least, and over this many pairs at least.
+const SPEED_WINDOW: Duration = Duration::from_secs(30);
+const SPEED_PAIRS: u64 = 20;
+/// How long an attached run waits for its client's first call.
+const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
+
+impl Core {
+    pub(super) fn report_activity(&mut self) -> Result<()> {
+        let now = self.now();
+        if now < self.next_report {
+            return Ok(());
+        }
+        self.next_report = now + INTERVAL;
+        let (mut all, mut abandoned) = (HashMap::new(), Vec::new());
+        for (id, activity) in self.scheduler.activity() {
+            let Some(run) = self.runs.get_mut(&id) else { continue };
+            let (games_per_second, waiting_for) = (speed(run, now), waiting_for(run, &activity));
+            all.insert(
+                id,
+                v1::Activity { workers: activity.workers, games_per_second, waiting_for },
+            );
+            let alone = run.attached && !self.attachments.contains_key(&id);
+            run.abandoned = alone.then(|| run.abandoned.unwrap_or(now));
+            if run.abandoned.is_some_and(|since| now >= since + ATTACH_PATIENCE) {
+                abandoned.push(id);
+            }
+        }
+        *self.shared.activities.lock() = all;
+        abandoned.into_iter().try_for_each(|id| self.pause_if_abandoned(id))
+    }
+}
+
+fn speed(run: &mut ActiveRun, now: Duration) -> f64 {
+    if !run.started {
+        return 0.0;
+    }
+    if run.history.back().is_none_or(|&(_, stored)| stored < run.stored) {
+        run.history.push_back((now, run.stored));
+    }
+    let spare = |&(time, stored): &(Duration, u64)| {
+        now - time >= SPEED_WINDOW && run.stored - stored >= SPEED_PAIRS
+    };
+    while run.history.get(1).is_some_and(spare) {
+        run.history.pop_front();
+    }
+    match run.history.front() {
+        Some(&(time, stored)) if time < now => {
+            2.0 * (run.stored - stored) as f64 / (now - time).as_secs_f64()
+        }
+        _ => 0.0,
+    }
+}
+
+fn waiting_for(run: &ActiveRun, activity: &Activity) -> String {
+    let players = &run.context.players;
+    match &activity.obstacle {
+        _ if activity.auditing => "audits of its pairs".to_owned(),
+        None if activity.workers == 0 && run.started => "its turn".to_owned(),
+        None => String::new(),
+        Some(Obstacle::NoWorkers) => "a worker".to_owned(),
+        Some(Obstacle::OtherBuild) => format!("a worker with build {}", run.context.build.label()),
+        Some(Obstacle::TooFewCores) => {
+            format!("a worker with {} cores", players.iter().map(|p| p.threads).max().unwrap_or(1))
+        }
+        Some(Obstacle::TooLittleMemory) => {
+            format!(
+                "a worker with {} MB for hash",
+                players.iter().map(|p| p.hash_mb).sum::<usize>()
+            )
+        }
+        Some(Obstacle::SetAside(error)) => format!("another worker; one failed with: {error}"),
+    }
+}

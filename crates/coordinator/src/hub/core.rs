@@ -1,0 +1,154 @@
+//! The hub's state, and the batch that keeps it in step with the disk.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rokade_engine::{Control, ParamSet};
+use rokade_proto::v1::{Reason, RunState};
+use rokade_scheduler::{Config, RunId, Scheduler, SessionId};
+use rusqlite::Connection;
+use tonic::Status;
+
+use super::Hub;
+use super::runs::ActiveRun;
+use super::workers::{Link, Outbound};
+use crate::error::{Error, Result};
+use crate::shared::Shared;
+use crate::{Options, access, sets, store};
+
+/// Given the status to answer with if the batch failed.
+type Reply = Box<dyn FnOnce(Option<&Status>) + Send>;
+
+pub(crate) struct Core {
+    pub db: Connection,
+    pub shared: Arc<Shared>,
+    pub(super) hub: Hub,
+    pub(super) scheduler: Scheduler,
+    pub(super) runs: HashMap<RunId, ActiveRun>,
+    pub(super) links: HashMap<SessionId, Link>,
+    /// How many calls are attached to each run.
+    pub(super) attachments: HashMap<RunId, u32>,
+    /// Stops the referees when the hub ends.
+    pub(super) referees: Arc<Control>,
+    pub(super) replies: Vec<Reply>,
+    pub(super) next_report: Duration,
+    after_commit: Vec<Box<dyn FnOnce(&Shared) + Send>>,
+    /// The scheduler does not match the disk, and is built again before the next task.
+    stale: bool,
+    started: Instant,
+}
+
+impl Core {
+    /// Takes up what the store holds.
+    pub fn new(db: Connection, shared: Arc<Shared>, hub: Hub) -> Result<Self> {
+        let mut core = Self {
+            db,
+            scheduler: new_scheduler(&shared.options),
+            shared,
+            hub,
+            runs: HashMap::new(),
+            links: HashMap::new(),
+            attachments: HashMap::new(),
+            referees: Arc::default(),
+            replies: Vec::new(),
+            next_report: Duration::ZERO,
+            after_commit: Vec::new(),
+            stale: false,
+            started: Instant::now(),
+        };
+        core.batch(Self::boot)?;
+        Ok(core)
+    }
+
+    fn boot(&mut self) -> Result<()> {
+        if store::sets::baseline(&self.db, None)?.is_none() {
+            let digest = sets::write(&self.db, &ParamSet::default())?;
+            store::sets::promote(&self.db, digest, "default", None, "")?;
+        }
+        self.load_tokens()?;
+        // Their clients resume them if they are still there.
+        for mut row in store::runs::active(&self.db)?.into_iter().filter(|row| row.attached) {
+            row.enter(RunState::Paused, Reason::Interrupted);
+            store::runs::update(&self.db, &row)?;
+        }
+        self.restore_runs()
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub(super) fn idle_time(&self) -> Duration {
+        self.scheduler.next_deadline().saturating_sub(self.now())
+    }
+
+    /// Does something once the batch is on disk, and never if it fails.
+    pub(super) fn after_commit(&mut self, action: impl FnOnce(&Shared) + Send + 'static) {
+        self.after_commit.push(Box::new(action));
+    }
+
+    /// Runs `tasks` in one transaction. If that fails, nothing of it was stored, acknowledged or
+    /// sent, and the coordinator goes on as if it had restarted.
+    pub(super) fn batch(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let writes = self.db.total_changes();
+        let outcome = self.transact(tasks);
+        let failure = outcome.as_ref().err().map(|error| self.undo(error));
+        if failure.is_none() && self.db.total_changes() > writes {
+            self.shared.storage_error.lock().take();
+        }
+        for action in std::mem::take(&mut self.after_commit) {
+            action(&self.shared);
+        }
+        for reply in std::mem::take(&mut self.replies) {
+            reply(failure.as_ref());
+        }
+        outcome
+    }
+
+    fn transact(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.db.execute_batch("BEGIN")?;
+        if std::mem::take(&mut self.stale) {
+            self.restore_runs()?;
+        }
+        tasks(self)?;
+        self.report_activity()?;
+        self.settle()?;
+        Ok(self.db.execute_batch("COMMIT")?)
+    }
+
+    fn undo(&mut self, error: &Error) -> Status {
+        let message = error.to_string();
+        if self.shared.storage_error.lock().replace(message.clone()).is_none() {
+            tracing::error!("{message}; nothing is acknowledged until it can write again");
+        }
+        // SQLite has rolled back already after some errors, and then this one fails harmlessly.
+        let _ = self.db.execute_batch("ROLLBACK");
+        let status = Status::unavailable(message);
+        self.after_commit.clear();
+        for (_, link) in self.links.drain() {
+            let _ = link.outbound.send(Outbound::Close(status.clone()));
+        }
+        self.shared.connected.lock().clear();
+        self.scheduler = new_scheduler(&self.shared.options);
+        self.runs.clear();
+        self.stale = true;
+        status
+    }
+}
+
+impl Drop for Core {
+    fn drop(&mut self) {
+        self.referees.stop();
+        self.shared.readers.close_idle();
+    }
+}
+
+fn new_scheduler(options: &Options) -> Scheduler {
+    Scheduler::new(Config {
+        lease_timeout: options.lease_timeout,
+        audit_rate: options.audit_rate,
+        secret: u64::from_le_bytes(access::random()),
+        first_job: u64::from_le_bytes(access::random()),
+    })
+}

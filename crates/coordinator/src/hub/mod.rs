@@ -1,0 +1,123 @@
+//! The one thread that changes anything, and the handle by which others reach it.
+
+mod activity;
+mod core;
+mod effects;
+mod runs;
+mod tokens;
+mod workers;
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+use tonic::Status;
+
+pub(crate) use self::core::Core;
+pub(crate) use self::workers::{Link, Outbound};
+use crate::error::{Error, Result};
+
+/// Commits are at least this far apart, so that under load many results share one sync.
+const COMMIT_SPACING: Duration = Duration::from_millis(5);
+const MAX_BATCH: usize = 2048;
+/// The rest after a failed write, since a full disk stays full for a while.
+const FAILURE_REST: Duration = Duration::from_millis(250);
+
+/// Runs in a batch, and leaves its answer in the core until the batch's fate is known.
+type Task = Box<dyn FnOnce(&mut Core) -> Result<()> + Send>;
+
+enum Command {
+    Run(Task),
+    Stop,
+}
+
+#[derive(Clone)]
+pub(crate) struct Hub(mpsc::Sender<Command>);
+
+/// The hub's end of a [`Hub`].
+pub(crate) struct Inbox(mpsc::Receiver<Command>);
+
+impl Hub {
+    pub fn new() -> (Self, Inbox) {
+        let (sender, receiver) = mpsc::channel();
+        (Self(sender), Inbox(receiver))
+    }
+
+    /// Runs `task` on the hub, and answers once all that it wrote is on disk. A task that refuses
+    /// must do so before it changes anything.
+    pub async fn call<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
+    ) -> Result<T, Status> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send(Command::Run(Box::new(move |core| {
+            let (result, fatal) = match task(core) {
+                Ok(value) => (Ok(value), Ok(())),
+                Err(Error::Refused(status)) => (Err(*status), Ok(())),
+                Err(error) => (Err(Status::unavailable(error.to_string())), Err(error)),
+            };
+            core.replies.push(Box::new(move |failure| {
+                let _ = reply.send(failure.map_or(result, |status| Err(status.clone())));
+            }));
+            fatal
+        })));
+        answer
+            .await
+            .unwrap_or_else(|_| Err(Status::unavailable("the coordinator is shutting down")))
+    }
+
+    /// A `call` that cannot refuse and has nothing to answer.
+    pub async fn tell(&self, task: impl FnOnce(&mut Core) + Send + 'static) -> Result<(), Status> {
+        self.call(|core| {
+            task(core);
+            Ok(())
+        })
+        .await
+    }
+
+    /// Runs `task` on the hub, with nobody to answer.
+    pub fn cast(&self, task: impl FnOnce(&mut Core) -> Result<()> + Send + 'static) {
+        let _ = self.0.send(Command::Run(Box::new(move |core| match task(core) {
+            Err(Error::Refused(_)) => Ok(()),
+            result => result,
+        })));
+    }
+
+    /// Ends the hub after the tasks that were sent before.
+    pub fn stop(&self) {
+        let _ = self.0.send(Command::Stop);
+    }
+}
+
+impl Inbox {
+    /// The hub's loop.
+    pub fn serve(self, core: &mut Core) {
+        let mut stopping = false;
+        let mut committed = Instant::now();
+        while !stopping {
+            let first = match self.0.recv_timeout(core.idle_time()) {
+                Ok(command) => Some(command),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
+            stopping = matches!(first, Some(Command::Stop));
+            thread::sleep(COMMIT_SPACING.saturating_sub(committed.elapsed()));
+            committed = Instant::now();
+            let outcome = core.batch(|core| {
+                for command in first.into_iter().chain(self.0.try_iter().take(MAX_BATCH)) {
+                    match command {
+                        Command::Run(task) => task(core)?,
+                        Command::Stop => stopping = true,
+                    }
+                    // The next task must find in the store all that this one set off.
+                    core.settle()?;
+                }
+                Ok(())
+            });
+            if outcome.is_err() && !stopping {
+                thread::sleep(FAILURE_REST);
+            }
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! A run's life: submitted, paused, resumed, extended, stopped and deleted.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rokade_arena::Book;
+use rokade_proto::v1::{self, Reason, RunState, Verdict, run_spec::Goal};
+use rokade_scheduler::{RunId, RunPlan, RunProgress};
+
+use super::Core;
+use crate::access::Caller;
+use crate::context::RunContext;
+use crate::error::{Error, Result};
+use crate::store::runs::RunRow;
+use crate::text::check_text;
+use crate::{store, submission};
+
+const MAX_ACTIVE_RUNS: usize = 1000;
+
+/// A run that the scheduler has.
+pub(super) struct ActiveRun {
+    pub context: Arc<RunContext>,
+    /// Its stored state is `running`.
+    pub started: bool,
+    pub reference_nps: Option<u64>,
+    /// Since when an attached run has had no client.
+    pub abandoned: Option<Duration>,
+    pub attached: bool,
+    /// Pairs stored since it was activated, now and at recent times.
+    pub stored: u64,
+    pub history: VecDeque<(Duration, u64)>,
+}
+
+impl Core {
+    pub fn submit(
+        &mut self,
+        user: &str,
+        request: v1::SubmitRunRequest,
+        book: &Book,
+    ) -> Result<RunId> {
+        check_text("the request id", &request.request_id)?;
+        if let Some(id) = store::runs::by_request(&self.db, user, &request.request_id)? {
+            return Ok(id);
+        }
+        self.check_room()?;
+        let (spec, reproducible) =
+            submission::pin(&self.db, request.spec.unwrap_or_default(), book)?;
+        let row = store::runs::insert(&self.db, user, &request.request_id, &spec, reproducible)?;
+        tracing::info!(run = row.id.0, user, "run submitted");
+        self.activate(row, request.attached)
+    }
+
+    pub fn pause(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
+        let mut row = self.own_run(caller, id)?;
+        if row.state.has_ended() {
+            return Err(Error::conflict(format!("run {id} has ended")));
+        }
+        row.enter(RunState::Paused, Reason::ByHand);
+        self.deactivate(&row)
+    }
+
+    pub fn stop(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
+        let mut row = self.own_run(caller, id)?;
+        if row.state.has_ended() {
+            return Ok(id);
+        }
+        row.enter(RunState::Stopped, Reason::ByHand);
+        if row.is_test() {
+            row.verdict = Verdict::Inconclusive;
+        }
+        self.deactivate(&row)
+    }
+
+    pub fn resume(&mut self, caller: &Caller, id: RunId, attached: bool) -> Result<RunId> {
+        let row = self.own_run(caller, id)?;
+        match row.state {
+            RunState::Queued | RunState::Running => {
+                // Lending cores to a detached run does not tie it to the lender.
+                if row.attached && !attached {
+                    store::runs::update(&self.db, &RunRow { attached, ..row })?;
+                    self.runs.entry(id).and_modify(|run| run.attached = false);
+                }
+                Ok(id)
+            }
+            RunState::Finished => {
+                refuse_if_final(&row)?;
+                Err(Error::conflict(format!(
+                    "run {id} has finished; `rokade extend {id} --pairs N` plays more pairs"
+                )))
+            }
+            _ => self.check_room().and_then(|()| self.activate(row, attached)),
+        }
+    }
+
+    pub fn extend(&mut self, caller: &Caller, request: &v1::ExtendRunRequest) -> Result<RunId> {
+        let mut row = self.own_run(caller, RunId(request.id))?;
+        refuse_if_final(&row)?;
+        self.check_room()?;
+        let (id, total) = (row.id, request.total_pairs);
+        let limit = row.pair_limit();
+        let counted = store::tallies::standing(&self.db, id)?.pairs();
+        if row.extended && limit == Some(total) && row.state.is_active() {
+            return Ok(id);
+        }
+        let least = match limit {
+            _ if row.state == RunState::Finished => counted,
+            Some(limit) => limit,
+            None => return Err(Error::conflict(format!("run {id} has no limit on its pairs"))),
+        };
+        if total <= least {
+            return Err(Error::invalid(format!(
+                "run {id} can only be extended past {least} pairs"
+            )));
+        }
+        match &mut row.spec.goal {
+            Some(Goal::Sprt(goal)) => goal.max_pairs = Some(total),
+            goal => *goal = Some(Goal::Match(v1::MatchGoal { pairs: Some(total), margin: None })),
+        }
+        submission::goal(&row.spec, true)?;
+        row.extended = true;
+        let attached = request.attached && (row.attached || !row.state.is_active());
+        self.activate(row, attached)
+    }
+
+    /// Lets a run play no pair from `end` on, as its book has no opening left for that.
+    pub fn limit_openings(&mut self, id: RunId, end: u64) -> Result<()> {
+        let row = store::runs::get(&self.db, id)?;
+        if row.state.is_active() && row.openings.is_none() {
+            let attached = row.attached;
+            self.activate(RunRow { openings: Some(end), ..row }, attached)?;
+        }
+        Ok(())
+    }
+
+    /// Deletes the games of some of a run's pairs, and says how many games that was.
+    pub fn prune(&mut self, caller: &Caller, id: RunId, from: u64, to: u64) -> Result<u64> {
+        let row = self.idle_run(caller, id)?;
+        let games = store::pairs::prune(&self.db, id, from, to)?;
+        if games > 0 {
+            store::runs::update(&self.db, &RunRow { pruned: true, ..row })?;
+            store::release_space(&self.db)?;
+        }
+        Ok(games)
+    }
+
+    /// Prune the run in steps first, or a long one holds the hub up.
+    pub fn delete(&mut self, caller: &Caller, id: RunId) -> Result<()> {
+        let row = self.idle_run(caller, id)?;
+        store::pairs::prune(&self.db, id, 0, row.issued)?;
+        store::runs::delete(&self.db, &row)?;
+        self.announce_transition();
+        store::release_space(&self.db)
+    }
+
+    /// Counts a call as attached, whatever the outcome, so that each can be matched by a `detach`.
+    pub fn attach(&mut self, caller: &Caller, id: RunId) -> Result<()> {
+        *self.attachments.entry(id).or_default() += 1;
+        let row = self.own_run(caller, id)?;
+        if (row.state, row.reason) == (RunState::Paused, Reason::Interrupted) {
+            self.activate(row, true)?;
+        }
+        Ok(())
+    }
+
+    pub fn detach(&mut self, id: RunId) -> Result<()> {
+        self.attachments.entry(id).and_modify(|calls| *calls -= 1);
+        self.attachments.retain(|_, calls| *calls > 0);
+        self.pause_if_abandoned(id)
+    }
+
+    pub(super) fn pause_if_abandoned(&mut self, id: RunId) -> Result<()> {
+        if self.runs.get(&id).is_some_and(|run| run.attached) && !self.attachments.contains_key(&id)
+        {
+            let mut row = store::runs::get(&self.db, id)?;
+            row.enter(RunState::Paused, Reason::Interrupted);
+            self.deactivate(&row)?;
+        }
+        Ok(())
+    }
+
+    /// Hands the scheduler the runs that the store has as active.
+    pub(super) fn restore_runs(&mut self) -> Result<()> {
+        for row in store::runs::active(&self.db)? {
+            if let Some((plan, progress)) = self.load(&row)? {
+                self.scheduler.restore(self.now(), row.id, plan, progress);
+            }
+        }
+        Ok(())
+    }
+
+    fn activate(&mut self, mut row: RunRow, attached: bool) -> Result<RunId> {
+        row.enter(RunState::Queued, Reason::Unspecified);
+        row.attached = attached;
+        store::runs::update(&self.db, &row)?;
+        self.announce_transition();
+        if let Some((plan, progress)) = self.load(&row)? {
+            self.scheduler.activate(row.id, plan, progress);
+        }
+        Ok(row.id)
+    }
+
+    /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
+    fn load(&mut self, row: &RunRow) -> Result<Option<(RunPlan, RunProgress)>> {
+        let loaded = submission::goal(&row.spec, row.extended).and_then(|mut goal| {
+            goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
+            let library = &self.shared.library;
+            Ok((goal, RunContext::load(&self.db, library, row.id, &row.spec, row.issued)?))
+        });
+        let (goal, context) = match loaded {
+            Ok((goal, context)) => (goal, Arc::new(context)),
+            Err(Error::Refused(status)) => {
+                return self.fail(row.id, status.message()).map(|()| None);
+            }
+            Err(error) => return Err(error),
+        };
+        let players = context.players.iter();
+        let plan = RunPlan {
+            user: row.user.clone(),
+            priority: row.spec.priority,
+            goal,
+            reproducible: row.reproducible,
+            timed: context.is_timed(),
+            threads: players.clone().map(|player| player.threads as u32).max().unwrap_or(1),
+            memory_mb: players.map(|player| player.hash_mb as u64).sum(),
+            fingerprint: context.build.fingerprint[..].try_into().unwrap_or_default(),
+        };
+        let run = ActiveRun {
+            context: Arc::clone(&context),
+            started: row.state == RunState::Running,
+            reference_nps: row.spec.reference_nps,
+            abandoned: None,
+            attached: row.attached,
+            stored: 0,
+            history: VecDeque::new(),
+        };
+        self.runs.insert(row.id, run);
+        self.after_commit(move |shared| drop(shared.contexts.write().insert(context.id, context)));
+        store::pairs::delete_flagged(&self.db, row.id)?;
+        Ok(Some((plan, store::pairs::progress(&self.db, row)?)))
+    }
+
+    pub(super) fn fail(&mut self, id: RunId, error: &str) -> Result<()> {
+        tracing::warn!(run = id.0, "run failed: {error}");
+        let mut row = store::runs::get(&self.db, id)?;
+        row.enter(RunState::Failed, Reason::Unspecified);
+        row.error = error.to_owned();
+        self.deactivate(&row).map(drop)
+    }
+
+    /// Stores a run that is no longer to be played, and cancels its jobs.
+    pub(super) fn deactivate(&mut self, row: &RunRow) -> Result<RunId> {
+        let id = row.id;
+        self.scheduler.deactivate(id);
+        self.runs.remove(&id);
+        self.after_commit(move |shared| drop(shared.contexts.write().remove(&id)));
+        self.announce_transition();
+        store::runs::update(&self.db, row)?;
+        Ok(id)
+    }
+
+    pub(super) fn announce_transition(&mut self) {
+        self.after_commit(|shared| shared.transitions.send_replace(()));
+    }
+
+    fn own_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
+        let row = store::runs::get(&self.db, id)?;
+        caller.require_owner(&row.user, &format!("run {id}"))?;
+        Ok(row)
+    }
+
+    fn idle_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
+        let row = self.own_run(caller, id)?;
+        if row.state.is_active() {
+            return Err(Error::conflict(format!("run {id} is active; stop it first")));
+        }
+        Ok(row)
+    }
+
+    fn check_room(&self) -> Result<()> {
+        if self.runs.len() >= MAX_ACTIVE_RUNS {
+            return Err(Error::conflict(format!(
+                "{MAX_ACTIVE_RUNS} runs are active, which is the limit"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn refuse_if_final(row: &RunRow) -> Result<()> {
+    let verdict = match row.verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::Rejected => "rejected",
+        Verdict::Inconclusive | Verdict::Unspecified => return Ok(()),
+    };
+    let id = row.id;
+    Err(Error::conflict(format!(
+        "run {id} is {verdict}, which is final; `rokade rerun {id}` starts anew"
+    )))
+}

@@ -1,0 +1,103 @@
+//! Making and revoking tokens.
+
+use rokade_arena::Digest;
+use rokade_proto::v1::{self, Role};
+use tonic::Status;
+
+use super::Core;
+use crate::error::{Error, Result};
+use crate::text::check_name;
+use crate::{LocalToken, access, store};
+
+/// The user of the tokens that the coordinator makes itself.
+const OPERATOR: &str = "admin";
+
+const LOCAL_TOKENS: [(LocalToken, &str, Role); 2] = [
+    (LocalToken::Admin, "local-admin", Role::Admin),
+    (LocalToken::Worker, "local-worker", Role::Worker),
+];
+
+impl Core {
+    pub(super) fn load_tokens(&mut self) -> Result<()> {
+        for (hash, token) in store::tokens::list(&self.db)? {
+            if token.revoked_at.is_none() {
+                self.shared.access.admit(hash, token);
+            }
+        }
+        self.renew_local_tokens()
+    }
+
+    /// Sees to it that the folder's token files hold valid tokens.
+    fn renew_local_tokens(&mut self) -> Result<()> {
+        for (which, name, role) in LOCAL_TOKENS {
+            let in_file =
+                self.shared.folder.token(which).map(|secret| Digest::of(secret.as_bytes()));
+            let valid = store::tokens::valid(&self.db, name)?.map(|(hash, _)| hash);
+            if valid.is_some() && valid == in_file {
+                continue;
+            }
+            let secret = new_secret();
+            let written = self.shared.folder.write_token(which, &secret);
+            written.map_err(|error| Status::internal(error.to_string()))?;
+            valid.map(|hash| self.end_token(hash)).transpose()?;
+            self.add_token(&secret, name, OPERATOR, role)?;
+        }
+        Ok(())
+    }
+
+    pub fn create_token(
+        &mut self,
+        name: &str,
+        user: &str,
+        role: Role,
+    ) -> Result<v1::CreateTokenResponse> {
+        check_name("a token's name", name)?;
+        check_name("a user's name", user)?;
+        if role == Role::Unspecified {
+            return Err(Error::invalid("a token needs a role"));
+        }
+        if store::tokens::valid(&self.db, name)?.is_some() {
+            return Err(
+                Status::already_exists(format!("there is a token named {name} already")).into()
+            );
+        }
+        let secret = new_secret();
+        let token = self.add_token(&secret, name, user, role)?;
+        Ok(v1::CreateTokenResponse { token: Some(token), secret })
+    }
+
+    /// A worker's token, unless one of that name was ever made.
+    pub fn create_first_token(&mut self, name: &str) -> Result<Option<String>> {
+        if store::tokens::list(&self.db)?.iter().any(|(_, token)| token.name == name) {
+            return Ok(None);
+        }
+        Ok(Some(self.create_token(name, OPERATOR, Role::Worker)?.secret))
+    }
+
+    /// A revoked local token is replaced at once, so that the operator is never locked out.
+    pub fn revoke_token(&mut self, name: &str) -> Result<v1::Token> {
+        check_name("a token's name", name)?;
+        let (hash, token) = store::tokens::valid(&self.db, name)?
+            .ok_or_else(|| Error::not_found(format!("there is no valid token named {name}")))?;
+        let revoked_at = Some(self.end_token(hash)?);
+        self.renew_local_tokens()?;
+        Ok(v1::Token { revoked_at, ..token })
+    }
+
+    fn add_token(&mut self, secret: &str, name: &str, user: &str, role: Role) -> Result<v1::Token> {
+        let hash = Digest::of(secret.as_bytes());
+        let token = store::tokens::insert(&self.db, hash, name, user, role)?;
+        let admitted = token.clone();
+        self.after_commit(move |shared| shared.access.admit(hash, admitted));
+        Ok(token)
+    }
+
+    fn end_token(&mut self, hash: Digest) -> Result<i64> {
+        self.after_commit(move |shared| shared.access.revoke(hash));
+        store::tokens::revoke(&self.db, hash)
+    }
+}
+
+fn new_secret() -> String {
+    format!("rk_{}", hex::encode(access::random::<32>()))
+}

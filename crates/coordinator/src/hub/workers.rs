@@ -1,0 +1,180 @@
+//! What workers tell the hub, and the way back to them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rokade_proto::v1;
+use rokade_scheduler::{
+    Claim, Fault, JobId, JobProgress, Profile, Receipt, Report, RunId, SessionId, WorkerId,
+};
+use tokio::sync::mpsc::UnboundedSender;
+use tonic::Status;
+
+use super::Core;
+use crate::access::{Caller, Right};
+use crate::context::RunContext;
+use crate::error::Result;
+use crate::store::{self, pairs::CheckedPair};
+use crate::ticket::Ticket;
+
+/// A connected worker process.
+pub(crate) struct Link {
+    pub outbound: UnboundedSender<Outbound>,
+    pub nps: Option<u64>,
+}
+
+/// For the task that serves a worker's call.
+pub(crate) enum Outbound {
+    Job(Ticket, Arc<RunContext>),
+    Cancel(JobId),
+    Close(Status),
+}
+
+impl Core {
+    pub fn connect(&mut self, caller: &Caller, hello: &v1::Hello, link: Link) -> Result<SessionId> {
+        match hello.only_run {
+            Some(run) if !caller.has(Right::Work) => {
+                let owner = store::runs::get(&self.db, RunId(run))?.user;
+                caller.require_owner(&owner, &format!("run {run}"))?;
+            }
+            _ => caller.require(Right::Work)?,
+        }
+        let (worker, quarantine) = store::workers::greet(&self.db, caller.user(), hello)?;
+        if let Some(reason) = quarantine {
+            return Err(quarantined(worker, &reason).into());
+        }
+        let session = SessionId { worker, nonce: hello.nonce };
+        match self.links.insert(session, link) {
+            Some(old) => {
+                drop(old.outbound.send(Outbound::Close(Status::unavailable("reconnected"))))
+            }
+            None => *self.shared.connected.lock().entry(worker).or_default() += 1,
+        }
+
+        let mut claims = Vec::new();
+        for claim in &hello.claims {
+            let find = |run| self.runs.get(&RunId(run)).map(|run| &run.context);
+            match self.shared.notary.verify(&claim.ticket, worker, find) {
+                Some((ticket, _)) if ticket.job == claim.job => {
+                    let kept = ticket.pairs.into_iter().filter(|pair| claim.pairs.contains(pair));
+                    let pairs = kept.map(rokade_scheduler::PairIndex).collect();
+                    claims.push(Claim { job: JobId(claim.job), run: RunId(ticket.run), pairs });
+                }
+                _ => self.send(session, Outbound::Cancel(JobId(claim.job))),
+            }
+        }
+        let fingerprint = hello.build.as_ref().and_then(|b| b.fingerprint[..].try_into().ok());
+        let profile = Profile {
+            fingerprint: fingerprint.unwrap_or_default(),
+            cores: hello.cores,
+            memory_mb: hello.memory_mb,
+            calibrated: hello.nps.is_some(),
+            only_run: hello.only_run.map(RunId),
+        };
+        self.scheduler.connect(self.now(), session, profile, &claims);
+        tracing::debug!(worker = worker.0, name = ?hello.name, cores = hello.cores, "worker connected");
+        Ok(session)
+    }
+
+    /// A call has ended; `for_good` if the worker said goodbye. It may have been replaced already.
+    pub fn disconnect(
+        &mut self,
+        session: SessionId,
+        outbound: &UnboundedSender<Outbound>,
+        for_good: bool,
+    ) -> Result<()> {
+        if !self.links.get(&session).is_some_and(|link| link.outbound.same_channel(outbound)) {
+            return Ok(());
+        }
+        self.unlink(session);
+        if for_good {
+            self.scheduler.leave(session)
+        } else {
+            self.scheduler.disconnect(session)
+        }
+        tracing::debug!(worker = session.worker.0, for_good, "worker disconnected");
+        store::workers::mark_seen(&self.db, session.worker)
+    }
+
+    pub fn report(
+        &mut self,
+        session: SessionId,
+        ticket: &Ticket,
+        pairs: &[(CheckedPair, Duration)],
+    ) -> Result<v1::Receipt> {
+        // After a failed batch the scheduler knows nothing of this worker until it claims its jobs.
+        if !self.links.contains_key(&session) {
+            return Err(Status::unavailable("the session has ended").into());
+        }
+        let (job, run) = (JobId(ticket.job), RunId(ticket.run));
+        let mut receipt = v1::Receipt { job: job.0, ..v1::Receipt::default() };
+        for (pair, elapsed) in pairs {
+            let report =
+                Report { job, run, pair: pair.index, outcome: pair.outcome, elapsed: *elapsed };
+            match self.scheduler.report(self.now(), session, &report) {
+                Receipt::Store { audit } => {
+                    store::pairs::insert(&self.db, run, session.worker, pair, audit)?;
+                    self.runs.entry(run).and_modify(|run| run.stored += 1);
+                    receipt.stored.push(pair.index.0);
+                }
+                Receipt::Duplicate => receipt.stored.push(pair.index.0),
+                Receipt::Unwanted => receipt.unwanted.push(pair.index.0),
+            }
+        }
+        Ok(receipt)
+    }
+
+    pub fn heartbeat(&mut self, session: SessionId, jobs: &[JobProgress]) {
+        self.scheduler.heartbeat(self.now(), session, jobs);
+    }
+
+    pub fn job_failed(&mut self, session: SessionId, job: JobId, error: &str) {
+        tracing::warn!(worker = session.worker.0, "a worker cannot play a job: {error}");
+        self.scheduler.job_failed(self.now(), session, job, error);
+    }
+
+    pub fn quarantine(&mut self, worker: WorkerId, reason: String) -> Result<()> {
+        if !store::workers::get(&self.db, worker)?.quarantined {
+            self.scheduler.quarantine(worker, Fault::Reported(reason));
+        }
+        Ok(())
+    }
+
+    pub fn admit(&mut self, worker: WorkerId) -> Result<()> {
+        store::workers::get(&self.db, worker)?;
+        self.scheduler.admit(worker);
+        store::workers::admit(&self.db, worker)
+    }
+
+    /// Carries out the scheduler's decision to quarantine.
+    pub(super) fn expel(&mut self, worker: WorkerId, reason: &str) -> Result<()> {
+        tracing::warn!(worker = worker.0, "worker quarantined: {reason}");
+        let sessions: Vec<_> = self.links.keys().filter(|s| s.worker == worker).copied().collect();
+        for session in sessions {
+            self.send(session, Outbound::Close(quarantined(worker, reason)));
+            self.unlink(session);
+        }
+        store::workers::quarantine(&self.db, worker, reason)
+    }
+
+    pub(super) fn send(&mut self, session: SessionId, message: Outbound) {
+        if let Some(outbound) = self.links.get(&session).map(|link| link.outbound.clone()) {
+            self.after_commit(move |_| drop(outbound.send(message)));
+        }
+    }
+
+    fn unlink(&mut self, session: SessionId) {
+        self.links.remove(&session);
+        let mut connected = self.shared.connected.lock();
+        match connected.get_mut(&session.worker) {
+            Some(processes) if *processes > 1 => *processes -= 1,
+            _ => drop(connected.remove(&session.worker)),
+        }
+    }
+}
+
+fn quarantined(worker: WorkerId, reason: &str) -> Status {
+    Status::failed_precondition(format!(
+        "this worker is quarantined because {reason}; `rokade workers admit {worker}` lets it back in"
+    ))
+}

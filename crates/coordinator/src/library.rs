@@ -1,0 +1,32 @@
+//! Books, parsed once however many runs use them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use rokade_arena::{Book, Digest};
+use rusqlite::Connection;
+
+use crate::error::{Error, Result};
+use crate::store;
+
+#[derive(Default)]
+pub(crate) struct Library(Mutex<HashMap<Digest, Weak<Book>>>);
+
+impl Library {
+    /// Parsing a large book takes a while: call this off the hub first, and keep the result.
+    pub fn book(&self, db: &Connection, checksum: Digest) -> Result<Arc<Book>> {
+        if let Some(book) = self.0.lock().get(&checksum).and_then(Weak::upgrade) {
+            return Ok(book);
+        }
+        let mut book = Book::builtin();
+        if book.checksum() != checksum {
+            let bytes = store::blobs::read(db, checksum)?;
+            book = Arc::new(Book::from_copy(bytes, checksum).map_err(Error::invalid)?);
+        }
+        let mut books = self.0.lock();
+        books.retain(|_, book| book.strong_count() > 0);
+        books.insert(checksum, Arc::downgrade(&book));
+        Ok(book)
+    }
+}

@@ -1,0 +1,85 @@
+//! `AdminService`.
+
+use std::fs;
+use std::sync::Arc;
+
+use rokade_proto::CHUNK_BYTES;
+use rokade_proto::v1::{self, admin_service_server::AdminService};
+use tokio::io::AsyncReadExt;
+use tonic::{Request, Response, Status};
+
+use super::{Answer, Outlet, Services, Stream};
+use crate::access::{Right, authorize};
+use crate::store;
+
+#[tonic::async_trait]
+impl AdminService for Services {
+    type BackupStream = Stream<v1::Chunk>;
+
+    async fn get_server(&self, request: Request<v1::GetServerRequest>) -> Answer<v1::Server> {
+        let (caller, _) = authorize(request, Right::Enter)?;
+        Ok(Response::new(v1::Server {
+            caller: Some(caller.token.clone()),
+            ..(*self.about).clone()
+        }))
+    }
+
+    async fn create_token(
+        &self,
+        request: Request<v1::CreateTokenRequest>,
+    ) -> Answer<v1::CreateTokenResponse> {
+        let (_, request) = authorize(request, Right::Administer)?;
+        let create = self.hub.call(move |core| {
+            let user = if request.user.is_empty() { &request.name } else { &request.user };
+            core.create_token(&request.name, user, request.role())
+        });
+        create.await.map(Response::new)
+    }
+
+    async fn list_tokens(
+        &self,
+        request: Request<v1::ListTokensRequest>,
+    ) -> Answer<v1::ListTokensResponse> {
+        authorize(request, Right::Administer)?;
+        let tokens = self.shared.read(|db, _| store::tokens::list(db)).await?;
+        let tokens = tokens.into_iter().map(|(_, token)| token).collect();
+        Ok(Response::new(v1::ListTokensResponse { tokens }))
+    }
+
+    async fn revoke_token(&self, request: Request<v1::RevokeTokenRequest>) -> Answer<v1::Token> {
+        let (_, request) = authorize(request, Right::Administer)?;
+        self.hub.call(move |core| core.revoke_token(&request.name)).await.map(Response::new)
+    }
+
+    async fn backup(&self, request: Request<v1::BackupRequest>) -> Answer<Stream<v1::Chunk>> {
+        let (caller, _) = authorize(request, Right::Administer)?;
+        self.stream(&caller, |services, outlet| async move { services.send_backup(outlet).await })
+    }
+}
+
+impl Services {
+    async fn send_backup(&self, outlet: Outlet<v1::Chunk>) -> Result<(), Status> {
+        let failed =
+            |cause: &dyn std::error::Error| Status::internal(format!("the backup failed: {cause}"));
+        let _turn = self.transfers.acquire().await;
+        let shared = Arc::clone(&self.shared);
+        let copy = tokio::task::spawn_blocking(move || {
+            let scratch = shared.folder.scratch();
+            let copy = fs::create_dir_all(&scratch)
+                .and_then(|()| tempfile::NamedTempFile::new_in(scratch));
+            let copy = copy.map_err(|error| failed(&error))?;
+            shared.readers.copy_to(copy.path()).map_err(|error| failed(&error))?;
+            Ok::<_, Status>(copy)
+        });
+        let copy = copy.await.map_err(|error| failed(&error))??;
+        let mut file = tokio::fs::File::open(copy.path()).await.map_err(|error| failed(&error))?;
+        loop {
+            let mut data = vec![0; CHUNK_BYTES];
+            match file.read(&mut data).await.map_err(|error| failed(&error))? {
+                0 => return Ok(()),
+                length => data.truncate(length),
+            }
+            outlet.send(v1::Chunk { data }).await?;
+        }
+    }
+}

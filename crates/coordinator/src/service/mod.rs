@@ -1,0 +1,71 @@
+//! The gRPC handlers. Each authorizes, converts and delegates.
+
+mod admin;
+mod blobs;
+mod parameters;
+mod runs;
+mod workers;
+
+use std::sync::Arc;
+
+use rokade_proto::v1;
+use tokio::sync::{Semaphore, mpsc};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Response, Status};
+
+use crate::access::Caller;
+use crate::hub::Hub;
+use crate::shared::Shared;
+
+type Answer<T> = Result<Response<T>, Status>;
+type Stream<T> = ReceiverStream<Result<T, Status>>;
+
+/// Implements every service.
+#[derive(Clone)]
+pub(crate) struct Services {
+    pub shared: Arc<Shared>,
+    pub hub: Hub,
+    pub build: v1::Build,
+    /// The answer to `GetServer`, but for the caller.
+    pub about: Arc<v1::Server>,
+    /// Uploads are held in memory and backups on disk, so only a few go on at once.
+    pub transfers: Arc<Semaphore>,
+}
+
+/// Where a streaming call's messages go. It waits for a slow reader, which holds up nobody else.
+pub(crate) struct Outlet<T>(mpsc::Sender<Result<T, Status>>);
+
+impl<T> Outlet<T> {
+    pub async fn send(&self, message: T) -> Result<(), Status> {
+        self.0.send(Ok(message)).await.map_err(|_| Status::cancelled("the caller has gone"))
+    }
+}
+
+impl Services {
+    /// Answers with a stream that `produce` fills. That is dropped when the caller goes away, their
+    /// token is revoked, or the coordinator shuts down.
+    fn stream<T, F>(
+        &self,
+        caller: &Caller,
+        produce: impl FnOnce(Self, Outlet<T>) -> F,
+    ) -> Answer<Stream<T>>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<(), Status>> + Send + 'static,
+    {
+        let (sender, receiver) = mpsc::channel(1);
+        let producing = Box::pin(produce(self.clone(), Outlet(sender.clone())));
+        let (dismissed, shared) = (caller.dismissed.clone(), Arc::clone(&self.shared));
+        tokio::spawn(async move {
+            let outcome = tokio::select! {
+                outcome = producing => outcome,
+                () = dismissed.cancelled() => Err(shared.access.farewell()),
+                () = sender.closed() => Ok(()),
+            };
+            if let Err(status) = outcome {
+                let _ = sender.send(Err(status)).await;
+            }
+        });
+        Ok(Response::new(ReceiverStream::new(receiver)))
+    }
+}

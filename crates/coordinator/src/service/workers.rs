@@ -1,0 +1,72 @@
+//! `WorkerService`.
+
+use std::sync::Arc;
+
+use rokade_proto::v1::{self, worker_service_server::WorkerService};
+use rokade_scheduler::WorkerId;
+use tonic::{Request, Response, Streaming};
+
+use super::{Answer, Services, Stream};
+use crate::access::{Right, authorize};
+use crate::text::{check_text, tame};
+use crate::{session, store};
+
+const PAGE_WORKERS: usize = 1000;
+
+#[tonic::async_trait]
+impl WorkerService for Services {
+    type WorkStream = Stream<v1::CoordinatorMessage>;
+
+    async fn work(
+        &self,
+        request: Request<Streaming<v1::WorkerMessage>>,
+    ) -> Answer<Self::WorkStream> {
+        let (caller, inbound) = authorize(request, Right::Enter)?;
+        if !caller.has(Right::Submit) {
+            caller.require(Right::Work)?;
+        }
+        let worker = Arc::clone(&caller);
+        self.stream(&caller, |services, outlet| session::serve(services, worker, inbound, outlet))
+    }
+
+    async fn list_workers(
+        &self,
+        request: Request<v1::ListWorkersRequest>,
+    ) -> Answer<v1::ListWorkersResponse> {
+        let (_, request) = authorize(request, Right::Read)?;
+        let workers = self.shared.read(move |db, shared| {
+            let connected = |id| shared.connected.lock().contains_key(&id);
+            let wanted = |id, quarantined| request.all || quarantined || connected(id);
+            let mut workers = store::workers::list(db, request.after, PAGE_WORKERS, wanted)?;
+            workers.iter_mut().for_each(|worker| worker.connected = connected(WorkerId(worker.id)));
+            Ok(workers)
+        });
+        Ok(Response::new(v1::ListWorkersResponse { workers: workers.await? }))
+    }
+
+    async fn quarantine_worker(
+        &self,
+        request: Request<v1::QuarantineWorkerRequest>,
+    ) -> Answer<v1::Worker> {
+        let (caller, request) = authorize(request, Right::Administer)?;
+        check_text("the reason", &request.reason)?;
+        let (id, reason) =
+            (WorkerId(request.id), format!("{} said: {}", caller.user(), tame(&request.reason)));
+        self.hub.call(move |core| core.quarantine(id, reason)).await?;
+        self.worker(id).await
+    }
+
+    async fn admit_worker(&self, request: Request<v1::AdmitWorkerRequest>) -> Answer<v1::Worker> {
+        let id = WorkerId(authorize(request, Right::Administer)?.1.id);
+        self.hub.call(move |core| core.admit(id)).await?;
+        self.worker(id).await
+    }
+}
+
+impl Services {
+    async fn worker(&self, id: WorkerId) -> Answer<v1::Worker> {
+        let worker = self.shared.read(move |db, _| store::workers::get(db, id)).await?;
+        let connected = self.shared.connected.lock().contains_key(&id);
+        Ok(Response::new(v1::Worker { connected, ..worker }))
+    }
+}

@@ -1,0 +1,62 @@
+//! What the hub and the services both see.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::{Mutex, RwLock};
+use rokade_proto::v1;
+use rokade_scheduler::{RunId, WorkerId};
+use rusqlite::Connection;
+use tokio::sync::watch;
+use tonic::Status;
+
+use crate::access::Access;
+use crate::context::RunContext;
+use crate::error::Result;
+use crate::library::Library;
+use crate::store::Readers;
+use crate::ticket::Notary;
+use crate::{DataFolder, Options};
+
+pub(crate) struct Shared {
+    pub folder: DataFolder,
+    pub options: Options,
+    pub access: Access,
+    pub notary: Notary,
+    pub library: Library,
+    pub readers: Readers,
+    /// The active runs.
+    pub contexts: RwLock<HashMap<RunId, Arc<RunContext>>>,
+    pub activities: Mutex<HashMap<RunId, v1::Activity>>,
+    /// How many processes of each worker are connected.
+    pub connected: Mutex<HashMap<WorkerId, u32>>,
+    /// Why the last write failed, unless one has succeeded since.
+    pub storage_error: Mutex<Option<String>>,
+    /// Signals that some run's state has changed.
+    pub transitions: watch::Sender<()>,
+}
+
+impl Shared {
+    pub fn context(&self, run: u64) -> Option<Arc<RunContext>> {
+        self.contexts.read().get(&RunId(run)).cloned()
+    }
+
+    pub fn activity(&self, run: RunId) -> v1::Activity {
+        let mut activity = self.activities.lock().get(&run).cloned().unwrap_or_default();
+        if let Some(error) = &*self.storage_error.lock() {
+            activity.waiting_for = format!("an operator: {error}");
+        }
+        activity
+    }
+
+    /// Reads from one snapshot of the database, off the async runtime.
+    pub async fn read<T: Send + 'static>(
+        self: &Arc<Self>,
+        read: impl FnOnce(&Connection, &Shared) -> Result<T> + Send + 'static,
+    ) -> Result<T, Status> {
+        let _turn = self.readers.turn().await;
+        let shared = Arc::clone(self);
+        let task = tokio::task::spawn_blocking(move || shared.readers.with(|db| read(db, &shared)));
+        Ok(task.await.map_err(|error| Status::internal(error.to_string()))??)
+    }
+}

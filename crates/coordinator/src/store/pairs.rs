@@ -1,0 +1,186 @@
+//! Played pairs: their results, and their games.
+
+use prost::Message;
+use rokade_arena::{Ending, PairRecord};
+use rokade_proto::v1;
+use rokade_scheduler::{
+    Forfeit, GameOutcome, PairIndex, PairOutcome, RunId, RunProgress, StoredPair, Tally, WorkerId,
+};
+use rusqlite::{Connection, Params, Row, params};
+
+use super::runs::RunRow;
+use super::{bounded, message_at, tallies};
+use crate::error::Result;
+
+const FROM_FLAGGED: &str = "run = ?1 AND worker IN (SELECT worker FROM flags WHERE run = ?1)";
+
+/// A pair that passed its check, ready to be stored.
+pub(crate) struct CheckedPair {
+    pub index: PairIndex,
+    pub outcome: PairOutcome,
+    players: [u32; 2],
+    endings: [u8; 2],
+    played: Vec<u8>,
+}
+
+impl CheckedPair {
+    pub fn new(assignment: v1::Assignment, record: &PairRecord) -> Self {
+        let endings = record.games.each_ref().map(|game| game.ending.code());
+        let points = record.half_points();
+        let games = [0, 1].map(|game| game_outcome(points[game], endings[game]));
+        Self {
+            index: PairIndex(assignment.index),
+            outcome: PairOutcome {
+                games,
+                mirrored: record.is_mirrored(),
+                digest: record.play_digest(),
+            },
+            players: [assignment.first_player, assignment.second_player],
+            endings,
+            played: v1::PlayedPair {
+                assignment: Some(assignment),
+                games: record.games.iter().map(|game| game.encode()).collect(),
+            }
+            .encode_to_vec(),
+        }
+    }
+}
+
+fn game_outcome(half_points: u8, ending: u8) -> GameOutcome {
+    let forfeit = match Ending::from_code(ending) {
+        Some(Ending::TimeForfeit) => Some(Forfeit::Time),
+        Some(Ending::Crash | Ending::IllegalMove) => Some(Forfeit::Crash),
+        _ => None,
+    };
+    GameOutcome { half_points, forfeit }
+}
+
+pub(crate) fn insert(
+    db: &Connection,
+    run: RunId,
+    worker: WorkerId,
+    pair: &CheckedPair,
+    unaudited: bool,
+) -> Result<()> {
+    let games =
+        db.prepare_cached("INSERT INTO games (played) VALUES (?)")?.insert([&pair.played])?;
+    let CheckedPair { index, outcome, players, endings, .. } = *pair;
+    db.prepare_cached("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(params![
+            run.0,
+            index.0,
+            worker.0,
+            players[0],
+            players[1],
+            outcome.games[0].half_points,
+            endings[0],
+            outcome.games[1].half_points,
+            endings[1],
+            outcome.mirrored,
+            outcome.digest as i64,
+            unaudited,
+            games,
+        ])?;
+    tallies::contribute(db, run, &StoredPair { index, worker, outcome }, 1)
+}
+
+fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
+    let read = |row: &Row<'_>| {
+        let games =
+            [game_outcome(row.get(2)?, row.get(3)?), game_outcome(row.get(4)?, row.get(5)?)];
+        let outcome =
+            PairOutcome { games, mirrored: row.get(6)?, digest: row.get::<_, i64>(7)? as u64 };
+        Ok(StoredPair { index: PairIndex(row.get(0)?), worker: WorkerId(row.get(1)?), outcome })
+    };
+    let mut select = db.prepare_cached(&format!(
+        "SELECT idx, worker, points_1, ending_1, points_2, ending_2, mirrored, digest FROM pairs {rest}"
+    ))?;
+    let rows = select.query_map(params, read)?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// What the scheduler needs to go on with a run. It reads no pair that is counted and audited.
+pub(crate) fn progress(db: &Connection, run: &RunRow) -> Result<RunProgress> {
+    let tally = tallies::standing(db, run.id)?;
+    Ok(RunProgress {
+        tally,
+        issued: run.issued,
+        waiting: select(db, "WHERE run = ? AND idx >= ?", [run.id.0, tally.pairs()])?,
+        unaudited: select(
+            db,
+            "INDEXED BY unaudited_pairs WHERE run = ? AND unaudited",
+            [run.id.0],
+        )?,
+        by_worker: tallies::contributions(db, run.id)?,
+    })
+}
+
+pub(crate) fn mark_audited(db: &Connection, run: RunId, pair: PairIndex) -> Result<()> {
+    let sql = "UPDATE pairs SET unaudited = 0 WHERE run = ? AND idx = ?";
+    db.prepare_cached(sql)?.execute([run.0, pair.0])?;
+    Ok(())
+}
+
+/// Deletes the pairs past a final verdict.
+pub(crate) fn delete_uncounted(db: &Connection, run: RunId) -> Result<()> {
+    let params = [run.0, tallies::standing(db, run)?.pairs()];
+    for pair in select(db, "WHERE run = ? AND idx >= ?", params)? {
+        tallies::contribute(db, run, &pair, -1)?;
+    }
+    delete(db, "run = ? AND idx >= ?", params).map(drop)
+}
+
+/// Deletes a run's pairs from the workers that it is flagged for. If there were any, its totals go
+/// back to zero, to be folded afresh.
+pub(crate) fn delete_flagged(db: &Connection, run: RunId) -> Result<()> {
+    if db.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.0])? {
+        delete(db, FROM_FLAGGED, [run.0])?;
+        db.execute(&format!("DELETE FROM contributions WHERE {FROM_FLAGGED}"), [run.0])?;
+        db.execute("DELETE FROM flags WHERE run = ?", [run.0])?;
+        tallies::set_standing(db, run, &Tally::default())?;
+    }
+    Ok(())
+}
+
+fn delete(db: &Connection, condition: &str, params: impl Params + Copy) -> Result<usize> {
+    let games =
+        format!("DELETE FROM games WHERE id IN (SELECT games FROM pairs WHERE {condition})");
+    db.execute(&games, params)?;
+    Ok(db.execute(&format!("DELETE FROM pairs WHERE {condition}"), params)?)
+}
+
+/// Deletes the games of the pairs in `from..to`, and says how many games that was.
+pub(crate) fn prune(db: &Connection, run: RunId, from: u64, to: u64) -> Result<u64> {
+    let (range, params) = ("run = ? AND idx >= ? AND idx < ?", [run.0, from, to]);
+    let games = count_games(db, run, from, to)?;
+    db.execute(
+        &format!("DELETE FROM games WHERE id IN (SELECT games FROM pairs WHERE {range})"),
+        params,
+    )?;
+    db.execute(
+        &format!("UPDATE pairs SET games = NULL WHERE {range} AND games IS NOT NULL"),
+        params,
+    )?;
+    Ok(games)
+}
+
+pub(crate) fn count_games(db: &Connection, run: RunId, from: u64, to: u64) -> Result<u64> {
+    let sql = "SELECT count(*) + count(points_2) FROM pairs
+               WHERE run = ? AND idx >= ? AND idx < ? AND games IS NOT NULL";
+    Ok(db.prepare_cached(sql)?.query_row([run.0, from, to], |row| row.get(0))?)
+}
+
+/// The pairs in `from..to` that still have their games.
+pub(crate) fn played(
+    db: &Connection,
+    run: RunId,
+    from: u64,
+    to: u64,
+) -> Result<Vec<v1::PlayedPair>> {
+    let mut select = db.prepare_cached(
+        "SELECT played FROM pairs JOIN games ON games.id = pairs.games
+         WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx",
+    )?;
+    let rows = select.query_map([run.0, from, to].map(bounded), |row| message_at(row, 0))?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,160 @@
+//! Runs: their specs and where they stand.
+
+use prost::Message;
+use rokade_proto::v1::{self, Promotion, Reason, RunState, Verdict, run_spec::Goal};
+use rokade_scheduler::RunId;
+use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+
+use super::{bounded, enum_at, message_at, now};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct RunRow {
+    pub id: RunId,
+    pub user: String,
+    pub spec: v1::RunSpec,
+    pub reproducible: bool,
+    pub state: RunState,
+    pub verdict: Verdict,
+    pub reason: Reason,
+    pub error: String,
+    pub promotion: Promotion,
+    pub attached: bool,
+    pub extended: bool,
+    pub pruned: bool,
+    pub issued: u64,
+    pub created_at: i64,
+    pub ended_at: Option<i64>,
+    /// Set once the book is known to give no more pairs than this.
+    pub openings: Option<u64>,
+}
+
+impl RunRow {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: RunId(row.get(0)?),
+            user: row.get(1)?,
+            spec: message_at(row, 2)?,
+            reproducible: row.get(3)?,
+            state: enum_at(row, 4)?,
+            verdict: enum_at(row, 5)?,
+            reason: enum_at(row, 6)?,
+            error: row.get(7)?,
+            promotion: enum_at(row, 8)?,
+            attached: row.get(9)?,
+            extended: row.get(10)?,
+            pruned: row.get(11)?,
+            issued: row.get(12)?,
+            created_at: row.get(13)?,
+            ended_at: row.get(14)?,
+            openings: row.get(15)?,
+        })
+    }
+
+    /// Moves to a state, and forgets what belonged to the one before.
+    pub fn enter(&mut self, state: RunState, reason: Reason) {
+        (self.state, self.reason, self.verdict) = (state, reason, Verdict::Unspecified);
+        self.error.clear();
+        self.ended_at = state.has_ended().then(now);
+    }
+
+    /// The most pairs that its spec allows.
+    pub fn pair_limit(&self) -> Option<u64> {
+        self.spec.goal?.pair_limit()
+    }
+
+    pub fn is_test(&self) -> bool {
+        matches!(self.spec.goal, Some(Goal::Sprt(_)))
+    }
+}
+
+fn select(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<RunRow>> {
+    let mut select = db.prepare_cached(&format!(
+        "SELECT id, user, spec, reproducible, state, verdict, reason, error, promotion, attached,
+                extended, pruned, issued, created_at, ended_at, openings
+         FROM runs WHERE {condition}"
+    ))?;
+    let rows = select.query_map(params, RunRow::read)?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+pub(crate) fn get(db: &Connection, id: RunId) -> Result<RunRow> {
+    let row = select(db, "id = ?", [bounded(id.0)])?.pop();
+    row.ok_or_else(|| Error::not_found(format!("there is no run {id}")))
+}
+
+pub(crate) fn newest(db: &Connection, before: u64, limit: u32) -> Result<Vec<RunRow>> {
+    select(db, "id < ? ORDER BY id DESC LIMIT ?", (bounded(before), limit))
+}
+
+pub(crate) fn active(db: &Connection) -> Result<Vec<RunRow>> {
+    select(db, "state IN (?, ?)", [RunState::Queued as i32, RunState::Running as i32])
+}
+
+pub(crate) fn ended_ago(db: &Connection, seconds: u64) -> Result<Vec<RunRow>> {
+    select(db, "ended_at <= ? ORDER BY id", [now().saturating_sub(bounded(seconds))])
+}
+
+pub(crate) fn by_request(db: &Connection, user: &str, request_id: &str) -> Result<Option<RunId>> {
+    let sql = "SELECT id FROM runs WHERE user = ? AND request_id = ?";
+    Ok(db.query_row(sql, [user, request_id], |row| row.get(0).map(RunId)).optional()?)
+}
+
+pub(crate) fn insert(
+    db: &Connection,
+    user: &str,
+    request_id: &str,
+    spec: &v1::RunSpec,
+    reproducible: bool,
+) -> Result<RunRow> {
+    let kind = if matches!(spec.goal, Some(Goal::Sprt(_))) { "sprt" } else { "match" };
+    let book = spec.book.as_ref().map_or(&[][..], |book| &book.checksum);
+    let (bytes, state) = (spec.encode_to_vec(), RunState::Queued as i32);
+    let id = db.query_row(
+        "INSERT INTO runs (user, request_id, kind, name, book, spec, reproducible, state, attached,
+                           created_at)
+         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, ?, 0, ?) RETURNING id",
+        params![user, request_id, kind, spec.name, book, bytes, reproducible, state, now()],
+        |row| row.get(0),
+    )?;
+    get(db, RunId(id))
+}
+
+/// Stores all that can change but `issued`.
+pub(crate) fn update(db: &Connection, row: &RunRow) -> Result<()> {
+    db.prepare_cached(
+        "UPDATE runs SET spec = ?, state = ?, verdict = ?, reason = ?, error = ?, promotion = ?,
+                         attached = ?, extended = ?, pruned = ?, ended_at = ?, openings = ?
+         WHERE id = ?",
+    )?
+    .execute(params![
+        row.spec.encode_to_vec(),
+        row.state as i32,
+        row.verdict as i32,
+        row.reason as i32,
+        row.error,
+        row.promotion as i32,
+        row.attached,
+        row.extended,
+        row.pruned,
+        row.ended_at,
+        row.openings,
+        row.id.0,
+    ])?;
+    Ok(())
+}
+
+pub(crate) fn set_issued(db: &Connection, id: RunId, issued: u64) -> Result<()> {
+    db.prepare_cached("UPDATE runs SET issued = ? WHERE id = ?")?.execute([issued, id.0])?;
+    Ok(())
+}
+
+/// Deletes a run whose games are gone already.
+pub(crate) fn delete(db: &Connection, row: &RunRow) -> Result<()> {
+    for table in ["pairs", "standings", "contributions", "flags"] {
+        db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [row.id.0])?;
+    }
+    db.execute("DELETE FROM runs WHERE id = ?", [row.id.0])?;
+    let book = row.spec.book.as_ref().map_or(&[][..], |book| &book.checksum);
+    super::blobs::delete_book_if_unused(db, book)
+}
