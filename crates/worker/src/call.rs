@@ -1,0 +1,132 @@
+//! One call to a coordinator, from Hello until it breaks or the worker says Goodbye.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use rokade_proto::v1::{self, coordinator_message::Kind as In, worker_message::Kind as Out};
+use rokade_proto::{Client, explain, is_transient};
+use tokio::sync::{Mutex, mpsc};
+use tokio::time::{Instant, MissedTickBehavior, sleep, sleep_until, timeout};
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+use tonic::{Status, Streaming};
+
+use crate::Backoff;
+use crate::jobs::{Jobs, Unprepared};
+use crate::materials::{Conditions, Materials};
+
+/// Results go out at most this often, so that very fast pairs share a message and a sync.
+const REPORT_SPACING: Duration = Duration::from_millis(100);
+const WELCOME_TIMEOUT: Duration = Duration::from_secs(60);
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub(crate) struct Call {
+    client: Client,
+    outbound: mpsc::UnboundedSender<v1::WorkerMessage>,
+    inbound: Streaming<v1::CoordinatorMessage>,
+    pub welcome: v1::Welcome,
+}
+
+impl Call {
+    pub async fn open(client: Client, hello: v1::Hello) -> Result<Self, Status> {
+        let (outbound, messages) = mpsc::unbounded_channel();
+        let _ = outbound.send(v1::WorkerMessage { kind: Some(Out::Hello(hello)) });
+        let greet = async {
+            let call = client.workers().work(UnboundedReceiverStream::new(messages)).await;
+            let mut inbound = call?.into_inner();
+            match inbound.message().await?.and_then(|message| message.kind) {
+                Some(In::Welcome(welcome)) => Ok((inbound, welcome)),
+                _ => Err(Status::unavailable("the coordinator sent no welcome")),
+            }
+        };
+        let silent = |_| Status::unavailable("the coordinator does not answer");
+        let (inbound, welcome) = timeout(WELCOME_TIMEOUT, greet).await.map_err(silent)??;
+        Ok(Self { client, outbound, inbound, welcome })
+    }
+
+    /// Works until `stop` fires, or the call breaks.
+    pub async fn work(
+        mut self,
+        jobs: &mut Jobs,
+        materials: &Arc<Mutex<Materials>>,
+        stop: &CancellationToken,
+    ) -> Result<(), Status> {
+        let (to_prepare, unprepared) = mpsc::unbounded_channel();
+        let (prepared, mut ready) = mpsc::unbounded_channel();
+        let preparing = prepare(self.client.clone(), Arc::clone(materials), unprepared, prepared);
+        let _preparing = AbortOnDropHandle::new(tokio::spawn(preparing));
+        jobs.unprepared().for_each(|job| drop(to_prepare.send(job)));
+        self.send(jobs.unacknowledged());
+
+        let period = Duration::from_millis(self.welcome.heartbeat_millis.max(50).into());
+        let mut heartbeat = tokio::time::interval(period);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut next_report = Instant::now();
+        loop {
+            let report_due = async {
+                sleep_until(next_report).await;
+                jobs.slots.has_finished().await;
+            };
+            tokio::select! {
+                () = stop.cancelled() => break,
+                () = report_due => {
+                    self.send(jobs.collect());
+                    next_report = Instant::now() + REPORT_SPACING;
+                }
+                _ = heartbeat.tick() => self.send(jobs.heartbeat()),
+                Some((job, conditions)) = ready.recv() => match conditions {
+                    Ok(conditions) => jobs.begin(job, conditions),
+                    Err(status) => self.send([jobs.fail(job, explain(&status))]),
+                },
+                message = self.inbound.message() => {
+                    match message?.ok_or_else(|| Status::unavailable("the coordinator hung up"))?.kind {
+                        Some(In::Job(job)) => drop(to_prepare.send(jobs.add(job))),
+                        Some(In::Cancel(cancel)) => jobs.cancel(cancel.job),
+                        Some(In::Receipt(receipt)) => jobs.acknowledge(&receipt),
+                        Some(In::Welcome(_)) | None => {}
+                    }
+                }
+            }
+        }
+        self.send(jobs.collect());
+        self.send([Out::Goodbye(v1::Goodbye {})]);
+        jobs.cancel_all();
+        // The coordinator ends the call once it has dealt with all of that.
+        let drained = async { while let Ok(Some(_)) = self.inbound.message().await {} };
+        let _ = timeout(GOODBYE_TIMEOUT, drained).await;
+        Ok(())
+    }
+
+    /// A broken call shows on the inbound side.
+    fn send(&self, messages: impl IntoIterator<Item = Out>) {
+        for kind in messages {
+            let _ = self.outbound.send(v1::WorkerMessage { kind: Some(kind) });
+        }
+    }
+}
+
+/// Gets jobs ready one after another, beside the call, so that a download delays no heartbeat.
+async fn prepare(
+    client: Client,
+    materials: Arc<Mutex<Materials>>,
+    mut jobs: mpsc::UnboundedReceiver<Unprepared>,
+    ready: mpsc::UnboundedSender<(u64, Result<Conditions, Status>)>,
+) {
+    let mut materials = materials.lock().await;
+    let mut backoff = Backoff::default();
+    while let Some((job, work)) = jobs.recv().await {
+        let progress = |bytes| {
+            work.fetch_add(bytes as u64, Relaxed);
+        };
+        let conditions = loop {
+            match materials.conditions(&client, &job, progress).await {
+                Err(status) if is_transient(&status) => sleep(backoff.next_delay()).await,
+                conditions => break conditions,
+            }
+        };
+        backoff.reset();
+        let _ = ready.send((job.id, conditions));
+    }
+}

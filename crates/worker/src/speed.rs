@@ -1,0 +1,28 @@
+//! Measures the speed by which wall clocks are scaled.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+const DURATION: Duration = Duration::from_millis(400);
+const DEPTH: u8 = 7;
+
+/// Bench nodes a second on one core while all `cores` run it, as they will when games are on.
+pub(crate) fn measure(cores: u32) -> Option<u64> {
+    let started = Instant::now();
+    let one_core = || {
+        let (mut nodes, mut elapsed) = (0, Duration::ZERO);
+        while elapsed.is_zero() || started.elapsed() < DURATION {
+            let report = rokade_engine::bench(1, Some(DEPTH)).ok()?;
+            (nodes, elapsed) = (nodes + report.nodes, elapsed + report.elapsed);
+        }
+        Some(nodes as f64 / elapsed.as_secs_f64())
+    };
+    let total: Option<f64> = thread::scope(|scope| {
+        let spawn = |_| {
+            thread::Builder::new().stack_size(crate::slots::STACK).spawn_scoped(scope, one_core)
+        };
+        let threads: Vec<_> = (0..cores).map(spawn).collect();
+        threads.into_iter().map(|thread| thread.ok()?.join().ok()?).sum()
+    });
+    Some(((total? / f64::from(cores)) as u64).max(1))
+}
