@@ -1,0 +1,50 @@
+//! `backup`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use rokade_proto::v1;
+use serde_json::json;
+
+use super::Context;
+use crate::failure::{Failure, Result};
+
+#[derive(Args)]
+#[command(after_help = "To restore, put the file into an empty data folder as rokade.db.")]
+pub(crate) struct BackupArgs {
+    /// The file to write
+    file: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+/// The file appears whole or not at all.
+pub(super) async fn run(context: &Context, BackupArgs { file, force }: BackupArgs) -> Result {
+    let failed =
+        |cause: std::io::Error| Failure::new(format!("cannot write {}: {cause}", file.display()));
+    if file.exists() && !force {
+        return Err(Failure::new(format!("{} exists; --force replaces it", file.display())));
+    }
+    let in_use = context.link.folder.path().join("rokade.db").canonicalize();
+    if in_use.is_ok_and(|in_use| file.canonicalize().is_ok_and(|file| file == in_use)) {
+        return Err(Failure::usage(format!("{} is the database itself", file.display())));
+    }
+    let folder =
+        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut copy = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
+    let mut chunks =
+        context.link.call(async |client| client.admin().backup(v1::BackupRequest {}).await).await?;
+    let mut bytes = 0;
+    while let Some(chunk) = chunks.message().await? {
+        copy.write_all(&chunk.data).map_err(failed)?;
+        bytes += chunk.data.len();
+    }
+    copy.as_file().sync_all().map_err(failed)?;
+    copy.persist(&file).map_err(|failure| failed(failure.error))?;
+    context.output.emit(
+        || json!({"file": file.to_string_lossy(), "bytes": bytes}),
+        || format!("Wrote {} ({}).", file.display(), indicatif::HumanBytes(bytes as u64)),
+    )
+}

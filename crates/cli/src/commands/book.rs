@@ -1,0 +1,86 @@
+//! `book`.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use indicatif::{ProgressBar, ProgressStyle};
+use rokade_arena::{Book, BookFormat, GenerateOptions, generate_book};
+use serde_json::json;
+
+use crate::failure::{Failure, Result};
+use crate::machine;
+use crate::terminal::{Output, table};
+
+#[derive(Subcommand)]
+pub(crate) enum BookCommand {
+    /// Read a book, and count its openings
+    Check {
+        /// EPD or PGN, plain or packed
+        file: PathBuf,
+    },
+    /// Make a book of distinct, playable openings
+    #[command(after_help = "Example:\n  rokade book generate --count 5000 --output openings.epd")]
+    Generate {
+        /// The file to write: .pgn, .epd or .book
+        #[arg(long, short, value_name = "FILE")]
+        output: PathBuf,
+        /// How many openings
+        #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().count)]
+        count: usize,
+        /// The length of each
+        #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().plies)]
+        plies: u32,
+        /// Decides the openings
+        #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().seed)]
+        seed: u64,
+        /// Cores to use, which do not change the result [default: all]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
+        cores: Option<u32>,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+pub(super) fn run(output: Output, command: BookCommand) -> Result {
+    let (book, duplicates) = match command {
+        BookCommand::Check { file } => {
+            let (book, report) = Book::read(file).map_err(Failure::new)?;
+            (book, report.duplicates)
+        }
+        BookCommand::Generate { output: file, count, plies, seed, cores, force } => {
+            BookFormat::of_path(&file).map_err(Failure::usage)?;
+            if file.exists() && !force {
+                return Err(Failure::new(format!(
+                    "{} exists; --force replaces it",
+                    file.display()
+                )));
+            }
+            let threads = cores.unwrap_or_else(machine::cores) as usize;
+            let book = generate(&GenerateOptions { count, plies, seed, threads })?;
+            book.save(file).map_err(Failure::new)?;
+            (book, 0)
+        }
+    };
+    let (openings, digest, chess960) = (book.len(), book.digest().to_string(), book.is_chess960());
+    let rows = [
+        ["Openings", &openings.to_string()],
+        ["Duplicates", &duplicates.to_string()],
+        ["Variant", if chess960 { "Chess960" } else { "standard" }],
+        ["Digest", &digest],
+    ]
+    .map(|row| row.map(String::from));
+    let checksum = book.checksum().to_string();
+    output.emit(
+        || json!({"openings": openings, "duplicates": duplicates, "digest": digest, "checksum": checksum, "chess960": chess960}),
+        || table(rows),
+    )
+}
+
+fn generate(options: &GenerateOptions) -> Result<Book> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} openings, about {eta} left");
+    let bar = ProgressBar::new(options.count as u64).with_style(style.map_err(Failure::new)?);
+    let book = generate_book(options, &|done| bar.set_position(done as u64));
+    bar.finish_and_clear();
+    book.map_err(Failure::usage)
+}

@@ -1,0 +1,112 @@
+//! Commands that change a run: `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
+
+use clap::{ArgGroup, Args};
+use rokade_proto::v1::{self, RunState};
+use serde_json::json;
+
+use super::Context;
+use crate::failure::Result;
+use crate::follow::{Part, PlayArgs};
+use crate::{report, terminal};
+
+#[derive(Args)]
+pub(crate) struct ResumeArgs {
+    /// The run's number
+    run: u64,
+    #[command(flatten)]
+    play: PlayArgs,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade extend 12 --pairs 5000")]
+pub(crate) struct ExtendArgs {
+    /// The run's number
+    run: u64,
+    /// How many pairs to add to its limit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pairs: u64,
+    #[command(flatten)]
+    play: PlayArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true).multiple(true))]
+#[command(after_help = "Example:\n  rokade prune --older-than 30d")]
+pub(crate) struct PruneArgs {
+    /// Prune these runs
+    #[arg(group = "which")]
+    runs: Vec<u64>,
+    /// Prune the runs that ended this long ago, such as 12h, 30d or 8w
+    #[arg(long, value_name = "AGE", group = "which", value_parser = seconds)]
+    older_than: Option<u64>,
+    /// Say what would be deleted, and delete nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+fn seconds(age: &str) -> Result<u64, &'static str> {
+    let total = |span: jiff::Span| {
+        let days_of_24_hours = jiff::SpanRelativeTo::days_are_24_hours();
+        span.total((jiff::Unit::Second, days_of_24_hours)).ok().filter(|&seconds| seconds >= 0.0)
+    };
+    let seconds = age.parse().ok().and_then(total).map(|seconds| seconds as u64);
+    seconds.ok_or("expected a number and s, m, h, d or w, such as 30d")
+}
+
+pub(super) async fn pause(context: &Context, id: u64) -> Result {
+    let run =
+        context.link.call(async |client| client.runs().pause_run(v1::RunRequest { id }).await);
+    report::emit(context.output, &run.await?)
+}
+
+pub(super) async fn stop(context: &Context, id: u64) -> Result {
+    let run = context.link.call(async |client| client.runs().stop_run(v1::RunRequest { id }).await);
+    report::emit(context.output, &run.await?)
+}
+
+pub(super) async fn resume(context: &Context, args: ResumeArgs) -> Result {
+    let link = &context.link;
+    let part =
+        Part::player(link, args.play, &link.run(args.run).await?.spec.unwrap_or_default()).await?;
+    let request = v1::ResumeRunRequest { id: args.run, attached: part.attached };
+    let run = link.call(async |client| client.runs().resume_run(request).await).await?;
+    terminal::note(&report::introduction(&run));
+    part.follow(link, context.output, run).await
+}
+
+pub(super) async fn extend(context: &Context, args: ExtendArgs) -> Result {
+    let link = &context.link;
+    let run = link.run(args.run).await?;
+    let counted = report::Figures::of(&run).penta.pairs();
+    let (finished, spec) = (run.state() == RunState::Finished, run.spec.unwrap_or_default());
+    let limit = spec.goal.and_then(|goal| goal.pair_limit());
+    let total_pairs = limit.filter(|_| !finished).unwrap_or(counted).saturating_add(args.pairs);
+    let part = Part::player(link, args.play, &spec).await?;
+    let request = v1::ExtendRunRequest { id: args.run, total_pairs, attached: part.attached };
+    let run = link.call(async |client| client.runs().extend_run(request).await).await?;
+    terminal::note(&report::introduction(&run));
+    part.follow(link, context.output, run).await
+}
+
+pub(super) async fn delete(context: &Context, id: u64) -> Result {
+    context.link.call(async |client| client.runs().delete_run(v1::RunRequest { id }).await).await?;
+    context.output.emit(|| json!({"deleted": id}), || format!("Deleted run {id}."))
+}
+
+pub(super) async fn prune(context: &Context, args: PruneArgs) -> Result {
+    let PruneArgs { runs, older_than, dry_run } = args;
+    let request =
+        v1::PruneGamesRequest { older_than_seconds: older_than.unwrap_or(0), ids: runs, dry_run };
+    let pruned =
+        context.link.call(async |client| client.runs().prune_games(request.clone()).await).await?;
+    let verb = if dry_run { "Would delete" } else { "Deleted" };
+    context.output.emit(
+        || json!({"runs": pruned.ids, "games": pruned.games, "dry_run": dry_run}),
+        || match &pruned.ids[..] {
+            [] => "No run has games to delete.".to_owned(),
+            ids => {
+                format!("{verb} {} games of the runs {ids:?}. Their results stay.", pruned.games)
+            }
+        },
+    )
+}

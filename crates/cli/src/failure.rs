@@ -1,0 +1,65 @@
+//! How a command ends other than well, and its exit status.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use rokade_proto::{InvalidMessage, explain};
+use tonic::{Code, Status};
+
+use crate::terminal;
+
+pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
+
+#[derive(Debug)]
+pub(crate) struct Failure {
+    /// Empty if all has been said.
+    pub message: String,
+    status: u8,
+}
+
+impl Failure {
+    /// Nobody reads the output any more, which is no fault.
+    pub const OUTPUT_CLOSED: Self = Self::silent(0);
+    pub const REJECTED: Self = Self::silent(3);
+    pub const INCONCLUSIVE: Self = Self::silent(4);
+    pub const INTERRUPTED: Self = Self::silent(130);
+
+    const fn silent(status: u8) -> Self {
+        Self { message: String::new(), status }
+    }
+
+    pub fn new(cause: impl Display) -> Self {
+        Self { message: cause.to_string(), status: 1 }
+    }
+
+    pub fn usage(cause: impl Display) -> Self {
+        Self { message: cause.to_string(), status: 2 }
+    }
+
+    /// Says where the fault is.
+    pub fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub fn report(self) -> ExitCode {
+        if !self.message.is_empty() {
+            terminal::note(&format!("error: {}", self.message));
+        }
+        ExitCode::from(self.status)
+    }
+}
+
+impl From<Status> for Failure {
+    fn from(status: Status) -> Self {
+        match status.code() {
+            Code::InvalidArgument => Self::usage(explain(&status)),
+            _ => Self::new(explain(&status)),
+        }
+    }
+}
+
+impl From<InvalidMessage> for Failure {
+    fn from(error: InvalidMessage) -> Self {
+        Self::new(error)
+    }
+}

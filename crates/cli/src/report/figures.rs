@@ -1,0 +1,112 @@
+//! The statistics of some pairs, in words and in JSON.
+
+use rokade_proto::v1::{self, run_spec::Goal};
+use rokade_stats::{Estimate, Penta, Sprt};
+use serde_json::{Value, json};
+
+pub(crate) struct Figures {
+    pub penta: Penta,
+    pub sprt: Option<Sprt>,
+    pub estimate: Estimate,
+    pub llr: Option<f64>,
+}
+
+impl Figures {
+    pub fn new(penta: Penta, sprt: Option<Sprt>) -> Self {
+        Self { penta, sprt, estimate: Estimate::of(&penta), llr: sprt.and_then(|s| s.llr(&penta)) }
+    }
+
+    pub fn of(run: &v1::Run) -> Self {
+        let sprt = match goal(run) {
+            Some(Goal::Sprt(goal)) => Sprt::try_from(&goal).ok(),
+            _ => None,
+        };
+        Self::new(run.tally.clone().unwrap_or_default().to_penta(), sprt)
+    }
+
+    /// Such as `+12.3 ± 4.5`.
+    pub fn elo(&self) -> String {
+        with_margin(self.estimate.elo, self.estimate.elo_margin)
+    }
+
+    pub fn llr_text(&self) -> String {
+        self.llr.map_or_else(|| "-".to_owned(), |llr| format!("{llr:.2}"))
+    }
+
+    /// The lines of a result block, each with its heading.
+    pub fn rows(&self) -> Vec<[String; 2]> {
+        let mut rows = Vec::new();
+        if let Some(sprt) = self.sprt {
+            let ((lower, upper), llr) = (sprt.llr_bounds(), self.llr_text());
+            rows.push([
+                "LLR".into(),
+                format!("{llr} ({lower:.2}, {upper:.2}) for {}", bounds(&sprt)),
+            ]);
+        }
+        let Estimate { nelo, nelo_margin, los, .. } = self.estimate;
+        let elo = match los {
+            Some(los) => {
+                let nelo = with_margin(nelo, nelo_margin);
+                format!("{} (95%), nElo {nelo}, LOS {:.1}%", self.elo(), los * 100.0)
+            }
+            None => self.elo(),
+        };
+        rows.push(["Elo".into(), elo]);
+        rows.push(["Pairs".into(), format!("{} {:?}", self.penta.pairs(), self.penta.counts())]);
+        rows
+    }
+
+    pub fn json(&self) -> Value {
+        let sprt = self.sprt.map(|sprt| {
+            json!({
+                "model": sprt.model().to_string(),
+                "bounds": [sprt.elo0(), sprt.elo1()],
+                "alpha": sprt.alpha(),
+                "beta": sprt.beta(),
+                "llr_bounds": sprt.llr_bounds(),
+            })
+        });
+        json!({
+            "pairs": self.penta.pairs(),
+            "penta": self.penta.counts(),
+            "llr": self.llr,
+            "elo": self.estimate.elo,
+            "elo_margin": self.estimate.elo_margin,
+            "nelo": self.estimate.nelo,
+            "nelo_margin": self.estimate.nelo_margin,
+            "los": self.estimate.los,
+            "sprt": sprt,
+        })
+    }
+}
+
+pub(super) fn goal(run: &v1::Run) -> Option<Goal> {
+    run.spec.as_ref()?.goal
+}
+
+pub(super) fn kind(run: &v1::Run) -> &'static str {
+    if matches!(goal(run), Some(Goal::Sprt(_))) { "sprt" } else { "match" }
+}
+
+/// Such as `[0, 5] nElo`.
+pub(super) fn bounds(sprt: &Sprt) -> String {
+    format!("[{}, {}] {}", sprt.elo0(), sprt.elo1(), sprt.model().unit())
+}
+
+fn with_margin(value: Option<f64>, margin: Option<f64>) -> String {
+    match (value, margin) {
+        (Some(value), Some(margin)) => format!("{value:+.1} ± {margin:.1}"),
+        (Some(value), None) => format!("{value:+.1} ± ?"),
+        (None, _) => "-".to_owned(),
+    }
+}
+
+/// A protocol enum's name without its prefix, in lower case; `None` if it is unspecified.
+pub(crate) fn word(name: &str, prefix: &str) -> Option<String> {
+    name.strip_prefix(prefix).filter(|&word| word != "UNSPECIFIED").map(str::to_ascii_lowercase)
+}
+
+/// Seconds since 1970 in RFC 3339.
+pub(crate) fn timestamp(seconds: i64) -> String {
+    jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()
+}

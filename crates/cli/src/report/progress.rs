@@ -1,0 +1,130 @@
+//! The line that shows how a run is going.
+
+use std::io::IsTerminal;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use rokade_proto::v1::{self, RunState, run_spec::Goal};
+
+use super::figures::{Figures, goal};
+use crate::terminal::{self, plain};
+
+/// Between lines in a log.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+const GAUGE_CELLS: usize = 31;
+
+/// Two lines that are redrawn on a terminal, or plain lines now and then in a log.
+pub(crate) struct Progress {
+    bar: Option<ProgressBar>,
+    logged: Instant,
+    said: String,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{prefix}\n{wide_msg}").ok();
+        let bar = style.map(|style| ProgressBar::new_spinner().with_style(style));
+        let bar = bar.filter(|bar| std::io::stderr().is_terminal() && !bar.is_hidden());
+        Self { bar, logged: Instant::now(), said: String::new() }
+    }
+
+    pub fn show(&mut self, run: &v1::Run) {
+        let figures = Figures::of(run);
+        let waiting_for = run.activity.as_ref().map_or("", |activity| &activity.waiting_for);
+        let status = match run.state() {
+            state if state.has_ended() => return,
+            RunState::Paused => format!("paused; `rokade resume {}` goes on with it", run.id),
+            _ if !waiting_for.is_empty() => format!("waiting for {waiting_for}"),
+            _ => pace(run, &figures),
+        };
+        let line =
+            plain(&format!("{} pairs  Elo {}  {status}", figures.penta.pairs(), figures.elo()));
+        let llr = figures.sprt.map(|sprt| (figures.llr_text(), sprt.llr_bounds()));
+        if let Some(bar) = &self.bar {
+            bar.set_prefix(match (llr, pairs_left(run, &figures)) {
+                (Some((llr, (lower, upper))), _) => {
+                    let place = (figures.llr.unwrap_or(0.0) - lower) / (upper - lower);
+                    format!(
+                        "LLR {llr:>5}  reject {lower:.2} {} {upper:.2} accept",
+                        gauge(place, '─')
+                    )
+                }
+                (None, left) => {
+                    let done = figures.penta.pairs() as f64;
+                    gauge(left.map_or(0.0, |left| done / (done + left).max(1.0)), '━')
+                }
+            });
+            bar.set_message(line);
+        } else if run.state() == RunState::Paused || (!waiting_for.is_empty() && self.is_due()) {
+            self.say(&format!("Run {} is {status}", run.id));
+        } else if self.is_due() {
+            let llr =
+                llr.map(|(llr, (lower, upper))| format!("LLR {llr} ({lower:.2}, {upper:.2})  "));
+            self.say(&(llr.unwrap_or_default() + &line));
+        }
+    }
+
+    /// A line that stays, unless it was the last one.
+    pub fn say(&mut self, text: &str) {
+        if text != self.said {
+            match &self.bar {
+                Some(bar) => bar.suspend(|| terminal::note(text)),
+                None => terminal::note(text),
+            }
+            (self.logged, self.said) = (Instant::now(), text.to_owned());
+        }
+    }
+
+    fn is_due(&self) -> bool {
+        self.logged.elapsed() >= LOG_INTERVAL
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// A marker at `place`, from 0 to 1, with `trail` to its left.
+fn gauge(place: f64, trail: char) -> String {
+    let at = (place.clamp(0.0, 1.0) * (GAUGE_CELLS - 1) as f64).round() as usize;
+    let cell = |cell: usize| {
+        if cell == at {
+            '●'
+        } else if cell < at {
+            trail
+        } else {
+            '─'
+        }
+    };
+    format!("├{}┤", (0..GAUGE_CELLS).map(cell).collect::<String>())
+}
+
+fn pace(run: &v1::Run, figures: &Figures) -> String {
+    let speed = run.activity.as_ref().map_or(0.0, |activity| activity.games_per_second);
+    if speed <= 0.0 {
+        return "starting".to_owned();
+    }
+    let left = pairs_left(run, figures)
+        .and_then(|left| Duration::try_from_secs_f64(2.0 * left / speed).ok());
+    let left = left
+        .map(|left| format!("  about {} left", HumanDuration(left.max(Duration::from_secs(1)))));
+    let digits = if speed < 10.0 { 2 } else { 0 };
+    format!("{speed:.digits$} games/s{}", left.unwrap_or_default())
+}
+
+fn pairs_left(run: &v1::Run, figures: &Figures) -> Option<f64> {
+    let played = figures.penta.pairs() as f64;
+    let (limit, expected) = match goal(run)? {
+        Goal::Sprt(goal) => (goal.max_pairs, figures.sprt?.remaining_pairs(&figures.penta)),
+        Goal::Match(goal) => {
+            // An error bar shrinks with the square root of the pairs.
+            let ratio =
+                figures.estimate.elo_margin.zip(goal.margin).map(|(now, wanted)| now / wanted);
+            (goal.pairs, ratio.map(|ratio| played * (ratio * ratio - 1.0)))
+        }
+    };
+    let to_limit = limit.map(|limit| limit as f64 - played);
+    to_limit.into_iter().chain(expected).reduce(f64::min).map(|left| left.max(0.0))
+}

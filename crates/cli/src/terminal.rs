@@ -1,0 +1,79 @@
+//! All that is written to stdout and stderr passes through here, so that users' text stays text.
+
+use std::io::{self, ErrorKind, Write};
+
+use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+use crate::failure::{Failure, Result};
+
+/// Writes a command's result in the form that was asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    pub fn emit(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result {
+        if self.json { print(&format!("{:#}\n", json())) } else { print_lines(&text()) }
+    }
+}
+
+pub(crate) fn print_lines(text: &str) -> Result {
+    print(&text.lines().map(|line| plain(line.trim_end()) + "\n").collect::<String>())
+}
+
+/// Writes text that is escaped already.
+pub(crate) fn print(text: &str) -> Result {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Failure::OUTPUT_CLOSED,
+            _ => Failure::new(format!("cannot write the output: {error}")),
+        }
+    })
+}
+
+/// One line on stderr.
+pub(crate) fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", plain(text));
+}
+
+pub(crate) fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+}
+
+/// Text on one line, with whatever could steer a terminal spelt out.
+pub(crate) fn plain(text: &str) -> String {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// Rows in aligned columns.
+pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| plain(&cell))).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(width);
+    let mut text = String::new();
+    for row in &rows {
+        for (cell, width) in row.iter().zip(widths) {
+            text += cell;
+            text += &" ".repeat(width + 2 - cell.width());
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// A table under a row of headings.
+pub(crate) fn listing<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    table([headings.map(String::from)].into_iter().chain(rows))
+}
