@@ -1,4 +1,4 @@
-//! The published move counts (chessprogramming.org), on every backend.
+//! The published move counts, on every backend.
 
 use rokade_chess::{Position, cpu::Backend, perft, perft_on};
 

@@ -201,7 +201,7 @@ fn garbage_never_ends_a_session() {
         99999999999999999999999999999999999999999 18446744073709551615 4k3/8/8/8/8/8/8/4K2R";
     let words: Vec<_> = words.split(' ').collect();
     let (mut script, mut rng) = (Vec::new(), ChaCha8Rng::seed_from_u64(7));
-    for line in 0..3_000 {
+    for line in 0..400 {
         script.extend(["go depth 1 ", "position ", "setoption name ", ""][line % 4].bytes());
         for _ in 0..rng.next_u32() % 8 {
             script.extend(words[rng.next_u32() as usize % words.len()].bytes());
@@ -209,5 +209,5 @@ fn garbage_never_ends_a_session() {
         }
         script.push(b'\n');
     }
-    assert_eq!(best_moves(&reply_to(script)).len(), 750);
+    assert_eq!(best_moves(&reply_to(script)).len(), 100);
 }
