@@ -23,6 +23,19 @@ const MIN_PAIRS: u64 = 10;
 /// A floor under the variance of a pair's score, which a drawish sample underestimates.
 const MIN_VARIANCE: f64 = 0.02;
 
+/// Standard errors from the run's mean that prove nothing, but are worth more audits.
+const SUSPICIOUS_SIGMAS: f64 = 3.0;
+
+/// Whether a worker's score is suspiciously far from that of the whole run.
+pub(crate) fn stands_out(own: &Tally, all: &Tally) -> bool {
+    if own.pairs() == 0 || all.pairs() == 0 {
+        return false;
+    }
+    let ((own_mean, _), (mean, variance)) = (moments(own), moments(all));
+    let error = (variance.max(MIN_VARIANCE) / own.pairs() as f64).sqrt();
+    (own_mean - mean).abs() > SUSPICIOUS_SIGMAS * error
+}
+
 /// The worker that stands out most, if any does. One at a time: it distorts what the rest are
 /// compared with.
 pub(crate) fn outlier(
@@ -86,12 +99,18 @@ fn by_score(run: RunId, workers: &BTreeMap<WorkerId, Tally>) -> Option<(WorkerId
 }
 
 fn sample(worker: WorkerId, tally: &Tally) -> Sample {
+    let (mean, variance) = moments(tally);
+    Sample { worker, pairs: tally.pairs() as f64, mean, variance }
+}
+
+/// The mean and the variance of a pair's score.
+fn moments(tally: &Tally) -> (f64, f64) {
     let pairs = tally.pairs() as f64;
     let cells = tally.penta.counts().into_iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]);
     let (sum, squares) =
         cells.fold((0.0, 0.0), |(a, b), (n, x)| (a + n as f64 * x, b + n as f64 * x * x));
     let mean = sum / pairs;
-    Sample { worker, pairs, mean, variance: squares / pairs - mean * mean }
+    (mean, squares / pairs - mean * mean)
 }
 
 fn strongest(

@@ -1,22 +1,28 @@
-//! Plays a sample of reproducible pairs again elsewhere, and quarantines whoever was wrong.
+//! Plays a sample of reproducible pairs again elsewhere.
 
 use std::time::Duration;
 
+use crate::referee::Dispute;
 use crate::run::Run;
-use crate::{Effect, Fault, PairIndex, RunId, Scheduler, StoredPair, WorkerId};
+use crate::{Effect, PairIndex, RunId, Scheduler, SessionId, StoredPair, WorkerId, anomaly};
+
+/// Where a few invented pairs could decide a run, this many times the usual share is audited.
+const CLOSE_WATCH: f64 = 10.0;
+/// A run is watched closely for this many pairs, and then less in proportion to its length.
+const YOUNG_PAIRS: f64 = 200.0;
 
 /// A stored pair that a second worker is to play.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Audit {
     pub author: WorkerId,
-    digest: u64,
-    /// A worker that got other games, and their digest. The referee has been asked.
-    pub challenge: Option<(WorkerId, u64)>,
+    pub digest: u64,
+    /// A worker got other games, and the referee is to decide.
+    pub disputed: bool,
 }
 
 impl Audit {
     pub fn of(pair: &StoredPair) -> Self {
-        Self { author: pair.worker, digest: pair.outcome.digest, challenge: None }
+        Self { author: pair.worker, digest: pair.outcome.digest, disputed: false }
     }
 }
 
@@ -29,10 +35,16 @@ impl Scheduler {
         else {
             return false;
         };
-        let newcomer =
-            !self.proven.contains(&pair.worker) && !run.by_worker.contains_key(&pair.worker);
-        let draw = scramble(scramble(self.config.secret ^ id.0) ^ pair.index.0) >> 11;
-        let sampled = newcomer || (draw as f64) < rate * (1u64 << 53) as f64;
+        let own = run.by_worker.get(&pair.worker);
+        let newcomer = own.is_none() && !self.proven.contains(&pair.worker);
+        let watch = if own.is_some_and(|own| anomaly::stands_out(own, &run.tally)) {
+            CLOSE_WATCH
+        } else {
+            (CLOSE_WATCH * YOUNG_PAIRS / (pair.index.0 as f64 + 1.0)).clamp(1.0, CLOSE_WATCH)
+        };
+        let keys = [id.0, pair.index.0, pair.worker.0];
+        let draw = keys.iter().fold(self.config.secret, |hash, key| scramble(hash ^ key)) >> 11;
+        let sampled = newcomer || (draw as f64) < rate * watch * (1u64 << 53) as f64;
         if sampled {
             run.audits.insert(pair.index, Audit::of(pair));
         }
@@ -43,80 +55,54 @@ impl Scheduler {
     pub(crate) fn compare(&mut self, run: RunId, copy: &StoredPair) {
         let pair = copy.index;
         let audit = self.runs.get_mut(&run).and_then(|run| run.audits.get_mut(&pair));
-        let Some(audit) = audit.filter(|a| a.author != copy.worker && a.challenge.is_none()) else {
+        let Some(audit) = audit.filter(|a| a.author != copy.worker && !a.disputed) else {
             return;
         };
         if audit.digest == copy.outcome.digest {
             self.proven.extend([audit.author, copy.worker]);
             self.close_audit(run, pair);
         } else {
-            audit.challenge = Some((copy.worker, copy.outcome.digest));
-            self.effects.push(Effect::Referee { run, pair });
+            audit.disputed = true;
+            let claims = [(audit.author, audit.digest), (copy.worker, copy.outcome.digest)];
+            self.docket.waiting.push_back(Dispute { run, pair, claims });
         }
     }
 
-    /// Answers [`Effect::Referee`] with the digest of the host's own replay. If the host could not
-    /// play the pair, the run fails, as one of two workers is faulty and nobody knows which.
-    pub fn rule(&mut self, run: RunId, pair: PairIndex, truth: Result<u64, String>) {
-        let audit = self.runs.get(&run).and_then(|run| run.audits.get(&pair)).copied();
-        let Some(Audit { author, digest, challenge: Some(challenge) }) = audit else { return };
-        let truth = match truth {
-            Ok(truth) => truth,
-            Err(cause) => {
-                self.deactivate(run);
-                let error = format!("two workers disagree on pair {pair}, and {cause}");
-                return self.effects.push(Effect::Fail { run, error });
-            }
-        };
-        self.close_audit(run, pair);
-        for (worker, claimed) in [(author, digest), challenge] {
-            if claimed != truth {
-                self.quarantine(worker, Fault::Mismatch { run, pair });
-            }
-        }
-    }
-
-    fn close_audit(&mut self, id: RunId, pair: PairIndex) {
+    pub(crate) fn close_audit(&mut self, id: RunId, pair: PairIndex) {
         if let Some(run) = self.runs.get_mut(&id) {
             run.audits.remove(&pair);
             run.reconsider(pair);
             self.effects.push(Effect::Audited { run: id, pair });
+            if run.conclusion.is_some() && run.authors_to_audit().next().is_none() {
+                self.decided.insert(id);
+            }
         }
-    }
-
-    /// Ends a worker's sessions, and has its pairs in the active runs played again.
-    pub fn quarantine(&mut self, worker: WorkerId, fault: Fault) {
-        if !self.barred.insert(worker) {
-            return;
-        }
-        self.proven.remove(&worker);
-        let sessions: Vec<_> =
-            self.sessions.keys().filter(|s| s.worker == worker).copied().collect();
-        for session in sessions {
-            self.leave(session);
-        }
-        self.effects.push(Effect::Quarantine { worker, fault });
-        for (&id, run) in self.runs.iter_mut().filter(|(_, r)| r.by_worker.contains_key(&worker)) {
-            run.tainted = true;
-            self.effects.push(Effect::Refold { run: id });
-        }
-    }
-
-    /// Lets a quarantined worker back in.
-    pub fn admit(&mut self, worker: WorkerId) {
-        self.barred.remove(&worker);
     }
 
     /// Whether a verdict has to wait. It does not wait for an audit that no worker could do.
-    pub(crate) fn awaits_audits(&self, now: Duration, id: RunId, run: &Run) -> bool {
-        if run.audits.values().any(|audit| audit.challenge.is_some()) {
+    pub(crate) fn awaits_audits(&mut self, now: Duration, id: RunId) -> bool {
+        let Some(run) = self.runs.get(&id) else { return false };
+        let unaudited = run.authors_to_audit().next().is_some();
+        if self.docket.concerns(run) || (unaudited && now < run.grace_until) {
             return true;
         }
-        let mut authors = run.audits.range(..PairIndex(run.tally.pairs())).map(|(_, a)| a.author);
-        let mut able = self.able(now, id, run).map(|session| session.worker);
-        let first = able.next();
-        let several = now < run.grace_until || able.any(|worker| Some(worker) != first);
-        authors.any(|author| several || first.is_some_and(|worker| worker != author))
+        let auditor = self.find_auditor(now, id, run);
+        self.runs.entry(id).and_modify(|run| run.auditor = auditor);
+        auditor.is_some()
+    }
+
+    /// A session whose connection has just broken counts, or a blip would let a lie through.
+    fn find_auditor(&self, now: Duration, id: RunId, run: &Run) -> Option<SessionId> {
+        let first = run.authors_to_audit().next()?;
+        let sole_author = run.authors_to_audit().all(|author| author == first).then_some(first);
+        let last_found = run.auditor.and_then(|session| self.sessions.get_key_value(&session));
+        let found = last_found.into_iter().chain(&self.sessions).find(|(s, session)| {
+            Some(s.worker) != sole_author
+                && session.rest_until <= now
+                && session.gone_since.is_none_or(|since| now < since + self.config.lease_timeout)
+                && session.obstacle(s.worker, id, run).is_none()
+        });
+        found.map(|(&session, _)| session)
     }
 }
 

@@ -20,7 +20,8 @@ pub enum Effect {
     Fail { run: RunId, error: String },
     /// Store that this pair needs no further audit.
     Audited { run: RunId, pair: PairIndex },
-    /// Two workers disagree: play the pair, and answer with [`Scheduler::rule`].
+    /// Two workers disagree: play the pair, and answer with [`Scheduler::rule`] without fail, even
+    /// if the run is paused meanwhile. The next one comes only after that.
     ///
     /// [`Scheduler::rule`]: crate::Scheduler::rule
     Referee { run: RunId, pair: PairIndex },

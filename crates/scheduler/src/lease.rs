@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::dispatch::BACKLOG_SECONDS;
-use crate::run::Holder;
+use crate::run::{Holder, Run};
+use crate::session::Session;
 use crate::{Effect, JobId, PairIndex, RunId, Scheduler, SessionId};
 
 /// Only this many of a run's lowest leased pairs are raced at a time, so that a fleet which is slow
@@ -39,6 +40,12 @@ pub(crate) struct Lease {
     pub run: RunId,
     /// Not reported yet.
     pub pairs: BTreeSet<PairIndex>,
+    pub terms: Terms,
+}
+
+/// What a lease keeps over a reconnection, which is no progress.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terms {
     /// Core-seconds for each pair that the run's fair share was charged in advance.
     pub charged: f64,
     pub granted: Duration,
@@ -46,18 +53,25 @@ pub(crate) struct Lease {
     pub work: u64,
 }
 
+impl Terms {
+    pub fn new(now: Duration, charged: f64) -> Self {
+        Self { charged, granted: now, renewed: now, work: 0 }
+    }
+}
+
 impl Scheduler {
     /// Renews the leases whose games went on, and if any did, those queued behind them.
     pub fn heartbeat(&mut self, now: Duration, session: SessionId, jobs: &[JobProgress]) {
         let mut moving = false;
         for job in jobs {
-            if let Some(lease) = self.lease_of(session, job.job).filter(|l| job.work > l.work) {
-                (lease.work, lease.renewed, moving) = (job.work, now, true);
+            let terms = self.lease_of(session, job.job).map(|lease| &mut lease.terms);
+            if let Some(terms) = terms.filter(|terms| job.work > terms.work) {
+                (terms.work, terms.renewed, moving) = (job.work, now, true);
             }
         }
         for job in jobs.iter().filter(|job| moving && job.queued) {
             if let Some(lease) = self.lease_of(session, job.job) {
-                lease.renewed = now;
+                lease.terms.renewed = now;
             }
         }
     }
@@ -66,7 +80,8 @@ impl Scheduler {
         self.leases.get_mut(&job).filter(|lease| lease.session == session)
     }
 
-    pub(crate) fn grant(&mut self, now: Duration, session: SessionId, claim: Claim, charged: f64) {
+    pub(crate) fn grant(&mut self, session: SessionId, claim: Claim, terms: Terms) {
+        let granted = terms.granted;
         let Claim { job, run: run_id, pairs } = claim;
         let (Some(run), Some(owner)) =
             (self.runs.get_mut(&run_id), self.sessions.get_mut(&session))
@@ -75,12 +90,11 @@ impl Scheduler {
         };
         let pairs: BTreeSet<_> = pairs.into_iter().collect();
         for &pair in &pairs {
-            run.hold(pair, Holder { job, session });
+            run.hold(pair, Holder { job, session, since: granted });
         }
         owner.jobs.insert(job);
-        let (granted, renewed) = (now, now);
-        let lease = Lease { session, run: run_id, pairs, charged, granted, renewed, work: 0 };
-        self.leases.insert(job, lease);
+        *owner.held.entry(run_id).or_default() += pairs.len();
+        self.leases.insert(job, Lease { session, run: run_id, pairs, terms });
     }
 
     /// Lets a connecting worker keep what it can of a job, and cancels the job if that is nothing.
@@ -88,30 +102,32 @@ impl Scheduler {
     /// A timed pair is kept only under a live lease or one from before a restart. Whether it is
     /// finished plays no part, since short games would then count more often than long ones.
     pub(crate) fn honour(&mut self, now: Duration, session: SessionId, claim: &Claim) {
-        let (live, charged) = match self.leases.get(&claim.job) {
-            Some(lease) if lease.session == session => (lease.pairs.clone(), lease.charged),
+        let (live, terms) = match self.leases.get(&claim.job) {
+            Some(lease) if lease.session == session => (lease.pairs.clone(), lease.terms),
             Some(_) => return self.effects.push(Effect::Cancel { session, job: claim.job }),
-            None => (BTreeSet::new(), 0.0),
+            None => (BTreeSet::new(), Terms::new(now, 0.0)),
         };
         self.end_lease(claim.job);
         let earlier_life = !self.issued_here(claim.job);
-        let kept = |run: &crate::run::Run, pair: &PairIndex| {
+        let kept = |run: &Run, pair: &PairIndex| {
             let allowed = run.plan.reproducible
                 || live.contains(pair)
                 || (earlier_life && run.reserved.contains(pair));
             allowed && run.needs(*pair)
         };
-        let pairs: Vec<_> = match self.runs.get(&claim.run) {
-            Some(run) => claim.pairs.iter().copied().filter(|pair| kept(run, pair)).collect(),
-            None => Vec::new(),
-        };
+        let owner = self.sessions.get(&session);
+        let run = self.runs.get(&claim.run).filter(|run| {
+            owner.is_some_and(|owner| owner.obstacle(session.worker, claim.run, run).is_none())
+        });
+        let mut pairs = claim.pairs.clone();
+        pairs.retain(|pair| run.is_some_and(|run| kept(run, pair)));
         if pairs.is_empty() {
             return self.effects.push(Effect::Cancel { session, job: claim.job });
         }
-        if let Some(run) = self.runs.get(&claim.run) {
-            self.shares.adjust(&run.plan.user, claim.run, charged * pairs.len() as f64);
+        if let Some(run) = self.runs.get_mut(&claim.run) {
+            self.shares.adjust(&mut run.share, terms.charged * pairs.len() as f64);
         }
-        self.grant(now, session, Claim { pairs, ..*claim }, charged);
+        self.grant(session, Claim { pairs, ..*claim }, terms);
     }
 
     /// Ends a lease and frees its pairs. Returns who held it.
@@ -121,11 +137,12 @@ impl Scheduler {
             for &pair in &lease.pairs {
                 run.let_go(pair, job);
             }
-            let refund = lease.charged * lease.pairs.len() as f64;
-            self.shares.adjust(&run.plan.user, lease.run, -refund);
+            let refund = lease.terms.charged * lease.pairs.len() as f64;
+            self.shares.adjust(&mut run.share, -refund);
         }
         if let Some(session) = self.sessions.get_mut(&lease.session) {
             session.jobs.remove(&job);
+            session.release(lease.run, lease.pairs.len());
         }
         self.offer_work(lease.session);
         Some(lease.session)
@@ -157,10 +174,10 @@ impl Scheduler {
 
     pub(crate) fn expire_leases(&mut self, now: Duration) {
         let timeout = self.config.lease_timeout;
-        let expired = self.leases.iter().filter(|(_, lease)| now >= lease.renewed + timeout);
+        let expired = self.leases.iter().filter(|(_, lease)| now >= lease.terms.renewed + timeout);
         for (job, session) in expired.map(|(&job, l)| (job, l.session)).collect::<Vec<_>>() {
             self.cancel(job);
-            let stalled = |s: &&mut crate::session::Session| s.connected && s.rest_until <= now;
+            let stalled = |s: &&mut Session| s.is_connected() && s.rest_until <= now;
             if let Some(session) = self.sessions.get_mut(&session).filter(stalled) {
                 session.rest_until = now + timeout * (1 << session.stalls.min(5));
                 session.stalls += 1;
@@ -178,19 +195,17 @@ impl Scheduler {
         for run in self.runs.values_mut().filter(|run| run.plan.reproducible) {
             let Some(usual) = run.pair_seconds else { continue };
             let patience = Duration::from_secs_f64(3.0 * (usual + BACKLOG_SECONDS));
+            let live = |holder: &&Holder| {
+                self.sessions.get(&holder.session).is_some_and(Session::is_connected)
+            };
             let straggles = |holders: &[Holder]| {
-                let mut live = holders.iter().filter(|holder| {
-                    self.sessions.get(&holder.session).is_some_and(|session| session.connected)
-                });
-                match (live.next().and_then(|holder| self.leases.get(&holder.job)), live.next()) {
-                    (Some(lease), None) => now >= lease.granted + patience,
-                    (first, _) => first.is_none(),
-                }
+                holders.iter().all(|holder| now >= holder.since + patience)
+                    && holders.iter().filter(live).count() < 2
             };
             let lowest = run.out.iter().filter(|&(&pair, _)| run.needs(pair)).take(RACE_WINDOW);
             let late: Vec<_> =
                 lowest.filter(|(_, held)| straggles(held)).map(|(&p, _)| p).collect();
-            run.wanted.extend(late);
+            late.into_iter().for_each(|pair| run.want(pair));
         }
     }
 }

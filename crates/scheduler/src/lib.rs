@@ -5,6 +5,7 @@
 //! The host must make everything that it stored durable before it sends anything, receipts
 //! included. If storing fails, it starts a new scheduler from what is on disk.
 
+mod activity;
 mod anomaly;
 mod audit;
 mod dispatch;
@@ -12,19 +13,22 @@ mod effect;
 mod goal;
 mod ids;
 mod lease;
+mod referee;
 mod results;
 mod run;
 mod scheduler;
 mod session;
 mod share;
 mod tally;
+mod wanted;
 
+pub use activity::{Activity, Obstacle};
 pub use effect::{Effect, Fault};
 pub use goal::{Conclusion, Goal, SAME_PLAY_PAIRS};
 pub use ids::{JobId, PairIndex, RunId, SessionId, WorkerId};
 pub use lease::{Claim, JobProgress};
 pub use results::{Receipt, Report};
 pub use run::{RunPlan, RunProgress, StoredPair};
-pub use scheduler::{Activity, Config, Obstacle, Scheduler};
+pub use scheduler::{Config, Scheduler};
 pub use session::Profile;
 pub use tally::{Forfeit, GameOutcome, PairOutcome, Tally};

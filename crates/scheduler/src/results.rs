@@ -50,6 +50,7 @@ impl Scheduler {
         } else if run.needs(index) && (leased || run.plan.reproducible) {
             let audit = self.sample(run_id, &pair);
             self.runs.entry(run_id).and_modify(|run| run.store(&pair));
+            self.changed.insert(run_id);
             Receipt::Store { audit }
         } else {
             Receipt::Unwanted
@@ -60,6 +61,8 @@ impl Scheduler {
         self.withdraw(run_id, index);
         if undecided && self.runs.get(&run_id).is_some_and(|run| run.conclusion.is_some()) {
             self.cancel_useless(self.jobs_of(run_id));
+            self.decided.insert(run_id);
+            self.offer_work_to_idle();
         }
         receipt
     }
@@ -74,19 +77,23 @@ impl Scheduler {
             return;
         };
         lease.pairs.remove(&report.pair);
-        lease.renewed = now;
+        lease.terms.renewed = now;
         run.let_go(report.pair, report.job);
+        session.release(report.run, 1);
         session.stalls = 0;
 
-        let seconds = report.elapsed.as_secs_f64().clamp(1e-4, 1e6);
+        // A worker's word must not run up a debt that starves the run. The lease timeout allows for
+        // a pair that began before a restart.
+        let possible = now.saturating_sub(lease.terms.granted) + self.config.lease_timeout;
+        let seconds = report.elapsed.min(possible).as_secs_f64().max(1e-4);
         let blend =
             |mean: Option<f64>, weight| mean.map_or(seconds, |m| m + (seconds - m) * weight);
         run.pair_seconds = Some(blend(run.pair_seconds, 0.05));
         let own = blend(session.pair_seconds.get(&report.run).copied(), 0.2);
-        session.pair_seconds.insert(report.run, own);
-        if lease.charged > 0.0 {
+        session.set_pair_seconds(report.run, own);
+        if lease.terms.charged > 0.0 {
             let used = seconds * f64::from(run.plan.threads);
-            self.shares.adjust(&run.plan.user, report.run, used - lease.charged);
+            self.shares.adjust(&mut run.share, used - lease.terms.charged);
         }
         if lease.pairs.is_empty() {
             self.end_lease(report.job);
@@ -116,7 +123,12 @@ impl Scheduler {
 
         let run = &self.runs[&run_id];
         let brought = self.sessions.get(&session).is_some_and(|s| s.profile.only_run.is_some());
-        if run.set_aside.len() >= 2 || (brought && self.able(now, run_id, run).next().is_none()) {
+        let no_other = || {
+            let mut ready =
+                self.sessions.iter().filter(|(_, s)| s.is_connected() && s.rest_until <= now);
+            ready.all(|(id, other)| other.obstacle(id.worker, run_id, run).is_some())
+        };
+        if run.set_aside.len() >= 2 || (brought && no_other()) {
             self.deactivate(run_id);
             self.effects.push(Effect::Fail { run: run_id, error: error.to_owned() });
         }

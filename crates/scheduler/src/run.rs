@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::audit::Audit;
+use crate::session::Demand;
+use crate::share::Share;
+use crate::wanted::Wanted;
 use crate::{Conclusion, Goal, JobId, PairIndex, PairOutcome, SessionId, Tally, WorkerId};
 
 /// No new pairs go out while this many wait behind a missing one, which bounds memory.
@@ -60,18 +63,20 @@ pub struct RunProgress {
 pub(crate) struct Holder {
     pub job: JobId,
     pub session: SessionId,
+    pub since: Duration,
 }
 
 #[derive(Debug)]
 pub(crate) struct Run {
     pub plan: RunPlan,
+    pub share: Share,
     pub tally: Tally,
     pub issued: u64,
     pub by_worker: BTreeMap<WorkerId, Tally>,
     pub audits: BTreeMap<PairIndex, Audit>,
     waiting: BTreeMap<PairIndex, PairOutcome>,
     /// Pairs below `issued` that should be handed out (again).
-    pub wanted: BTreeSet<PairIndex>,
+    pub wanted: Wanted,
     /// Pairs that are leased, and to whom.
     pub out: BTreeMap<PairIndex, Vec<Holder>>,
     /// Timed pairs that a worker may still be playing for the coordinator's previous life.
@@ -80,36 +85,40 @@ pub(crate) struct Run {
     pub grace_until: Duration,
     /// Reached, and announced once the audits are done.
     pub conclusion: Option<Conclusion>,
+    /// A session that could do those audits, when one was last looked for.
+    pub auditor: Option<SessionId>,
     /// Workers that could not play this run.
     pub set_aside: BTreeMap<WorkerId, String>,
     /// Mean seconds for a pair, over all workers.
     pub pair_seconds: Option<f64>,
     /// The totals or `issued` changed since they were last stored.
     pub unsaved: bool,
-    /// Results came in since the workers were last compared.
-    pub unexamined: bool,
+    /// Results that came in since the workers were last compared.
+    pub unexamined: usize,
     /// It holds pairs of a quarantined worker, until the host refolds it.
     pub tainted: bool,
 }
 
 impl Run {
-    pub fn new(plan: RunPlan, progress: RunProgress) -> Self {
+    pub fn new(plan: RunPlan, share: Share, progress: RunProgress) -> Self {
         let mut run = Self {
             plan,
+            share,
             tally: Tally::default(),
             issued: 0,
             by_worker: BTreeMap::new(),
             audits: BTreeMap::new(),
             waiting: BTreeMap::new(),
-            wanted: BTreeSet::new(),
+            wanted: Wanted::default(),
             out: BTreeMap::new(),
             reserved: BTreeSet::new(),
             grace_until: Duration::ZERO,
             conclusion: None,
+            auditor: None,
             set_aside: BTreeMap::new(),
             pair_seconds: None,
             unsaved: false,
-            unexamined: false,
+            unexamined: 0,
             tainted: false,
         };
         run.load(progress);
@@ -129,9 +138,9 @@ impl Run {
         }
         self.conclusion = self.plan.goal.conclusion(&self.tally);
         self.tainted = false;
-        self.unexamined = true;
+        self.unexamined = self.by_worker.len();
         self.fold();
-        self.wanted.clear();
+        self.wanted = Wanted::default();
         let audited: Vec<_> = self.audits.keys().copied().collect();
         for index in (self.tally.pairs()..self.issued).map(PairIndex).chain(audited) {
             self.reconsider(index);
@@ -148,7 +157,7 @@ impl Run {
             return false;
         }
         match self.audits.get(&index) {
-            Some(audit) => audit.challenge.is_none(),
+            Some(audit) => !audit.disputed,
             None => index.0 < self.issued.min(self.limit()) && !self.is_stored(index),
         }
     }
@@ -156,16 +165,34 @@ impl Run {
     /// Brings `wanted` up to date for one pair.
     pub fn reconsider(&mut self, index: PairIndex) {
         if !self.needs(index) {
-            self.wanted.remove(&index);
+            self.wanted.remove(index);
         } else if !self.out.contains_key(&index) && !self.reserved.contains(&index) {
-            self.wanted.insert(index);
+            self.want(index);
         }
+    }
+
+    /// Asks for a copy of a pair if one is of use, whoever holds it.
+    pub fn want(&mut self, index: PairIndex) {
+        if self.needs(index) {
+            self.wanted.insert(index, self.audits.get(&index).map(|audit| audit.author));
+        }
+    }
+
+    /// The author of each counted pair that is still to be audited.
+    pub fn authors_to_audit(&self) -> impl Iterator<Item = WorkerId> {
+        self.audits.range(..PairIndex(self.tally.pairs())).map(|(_, audit)| audit.author)
+    }
+
+    pub fn demand(&self) -> Demand {
+        let RunPlan { fingerprint, timed, threads, memory_mb, .. } = self.plan;
+        Demand { fingerprint, timed, threads, memory_mb }
     }
 
     pub fn store(&mut self, pair: &StoredPair) {
         self.by_worker.entry(pair.worker).or_default().add(&pair.outcome);
         self.waiting.insert(pair.index, pair.outcome);
-        self.unexamined = true;
+        self.wanted.remove(pair.index);
+        self.unexamined += 1;
         self.fold();
     }
 
@@ -179,7 +206,7 @@ impl Run {
             self.conclusion = self.plan.goal.conclusion(&self.tally);
         }
         if self.conclusion.is_some() {
-            self.wanted.split_off(&PairIndex(self.tally.pairs()));
+            self.wanted.split_off(PairIndex(self.tally.pairs()));
         }
     }
 
@@ -199,9 +226,8 @@ impl Run {
 
     /// The wanted pairs that this session may play: not one that it holds, nor its own to audit.
     pub fn wanted_from(&self, session: SessionId) -> impl Iterator<Item = PairIndex> {
-        self.wanted.iter().copied().filter(move |index| {
-            self.audits.get(index).is_none_or(|audit| audit.author != session.worker)
-                && self.out.get(index).is_none_or(|held| held.iter().all(|h| h.session != session))
+        self.wanted.for_worker(session.worker).filter(move |index| {
+            self.out.get(index).is_none_or(|held| held.iter().all(|h| h.session != session))
         })
     }
 
@@ -216,7 +242,7 @@ impl Run {
     }
 
     pub fn hold(&mut self, index: PairIndex, holder: Holder) {
-        self.wanted.remove(&index);
+        self.wanted.remove(index);
         self.reserved.remove(&index);
         self.out.entry(index).or_default().push(holder);
     }

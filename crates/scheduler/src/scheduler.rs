@@ -4,51 +4,31 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use crate::lease::Lease;
+use crate::referee::Docket;
 use crate::run::Run;
 use crate::session::Session;
 use crate::share::Shares;
-use crate::{Effect, JobId, RunId, RunPlan, RunProgress, SessionId, WorkerId, anomaly};
+use crate::{Effect, JobId, PairIndex, RunId, RunPlan, RunProgress, SessionId, WorkerId, anomaly};
 
 /// How often leases and workers are looked over.
 const TICK: Duration = Duration::from_millis(500);
+
+/// A run's workers are compared once there is a new result for every so many of them, which bounds
+/// the cost for each result.
+const WORKERS_PER_RESULT: usize = 16;
 
 /// Settings for one life of a coordinator.
 #[derive(Clone, Copy, Debug)]
 pub struct Config {
     /// A lease ends after this long without progress.
     pub lease_timeout: Duration,
-    /// The share of reproducible pairs, from 0 to 1, that a second worker plays again.
+    /// The share of reproducible pairs, from 0 to 1, that a second worker plays again. It is up to
+    /// ten times this early in a run, and for a worker whose score stands out.
     pub audit_rate: f64,
     /// Picks the pairs to audit. Workers must not know it.
     pub secret: u64,
     /// Job ids count up from here. Draw it at random, so that lives do not share ids.
     pub first_job: u64,
-}
-
-/// Why no worker plays a run. Later variants are nearer to playing it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Obstacle {
-    /// None is connected.
-    NoWorkers,
-    /// Their engines play differently from the run's.
-    OtherBuild,
-    /// They have fewer cores than a player has threads.
-    TooFewCores,
-    /// The hash tables do not fit.
-    TooLittleMemory,
-    /// One tried, and failed with this error.
-    SetAside(String),
-}
-
-/// What goes on in a run just now.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Activity {
-    /// Worker processes that hold its pairs.
-    pub workers: u32,
-    /// Set if no connected worker can play it.
-    pub obstacle: Option<Obstacle>,
-    /// It has reached its end, and waits for audits.
-    pub auditing: bool,
 }
 
 /// The active runs and the workers that play them. Times are durations since any fixed start.
@@ -61,12 +41,20 @@ pub struct Scheduler {
     pub(crate) shares: Shares,
     /// Sessions that may have room for a job.
     pub(crate) hungry: VecDeque<SessionId>,
+    /// Sessions that had room, and got no job.
+    pub(crate) idle: BTreeSet<SessionId>,
+    /// Runs that may have something to save. With `decided`, it spares a poll from visiting all.
+    pub(crate) changed: BTreeSet<RunId>,
+    /// Runs that may be ready to end.
+    pub(crate) decided: BTreeSet<RunId>,
+    pub(crate) docket: Docket,
     /// Workers that have passed an audit.
     pub(crate) proven: BTreeSet<WorkerId>,
     /// Workers quarantined in this life, whose reports may still be under way.
     pub(crate) barred: BTreeSet<WorkerId>,
     pub(crate) jobs_issued: u64,
     pub(crate) effects: Vec<Effect>,
+    pub(crate) last_poll: Duration,
     next_tick: Duration,
 }
 
@@ -80,10 +68,15 @@ impl Scheduler {
             leases: BTreeMap::new(),
             shares: Shares::default(),
             hungry: VecDeque::new(),
+            idle: BTreeSet::new(),
+            changed: BTreeSet::new(),
+            decided: BTreeSet::new(),
+            docket: Docket::default(),
             proven: BTreeSet::new(),
             barred: BTreeSet::new(),
             jobs_issued: 0,
             effects: Vec::new(),
+            last_poll: Duration::ZERO,
             next_tick: Duration::ZERO,
         }
     }
@@ -91,19 +84,20 @@ impl Scheduler {
     /// Starts or resumes a run.
     pub fn activate(&mut self, id: RunId, plan: RunPlan, progress: RunProgress) {
         self.deactivate(id);
-        self.runs.insert(id, Run::new(plan, progress));
-        self.offer_work_to_all();
+        let share = self.shares.open(&plan.user);
+        self.runs.insert(id, Run::new(plan, share, progress));
+        self.revisit(id);
     }
 
     /// Takes up a run that was active when the coordinator went down. Its workers get one lease
     /// timeout to come back for the timed pairs that they held, and for its audits.
     pub fn restore(&mut self, now: Duration, id: RunId, plan: RunPlan, progress: RunProgress) {
-        let mut run = Run::new(plan, progress);
+        self.activate(id, plan, progress);
+        let Some(run) = self.runs.get_mut(&id) else { return };
         run.grace_until = now + self.config.lease_timeout;
         if !run.plan.reproducible {
-            run.reserved = std::mem::take(&mut run.wanted);
+            run.reserved = run.wanted.split_off(PairIndex(0));
         }
-        self.runs.insert(id, run);
     }
 
     /// Takes a run out and cancels its jobs. Effects that concern it still come from the next poll.
@@ -113,10 +107,7 @@ impl Scheduler {
         }
         self.save(id);
         if let Some(run) = self.runs.remove(&id) {
-            self.shares.forget(&run.plan.user, id);
-            for session in self.sessions.values_mut() {
-                session.pair_seconds.remove(&id);
-            }
+            self.shares.close(run.share);
         }
     }
 
@@ -126,8 +117,14 @@ impl Scheduler {
             run.load(progress);
             run.unsaved = true;
             self.cancel_useless(self.jobs_of(id));
-            self.offer_work_to_all();
+            self.revisit(id);
         }
+    }
+
+    fn revisit(&mut self, id: RunId) {
+        self.changed.insert(id);
+        self.decided.insert(id);
+        self.offer_work_to_idle();
     }
 
     /// When to poll if nothing happens before.
@@ -137,26 +134,40 @@ impl Scheduler {
 
     /// Does what the events so far and the time call for.
     pub fn poll(&mut self, now: Duration) -> Vec<Effect> {
-        let ids: Vec<_> = self.runs.keys().copied().collect();
+        self.last_poll = now;
         if now >= self.next_tick {
-            self.next_tick = now + TICK;
-            self.expire_leases(now);
-            self.race_stragglers(now);
-            self.sessions.retain(|_, session| session.connected || !session.jobs.is_empty());
-            ids.iter().for_each(|&id| self.examine_workers(id));
-            self.offer_work_to_all();
+            self.tick(now);
         }
-        ids.iter().for_each(|&id| self.conclude(now, id));
+        let mut decided = std::mem::take(&mut self.decided);
+        decided.retain(|id| self.runs.get(id).is_some_and(|run| run.conclusion.is_some()));
+        // All are examined first: a worker found out in one run must not decide another.
+        decided.iter().for_each(|&id| self.examine_workers(id));
+        decided.iter().for_each(|&id| self.conclude(now, id));
+        self.call_referee();
         self.dispatch(now);
-        ids.iter().for_each(|&id| self.save(id));
+        while let Some(id) = self.changed.pop_first() {
+            self.save(id);
+        }
         std::mem::take(&mut self.effects)
+    }
+
+    fn tick(&mut self, now: Duration) {
+        self.next_tick = now + TICK;
+        self.expire_leases(now);
+        self.race_stragglers(now);
+        self.forget_gone_sessions(now);
+        let due = |run: &Run| run.unexamined * WORKERS_PER_RESULT >= run.by_worker.len();
+        let ids: Vec<_> = self.runs.iter().filter(|(_, run)| due(run)).map(|(&id, _)| id).collect();
+        ids.into_iter().for_each(|id| self.examine_workers(id));
+        self.decided.extend(self.runs.keys());
+        self.offer_work_to_idle();
     }
 
     fn examine_workers(&mut self, id: RunId) {
         let Some(run) = self.runs.get_mut(&id) else { return };
         if !run.plan.reproducible
             && !run.tainted
-            && std::mem::take(&mut run.unexamined)
+            && std::mem::take(&mut run.unexamined) > 0
             && let Some((worker, fault)) = anomaly::outlier(id, &run.by_worker)
         {
             self.quarantine(worker, fault);
@@ -164,10 +175,10 @@ impl Scheduler {
     }
 
     fn conclude(&mut self, now: Duration, id: RunId) {
-        let Some(conclusion) = self.runs.get(&id).and_then(|run| run.conclusion) else { return };
-        self.examine_workers(id);
-        let run = &self.runs[&id];
-        if !run.tainted && !self.awaits_audits(now, id, run) {
+        let sound = self.runs.get(&id).filter(|run| !run.tainted);
+        if let Some(conclusion) = sound.and_then(|run| run.conclusion)
+            && !self.awaits_audits(now, id)
+        {
             self.deactivate(id);
             self.effects.push(Effect::Conclude { run: id, conclusion });
         }
@@ -179,22 +190,5 @@ impl Scheduler {
             run.unsaved = false;
             self.effects.push(Effect::Progress { run: id, tally: run.tally, issued: run.issued });
         }
-    }
-
-    /// What goes on in each active run.
-    pub fn activity(&self) -> BTreeMap<RunId, Activity> {
-        let mut all = BTreeMap::new();
-        for (&id, run) in &self.runs {
-            let mut obstacles = self.sessions.iter().map(|(s, o)| o.obstacle(s.worker, id, run));
-            let obstacle = obstacles.try_fold(Obstacle::NoWorkers, |a, b| b.map(|b| a.max(b)));
-            all.insert(id, Activity { workers: 0, obstacle, auditing: run.conclusion.is_some() });
-        }
-        for session in self.sessions.values().filter(|session| session.connected) {
-            let leases = session.jobs.iter().filter_map(|job| self.leases.get(job));
-            for run in leases.map(|lease| lease.run).collect::<BTreeSet<_>>() {
-                all.entry(run).and_modify(|activity| activity.workers += 1);
-            }
-        }
-        all
     }
 }

@@ -6,6 +6,9 @@ use std::time::Duration;
 use crate::run::Run;
 use crate::{Claim, JobId, Obstacle, RunId, Scheduler, SessionId, WorkerId};
 
+/// A session remembers its speed in this many runs, besides those that it plays.
+const REMEMBERED_RUNS: usize = 64;
+
 /// What a worker process offers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
@@ -21,11 +24,37 @@ pub struct Profile {
     pub only_run: Option<RunId>,
 }
 
+/// What a run asks of a worker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Demand {
+    pub fingerprint: [u8; 32],
+    pub timed: bool,
+    pub threads: u32,
+    pub memory_mb: u64,
+}
+
+impl Demand {
+    pub fn obstacle(&self, profile: &Profile) -> Option<Obstacle> {
+        if self.timed && !profile.calibrated {
+            Some(Obstacle::NoWorkers)
+        } else if profile.fingerprint != self.fingerprint {
+            Some(Obstacle::OtherBuild)
+        } else if profile.cores < self.threads {
+            Some(Obstacle::TooFewCores)
+        } else {
+            (profile.memory_mb < self.memory_mb).then_some(Obstacle::TooLittleMemory)
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Session {
     pub profile: Profile,
-    pub connected: bool,
+    /// When its connection broke, unless it is back.
+    pub gone_since: Option<Duration>,
     pub jobs: BTreeSet<JobId>,
+    /// How many pairs those jobs have left, by run.
+    pub held: BTreeMap<RunId, usize>,
     /// Mean seconds for a pair here, by run.
     pub pair_seconds: BTreeMap<RunId, f64>,
     /// Leases that it let expire since its last result.
@@ -37,21 +66,31 @@ pub(crate) struct Session {
 }
 
 impl Session {
+    pub fn is_connected(&self) -> bool {
+        self.gone_since.is_none()
+    }
+
     /// Why this session cannot play a run, if it cannot.
     pub fn obstacle(&self, worker: WorkerId, id: RunId, run: &Run) -> Option<Obstacle> {
-        let (profile, plan) = (&self.profile, &run.plan);
-        let elsewhere = profile.only_run.is_some_and(|only| only != id);
-        if !self.connected || elsewhere || (plan.timed && !profile.calibrated) {
-            Some(Obstacle::NoWorkers)
-        } else if profile.fingerprint != plan.fingerprint {
-            Some(Obstacle::OtherBuild)
-        } else if profile.cores < plan.threads {
-            Some(Obstacle::TooFewCores)
-        } else if profile.memory_mb < plan.memory_mb {
-            Some(Obstacle::TooLittleMemory)
-        } else {
-            run.set_aside.get(&worker).cloned().map(Obstacle::SetAside)
+        if self.profile.only_run.is_some_and(|only| only != id) {
+            return Some(Obstacle::NoWorkers);
         }
+        let set_aside = || run.set_aside.get(&worker).cloned().map(Obstacle::SetAside);
+        run.demand().obstacle(&self.profile).or_else(set_aside)
+    }
+
+    pub fn release(&mut self, run: RunId, pairs: usize) {
+        match self.held.get_mut(&run) {
+            Some(held) if *held > pairs => *held -= pairs,
+            _ => drop(self.held.remove(&run)),
+        }
+    }
+
+    pub fn set_pair_seconds(&mut self, run: RunId, seconds: f64) {
+        if self.pair_seconds.len() > REMEMBERED_RUNS + self.held.len() {
+            self.pair_seconds.retain(|run, _| self.held.contains_key(run));
+        }
+        self.pair_seconds.insert(run, seconds);
     }
 
     /// How many of a run's pairs it can play at once.
@@ -69,15 +108,16 @@ impl Scheduler {
     pub fn connect(&mut self, now: Duration, id: SessionId, profile: Profile, claims: &[Claim]) {
         let session = self.sessions.entry(id).or_insert_with(|| Session {
             profile: profile.clone(),
-            connected: true,
+            gone_since: None,
             jobs: BTreeSet::new(),
+            held: BTreeMap::new(),
             pair_seconds: BTreeMap::new(),
             stalls: 0,
             rest_until: Duration::ZERO,
             queued: false,
         });
         session.profile = profile;
-        session.connected = true;
+        session.gone_since = None;
         let claimed: BTreeSet<_> = claims.iter().map(|claim| claim.job).collect();
         let lost: Vec<_> = session.jobs.difference(&claimed).copied().collect();
         for job in lost {
@@ -92,11 +132,10 @@ impl Scheduler {
     /// A connection broke. The worker keeps its leases until they expire, as it may come back.
     pub fn disconnect(&mut self, id: SessionId) {
         let Some(session) = self.sessions.get_mut(&id) else { return };
-        session.connected = false;
+        session.gone_since.get_or_insert(self.last_poll);
         for lease in session.jobs.iter().filter_map(|job| self.leases.get(job)) {
             if let Some(run) = self.runs.get_mut(&lease.run).filter(|run| run.plan.reproducible) {
-                let needed: Vec<_> = lease.pairs.iter().filter(|&&pair| run.needs(pair)).collect();
-                run.wanted.extend(needed);
+                lease.pairs.iter().for_each(|&pair| run.want(pair));
             }
         }
     }
@@ -108,18 +147,12 @@ impl Scheduler {
         }
     }
 
-    /// The sessions that could take a job of this run now.
-    pub(crate) fn able(
-        &self,
-        now: Duration,
-        id: RunId,
-        run: &Run,
-    ) -> impl Iterator<Item = SessionId> {
-        self.sessions
-            .iter()
-            .filter(move |(session_id, session)| {
-                session.rest_until <= now && session.obstacle(session_id.worker, id, run).is_none()
-            })
-            .map(|(&session_id, _)| session_id)
+    /// Keeps a session while it may come back, and while a reconnection would cut its rest short.
+    pub(crate) fn forget_gone_sessions(&mut self, now: Duration) {
+        let timeout = self.config.lease_timeout;
+        self.sessions.retain(|_, session| {
+            let back_by = |since: Duration| (since + timeout).max(session.rest_until);
+            session.gone_since.is_none_or(|since| now < back_by(since) || !session.jobs.is_empty())
+        });
     }
 }
