@@ -1,0 +1,67 @@
+//! Named sets, TOML files and the baseline.
+
+use serde_json::json;
+
+use crate::harness::*;
+
+const TEST: &str = "sprt --nodes 150 --seed 1 --bounds 0,100 --promote";
+
+#[test]
+fn a_saved_set_is_listed_shown_and_compared_and_not_replaced_by_accident() {
+    let site = Site::new();
+    site.ok("params save rooks textbook --set material.rook.*=600");
+    let sets = site.json("params sets");
+    let names: Vec<_> = sets.as_array().unwrap().iter().map(|set| text(&set["name"])).collect();
+    assert_eq!(names, ["default", "textbook", "baseline", "rooks"]);
+    let change = |name| json!({"name": name, "from": 500, "to": 600});
+    let changes = json!([change("material.rook.eg"), change("material.rook.mg")]);
+    assert_eq!(site.json("params diff textbook rooks"), changes);
+    assert_eq!(site.json("params list material.rook.*").as_array().unwrap().len(), 2);
+
+    site.run("params save rooks default").fails(1, &["--force"]);
+    site.run("params save default textbook").fails(2, &["built in"]);
+    assert_eq!(site.json("params show rooks")["material.rook.eg"], 600);
+}
+
+#[test]
+fn a_toml_file_plays_as_the_set_or_the_flags_that_it_spells() {
+    let site = Site::new();
+    site.write("whole.toml", site.ok("params show textbook"));
+    site.play(&format!("match --pairs 3 {}", STRONGER.replace("textbook", "whole.toml")));
+    site.assert_begins_as(1, STRONGER);
+
+    site.write("part.toml", "[material.knight]\nmg = 200\n");
+    site.play("match --pairs 3 --dev part.toml --nodes 150 --seed 1");
+    site.assert_begins_as(2, CLOSE);
+}
+
+#[test]
+fn an_accepted_dev_is_promoted_and_the_history_keeps_every_baseline() {
+    let site = Site::new();
+    assert_eq!(site.play(&format!("{TEST} --dev textbook"))["promotion"], json!(null));
+    site.ok("params promote textbook");
+    site.run(&format!("{TEST} --base default --dev textbook")).fails(2, &["current baseline"]);
+
+    assert_mentions(&site.ok(&format!("{TEST} --dev default")), &["dev is the new baseline"]);
+    assert_eq!(site.json("params diff default baseline"), json!([]));
+    assert_eq!(site.json("params diff textbook baseline@2"), json!([]));
+    let history = site.json("params history");
+    let steps = history.as_array().unwrap().iter().map(|step| json!([step["label"], step["run"]]));
+    let expected = json!([["default", null], ["textbook", null], ["default", 2]]);
+    assert_eq!(steps.collect::<serde_json::Value>(), expected);
+}
+
+#[test]
+fn a_dev_is_not_promoted_over_a_baseline_that_moved_meanwhile() {
+    let server = Server::new();
+    server.ok("params promote textbook");
+    server.submit(&format!("{TEST} --dev default"));
+    server.ok("params save newer --set material.rook.eg=600");
+    server.ok("params promote newer");
+
+    let _worker = server.start_worker("one");
+    let run = server.wait(1);
+    assert_eq!([&run["verdict"], &run["promotion"]], ["accepted", "baseline_moved"]);
+    assert_mentions(&server.ok("show 1"), &["not promoted", "baseline moved"]);
+    assert_eq!(server.json("params diff newer baseline"), json!([]));
+}
