@@ -36,6 +36,11 @@ impl Failure {
         Self { message: cause.to_string(), status: 2 }
     }
 
+    /// Lets a command whose output nobody reads go on to the exit status of its outcome.
+    pub fn unless_output_closed(self) -> Result {
+        if self.status == Self::OUTPUT_CLOSED.status { Ok(()) } else { Err(self) }
+    }
+
     /// Says where the fault is.
     pub fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

@@ -7,7 +7,7 @@ use clap::Args;
 use rokade_proto::v1::{self, RunState, Verdict};
 use rokade_proto::{explain, is_transient};
 use rokade_worker::{Backoff, Config};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
@@ -19,6 +19,7 @@ use crate::terminal::{self, Output};
 
 /// How long an interrupted command waits to see its run paused.
 const PAUSE_PATIENCE: Duration = Duration::from_secs(2);
+const REFRESH: Duration = Duration::from_secs(1);
 
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Playing")]
@@ -99,7 +100,7 @@ impl Part {
         if !run.state().has_ended() {
             run = self.after_interruption(link, run).await;
         }
-        report::emit(output, &run)?;
+        report::emit(output, &run).or_else(Failure::unless_output_closed)?;
         match (run.state(), run.verdict()) {
             (RunState::Failed, _) => Err(Failure::new(format!("run {id} failed: {}", run.error))),
             (RunState::Paused, _) => {
@@ -144,7 +145,7 @@ impl Part {
                 sleep(Duration::from_millis(20)).await;
             }
         };
-        let _ = tokio::time::timeout(PAUSE_PATIENCE, refresh).await;
+        let _ = timeout(PAUSE_PATIENCE, refresh).await;
         run
     }
 }
@@ -193,11 +194,14 @@ async fn watch(link: &Link, attach: bool, run: &mut v1::Run, progress: &mut Prog
         let outcome: Result<(), Status> = async {
             let mut updates =
                 link.try_call(async |client| client.runs().watch_run(request).await).await?;
-            while let Some(update) = updates.message().await? {
-                *run = update;
+            loop {
+                // A run that waits for a worker sends no updates, and a log should still say so.
+                if let Ok(update) = timeout(REFRESH, updates.message()).await {
+                    let Some(update) = update? else { return Ok(()) };
+                    *run = update;
+                }
                 progress.show(run);
             }
-            Ok(())
         }
         .await;
         match outcome {

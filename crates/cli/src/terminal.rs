@@ -15,12 +15,21 @@ pub(crate) struct Output {
 
 impl Output {
     pub fn emit(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result {
-        if self.json { print(&format!("{:#}\n", json())) } else { print_lines(&text()) }
+        if self.json { print_document(&format!("{:#}\n", json())) } else { print_lines(&text()) }
     }
 }
 
 pub(crate) fn print_lines(text: &str) -> Result {
     print(&text.lines().map(|line| plain(line.trim_end()) + "\n").collect::<String>())
+}
+
+/// Writes JSON or TOML, whose writers leave some characters that steer a terminal as they are.
+pub(crate) fn print_document(text: &str) -> Result {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) && c != '\n' { safe += &format!("\\u{:04x}", c as u32) } else { safe.push(c) }
+    }
+    print(&safe)
 }
 
 /// Writes text that is escaped already.
@@ -45,13 +54,15 @@ pub(crate) fn warn(warnings: &[String]) {
 
 /// Text on one line, with whatever could steer a terminal spelt out.
 pub(crate) fn plain(text: &str) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe
+}
+
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Rows in aligned columns.

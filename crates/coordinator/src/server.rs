@@ -34,8 +34,6 @@ use crate::{DataFolder, Endpoint, StartError};
 /// How often a coordinator that is not persistent looks for a `serve` to make way for.
 const HANDOVER_POLL: Duration = Duration::from_millis(200);
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(15);
-/// Others take a lock for an instant to see whether it is held, so one failure proves nothing.
-const LOCK_PATIENCE: Duration = Duration::from_millis(300);
 const DRAIN_PATIENCE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(30);
 
@@ -206,18 +204,19 @@ async fn take(folder: &DataFolder, persistent: bool) -> Result<Vec<File>, StartE
         }
         return Ok(vec![folder.lock_for_coordinator()?]);
     }
-    let serve = retry(LOCK_PATIENCE, || folder.lock_for_serve()).await?;
-    Ok(vec![retry(HANDOVER_PATIENCE, || folder.lock_for_coordinator()).await?, serve])
+    // Others share this lock for an instant to see whether it is held, so one failure proves nothing.
+    let serve = retry(|| folder.lock_for_serve(), || !folder.is_served()).await?;
+    Ok(vec![retry(|| folder.lock_for_coordinator(), || true).await?, serve])
 }
 
 async fn retry(
-    patience: Duration,
     lock: impl Fn() -> Result<File, StartError>,
+    will_be_freed: impl Fn() -> bool,
 ) -> Result<File, StartError> {
-    let deadline = Instant::now() + patience;
+    let deadline = Instant::now() + HANDOVER_PATIENCE;
     loop {
         match lock() {
-            Err(StartError::Locked(_)) if Instant::now() < deadline => {}
+            Err(StartError::Locked(_)) if Instant::now() < deadline && will_be_freed() => {}
             outcome => return outcome,
         }
         tokio::time::sleep(Duration::from_millis(10)).await;

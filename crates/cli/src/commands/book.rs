@@ -58,8 +58,9 @@ pub(super) fn run(output: Output, command: BookCommand) -> Result {
             }
             let threads = cores.unwrap_or_else(machine::cores) as usize;
             let book = generate(&GenerateOptions { count, plies, seed, threads })?;
-            book.save(file).map_err(Failure::new)?;
-            (book, 0)
+            book.save(&file).map_err(Failure::new)?;
+            // EPD drops the moves, and so has another checksum than the book that was made.
+            (Book::read(file).map_err(Failure::new)?.0, 0)
         }
     };
     let (openings, digest, chess960) = (book.len(), book.digest().to_string(), book.is_chess960());

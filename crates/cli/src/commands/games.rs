@@ -26,7 +26,8 @@ pub(super) async fn pgn(context: &Context, id: u64) -> Result {
     let run = context.link.run(id).await?;
     let (counted, spec) = (Figures::of(&run).penta.pairs(), run.spec.unwrap_or_default());
     let book = book(context, &spec).await?;
-    let event = if spec.name.is_empty() { format!("Rokade run {id}") } else { spec.name.clone() };
+    let event =
+        if spec.name.is_empty() { format!("Rokade run {id}") } else { terminal::plain(&spec.name) };
     let date = timestamp(run.created_at).chars().take(10).collect::<String>().replace('-', ".");
     let (mut written, json) = (0, context.output.json);
     each_pair(context, id, 0..counted, |pair| {
@@ -117,10 +118,13 @@ pub(super) async fn replay(
         };
         format!("Game {}: {} by {ending} after {plies} plies: {verdict}", game + 1, before.result)
     };
-    context.output.emit(
-        || json!({"run": id, "pair": index, "same": same}),
-        || format!("{}\n{}", describe(0), describe(1)),
-    )?;
+    context
+        .output
+        .emit(
+            || json!({"run": id, "pair": index, "same": same}),
+            || format!("{}\n{}", describe(0), describe(1)),
+        )
+        .or_else(Failure::unless_output_closed)?;
     if same {
         Ok(())
     } else {

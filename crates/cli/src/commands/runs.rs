@@ -73,11 +73,11 @@ pub(super) async fn spec(context: &Context, id: u64) -> Result {
     }
     let file = SpecFile::of(&spec, &values)?;
     if context.output.json {
-        return terminal::print(
+        return terminal::print_document(
             &(serde_json::to_string_pretty(&file).map_err(Failure::new)? + "\n"),
         );
     }
-    terminal::print(&toml::to_string(&file).map_err(Failure::new)?)
+    terminal::print_document(&toml::to_string(&file).map_err(Failure::new)?)
 }
 
 /// A player's parameters exactly as its run stored them.

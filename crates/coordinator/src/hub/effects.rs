@@ -83,7 +83,9 @@ impl Core {
         let mut row = store::runs::get(&self.db, id)?;
         let played_out = row.openings == Some(store::tallies::standing(&self.db, id)?.pairs());
         let (reason, verdict) = match conclusion {
-            Conclusion::PairLimit if played_out && row.pair_limit() != row.openings => {
+            Conclusion::PairLimit | Conclusion::NoDifference
+                if played_out && row.pair_limit() != row.openings =>
+            {
                 (Reason::OutOfOpenings, Verdict::Inconclusive)
             }
             Conclusion::Accepted => (Reason::BoundCrossed, Verdict::Accepted),

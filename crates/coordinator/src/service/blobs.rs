@@ -41,7 +41,14 @@ impl BlobService for Services {
         &self,
         request: Request<Streaming<v1::Chunk>>,
     ) -> Answer<v1::PutBookResponse> {
-        let (_, mut chunks) = authorize(request, Right::Submit)?;
+        let (caller, chunks) = authorize(request, Right::Submit)?;
+        let stored = caller.dismissed.run_until_cancelled(self.store_book(chunks)).await;
+        stored.unwrap_or_else(|| Err(self.shared.access.farewell()))
+    }
+}
+
+impl Services {
+    async fn store_book(&self, mut chunks: Streaming<v1::Chunk>) -> Answer<v1::PutBookResponse> {
         let _turn = self.transfers.acquire().await;
         let mut bytes = Vec::new();
         let stalled = |_| Status::deadline_exceeded("the upload stalled");
