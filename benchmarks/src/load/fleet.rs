@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use rokade_arena::Book;
+
 use rokade_proto::v1::{self, coordinator_message::Kind as In, worker_message::Kind as Out};
 use rokade_proto::{Client, Target, Trust};
 use rokade_worker::Backoff;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, interval_at, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
-use super::{Settings, invent};
+use super::Settings;
+use super::invent::Stock;
 
 /// Workers start this far apart.
 const RAMP: Duration = Duration::from_micros(600);
@@ -42,15 +43,24 @@ struct Worker {
     pair_time: Duration,
     counts: Arc<Counts>,
     random: Rng,
+    stock: Arc<Stock>,
+    started: Instant,
 }
 
 impl Fleet {
-    pub fn start(target: &Target, trust: &Trust, token: &str, settings: &Settings) -> Result<Self> {
+    pub fn start(
+        target: &Target,
+        trust: &Trust,
+        token: &str,
+        settings: &Settings,
+        stock: Stock,
+    ) -> Result<Self> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let (counts, _entered) = (Arc::<Counts>::default(), runtime.enter());
         let clients = (0..settings.connections).map(|_| Client::new(target, trust, token));
         let clients = clients.collect::<Result<Vec<_>, _>>()?;
+        let (stock, started) = (Arc::new(stock), Instant::now());
         let pair_time = Duration::from_secs(settings.workers.into()) / settings.offered.max(1);
         for (number, client) in (0..settings.workers).zip(clients.iter().cycle()) {
             let hello = v1::Hello {
@@ -63,7 +73,18 @@ impl Fleet {
             };
             let (client, counts, random) =
                 (client.clone(), Arc::clone(&counts), Rng::with_seed(number.into()));
-            runtime.spawn(Worker { client, hello, pair_time, counts, random }.live(RAMP * number));
+            runtime.spawn(
+                Worker {
+                    client,
+                    hello,
+                    pair_time,
+                    counts,
+                    random,
+                    stock: Arc::clone(&stock),
+                    started,
+                }
+                .live(RAMP * number),
+            );
         }
         drop(_entered);
         Ok(Self { counts, _runtime: runtime })
@@ -98,19 +119,24 @@ impl Worker {
         self.counts.connected.fetch_add(1, Relaxed);
 
         let period = Duration::from_millis(welcome.heartbeat_millis.into());
-        let mut heartbeat = interval_at(Instant::now() + period, period);
-        let (mut jobs, mut work) = (VecDeque::<v1::Job>::new(), 0);
+        let mut last_beat = Instant::now();
+        let mut jobs = VecDeque::<v1::Job>::new();
         let (mut began, mut length) = (Instant::now(), self.pair_length());
         loop {
             tokio::select! {
-                () = sleep_until(began + length), if !jobs.is_empty() && !self.counts.idle.load(Relaxed) => {
-                    send(self.finish_pair(&mut jobs, length)?);
-                    (began, length) = (began + length, self.pair_length());
-                }
-                _ = heartbeat.tick(), if !jobs.is_empty() => {
-                    work += 1;
-                    let progress = |(place, job): (usize, &v1::Job)| v1::JobProgress { job: job.id, work, queued: place > 0 };
-                    send(Out::Heartbeat(v1::Heartbeat { jobs: jobs.iter().enumerate().map(progress).collect() }));
+                () = sleep_until((began + length).min(last_beat + period)), if !jobs.is_empty() => {
+                    let due = last_beat.elapsed() >= period / 2;
+                    let beat = due.then(|| heartbeat(&jobs, self.started));
+                    last_beat = if due { Instant::now() } else { last_beat };
+                    if began.elapsed() >= length {
+                        if !self.counts.idle.load(Relaxed) {
+                            let results = self.finish_pair(&mut jobs, length)?;
+                            send(Out::Results(v1::Results { heartbeat: beat, ..results }));
+                        }
+                        (began, length) = (began + length, self.pair_length());
+                    } else {
+                        send(Out::Heartbeat(beat.unwrap_or_default()));
+                    }
                 }
                 message = inbound.message() => match message?.context("closed")?.kind {
                     Some(In::Job(job)) => {
@@ -134,19 +160,35 @@ impl Worker {
         self.pair_time.mul_f64(0.5 + self.random.f64())
     }
 
-    fn finish_pair(&mut self, jobs: &mut VecDeque<v1::Job>, elapsed: Duration) -> Result<Out> {
+    fn finish_pair(
+        &mut self,
+        jobs: &mut VecDeque<v1::Job>,
+        elapsed: Duration,
+    ) -> Result<v1::Results> {
         let job = jobs.front_mut().context("no job")?;
         let assignment = job.pairs.remove(0);
-        let games = invent::pair(&assignment.to_opening(&Book::builtin())?, &mut self.random);
+        let games = self.stock.get(assignment.index as usize).context("out of games")?.clone();
         let pair = v1::PairResult {
             index: assignment.index,
             games,
             elapsed_micros: elapsed.as_micros() as u64,
         };
-        let results = v1::Results { job: job.id, ticket: job.ticket.clone(), pairs: vec![pair] };
+        let results = v1::Results {
+            job: job.id,
+            ticket: job.ticket.clone(),
+            pairs: vec![pair],
+            heartbeat: None,
+        };
         if job.pairs.is_empty() {
             jobs.pop_front();
         }
-        Ok(Out::Results(results))
+        Ok(results)
     }
+}
+
+fn heartbeat(jobs: &VecDeque<v1::Job>, started: Instant) -> v1::Heartbeat {
+    let work = started.elapsed().as_micros() as u64;
+    let progress =
+        |(place, job): (usize, &v1::Job)| v1::JobProgress { job: job.id, work, queued: place > 0 };
+    v1::Heartbeat { jobs: jobs.iter().enumerate().map(progress).collect() }
 }

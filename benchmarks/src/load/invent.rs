@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use fastrand::Rng;
-use rokade_arena::{Ending, GameRecord, PlayedMove};
+use rokade_arena::{Book, Ending, GameRecord, OpeningPlan, Order, PlayedMove};
 use rokade_chess::{Game, GameResult};
 use rokade_engine::Score;
 
@@ -12,8 +13,19 @@ pub const PLIES: usize = 130;
 /// The default resignation rule needs this many plies of large scores.
 const DECISIVE_PLIES: usize = 6;
 
+/// The games of each pair of a run, by index.
+pub type Stock = Vec<Vec<Vec<u8>>>;
+
+/// Games for the first `pairs` of a run on the built-in book. They are made beforehand, since a real
+/// fleet does not play on the coordinator's cores.
+pub fn stock(seed: u64, pairs: u64) -> Result<Stock> {
+    let (book, mut random) = (Book::builtin(), Rng::with_seed(seed));
+    let mut plan = OpeningPlan::new(book.clone(), Order::Random, seed);
+    (0..pairs).map(|index| Ok(pair(&book.opening(&plan.opening(index))?, &mut random))).collect()
+}
+
 /// Two games along one random line, each resigned by a side chosen at random.
-pub fn pair(opening: &Game, random: &mut Rng) -> Vec<Vec<u8>> {
+fn pair(opening: &Game, random: &mut Rng) -> Vec<Vec<u8>> {
     let line =
         std::iter::repeat_with(|| random_line(opening, random)).flatten().next().expect("endless");
     [PLIES - 2, PLIES + 1]

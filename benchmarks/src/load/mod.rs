@@ -18,7 +18,8 @@ use crate::{Row, usage};
 
 /// Whatever happens, a phase ends after this long.
 const PATIENCE: Duration = Duration::from_secs(600);
-const SHOW_INTERVAL: Duration = Duration::from_millis(100);
+const SHOW_INTERVAL: Duration = Duration::from_millis(200);
+const SEED: u64 = 1;
 
 #[derive(Args)]
 #[command(next_help_heading = "Load")]
@@ -50,6 +51,10 @@ struct Sample {
 pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
     let files = rlimit::increase_nofile_limit(1 << 20)?;
     ensure!(files > u64::from(settings.connections) + 100, "only {files} files may be open");
+    // Beyond those stored: the pairs in flight, and those of the last moments.
+    let pairs =
+        settings.games / 2 + 4 * u64::from(settings.workers) + 4 * u64::from(settings.offered);
+    let stock = invent::stock(SEED, pairs)?;
     let scratch = programs.scratch()?;
     let data = scratch.path();
     let started = Instant::now();
@@ -60,7 +65,7 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
 
     let trust = Trust::Pin(about["pin"].as_str().context("no pin")?.parse()?);
     let token = fs::read_to_string(data.join("worker.token"))?;
-    let fleet = Fleet::start(&url.parse()?, &trust, &token, settings)?;
+    let fleet = Fleet::start(&url.parse()?, &trust, &token, settings, stock)?;
     let watch = |pid: u32, done: &dyn Fn(&Sample) -> bool| -> Result<Vec<Sample>> {
         let (mut samples, began) = (Vec::new(), Instant::now());
         while !samples.last().is_some_and(done) {
@@ -88,7 +93,9 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
 
     // A wall clock, as on Fishtest: the games are checked, and the workers compared, but no audit
     // finds out that they were never searched.
-    stdout(&mut rokade("match --set tempo.mg=1 --tc 10+0.1 --pairs 1000000000 --detach"))?;
+    stdout(&mut rokade(&format!(
+        "match --set tempo.mg=1 --tc 10+0.1 --pairs {pairs} --seed {SEED} --detach"
+    )))?;
     watch(serve.0.id(), &all_connected)?;
     let steady = watch(serve.0.id(), &|sample| 2 * sample.pairs >= settings.games)?;
     ensure!(all_connected(&steady[0]), "workers were dropped");

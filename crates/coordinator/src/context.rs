@@ -76,6 +76,10 @@ impl RunContext {
         })
     }
 
+    pub fn is_reproducible(&self) -> bool {
+        self.players.iter().all(Player::is_deterministic)
+    }
+
     pub fn is_timed(&self) -> bool {
         self.players.iter().any(|player| player.limit.is_timed())
     }
@@ -88,7 +92,7 @@ impl RunContext {
     /// they would. That takes a book of nearly finished games.
     pub async fn end_of_openings(&self, index: u64) -> Option<u64> {
         let mut plan = self.openings.lock().await;
-        let repeats = self.players.iter().all(Player::is_deterministic) && plan.is_exhausted(index);
+        let repeats = self.is_reproducible() && plan.is_exhausted(index);
         repeats
             .then(|| (0..index).rfind(|&pair| !plan.is_exhausted(pair)).map_or(0, |last| last + 1))
     }

@@ -8,7 +8,7 @@ use governor::clock::Clock;
 use governor::{Quota, RateLimiter};
 use rokade_proto::MAX_RESULT_PAIRS;
 use rokade_proto::v1::{self, coordinator_message::Kind as Out, worker_message::Kind as In};
-use rokade_scheduler::{JobId, JobProgress, SessionId};
+use rokade_scheduler::{JobId, SessionId};
 use tokio::sync::mpsc;
 use tonic::{Status, Streaming};
 
@@ -57,7 +57,7 @@ pub(crate) async fn serve(
         Ok(Session { services: for_session, id, outlet, outbound, said_goodbye: false })
     });
     let mut session = connect.await?;
-    let heartbeat = services.shared.options.lease_timeout / 6;
+    let heartbeat = services.shared.options.lease_timeout / 3;
     let heartbeat_millis = u32::try_from(heartbeat.as_millis()).unwrap_or(u32::MAX);
     session
         .send(Out::Welcome(v1::Welcome { heartbeat_millis, build: Some(services.build) }))
@@ -129,18 +129,9 @@ impl Session {
     }
 
     async fn handle(&mut self, message: v1::WorkerMessage) -> Result<(), Status> {
-        let id = self.id;
         match message.kind {
             Some(In::Results(results)) => self.take_results(results).await?,
-            Some(In::Heartbeat(heartbeat)) => {
-                let progress = |job: &v1::JobProgress| JobProgress {
-                    job: JobId(job.job),
-                    work: job.work,
-                    queued: job.queued,
-                };
-                let jobs: Vec<_> = heartbeat.jobs.iter().take(MAX_JOBS).map(progress).collect();
-                self.services.hub.tell(move |core| core.heartbeat(id, &jobs)).await?;
-            }
+            Some(In::Heartbeat(heartbeat)) => self.beat(heartbeat).await?,
             Some(In::Failure(failure)) => self.give_up(failure.job, tame(&failure.error)).await?,
             Some(In::Goodbye(_)) => self.said_goodbye = true,
             Some(In::Hello(_)) => return Err(Status::invalid_argument("Hello comes only once")),
@@ -150,9 +141,22 @@ impl Session {
         Ok(())
     }
 
+    async fn beat(&self, heartbeat: v1::Heartbeat) -> Result<(), Status> {
+        let id = self.id;
+        let beat = self.services.hub.routine(move |core| {
+            core.heartbeat(id, &heartbeat);
+            Ok(())
+        });
+        beat.await
+    }
+
     async fn give_up(&self, job: u64, error: String) -> Result<(), Status> {
         let id = self.id;
-        self.services.hub.tell(move |core| core.job_failed(id, JobId(job), &error)).await
+        let failed = self.services.hub.call(move |core| {
+            core.job_failed(id, JobId(job), &error);
+            Ok(())
+        });
+        failed.await
     }
 
     async fn take_results(&self, results: v1::Results) -> Result<(), Status> {
@@ -165,6 +169,9 @@ impl Session {
         let verified = shared.notary.verify(&results.ticket, id.worker, |run| shared.context(run));
         let Some((ticket, run)) = verified.filter(|(ticket, _)| ticket.job == results.job) else {
             let unwanted = results.pairs.iter().map(|pair| pair.index).collect();
+            if let Some(heartbeat) = results.heartbeat {
+                self.beat(heartbeat).await?;
+            }
             let receipt = v1::Receipt { job: results.job, stored: Vec::new(), unwanted };
             return self.send(Out::Receipt(receipt)).await;
         };
@@ -179,9 +186,11 @@ impl Session {
                 }
             }
         }
-        let receipt =
-            self.services.hub.call(move |core| core.report(id, &ticket, &checked)).await?;
-        self.send(Out::Receipt(receipt)).await
+        let receipt = self.services.hub.routine(move |core| {
+            results.heartbeat.iter().for_each(|heartbeat| core.heartbeat(id, heartbeat));
+            core.report(id, &ticket, &checked)
+        });
+        self.send(Out::Receipt(receipt.await?)).await
     }
 
     /// No sound worker of this build sends an invalid game. One of another build may, if the rules
@@ -206,7 +215,7 @@ async fn check(
     let assignment = run.assignment(pair.index, ticket.time_scale_permille).await;
     let played = v1::PlayedPair { assignment: Some(assignment), games: pair.games };
     let record = run.check(&played)?;
-    Ok(CheckedPair::new(played.assignment.unwrap_or_default(), &record))
+    Ok(CheckedPair::new(&played, &record, run.is_reproducible()))
 }
 
 impl Drop for Session {

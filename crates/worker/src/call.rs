@@ -7,7 +7,7 @@ use std::time::Duration;
 use rokade_proto::v1::{self, coordinator_message::Kind as In, worker_message::Kind as Out};
 use rokade_proto::{Client, explain, is_transient};
 use tokio::sync::{Mutex, mpsc};
-use tokio::time::{Instant, MissedTickBehavior, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
@@ -61,8 +61,7 @@ impl Call {
         self.send(jobs.unacknowledged());
 
         let period = Duration::from_millis(self.welcome.heartbeat_millis.max(50).into());
-        let mut heartbeat = tokio::time::interval(period);
-        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut last_beat = Instant::now();
         let mut next_report = Instant::now();
         loop {
             let report_due = async {
@@ -72,10 +71,19 @@ impl Call {
             tokio::select! {
                 () = stop.cancelled() => break,
                 () = report_due => {
-                    self.send(jobs.collect());
+                    let mut messages = jobs.collect();
+                    if let Some(Out::Results(results)) = messages.first_mut()
+                        && last_beat.elapsed() >= period / 2
+                    {
+                        (results.heartbeat, last_beat) = (jobs.heartbeat(), Instant::now());
+                    }
+                    self.send(messages);
                     next_report = Instant::now() + REPORT_SPACING;
                 }
-                _ = heartbeat.tick() => self.send(jobs.heartbeat()),
+                () = sleep_until(last_beat + period) => {
+                    self.send(jobs.heartbeat().map(Out::Heartbeat));
+                    last_beat = Instant::now();
+                }
                 Some((job, conditions)) = ready.recv() => match conditions {
                     Ok(conditions) => jobs.begin(job, conditions),
                     Err(status) => self.send([jobs.fail(job, explain(&status))]),

@@ -127,7 +127,7 @@ impl Jobs {
     }
 
     /// `None` if there is no job to report on.
-    pub fn heartbeat(&self) -> Option<Kind> {
+    pub fn heartbeat(&self) -> Option<v1::Heartbeat> {
         let mut searched = HashMap::<u64, u64>::new();
         for (job, nodes) in self.slots.playing() {
             *searched.entry(job).or_default() += nodes;
@@ -138,7 +138,7 @@ impl Jobs {
             queued: !searched.contains_key(&id),
         };
         let jobs: Vec<_> = self.jobs.iter().map(progress).collect();
-        (!jobs.is_empty()).then_some(Kind::Heartbeat(v1::Heartbeat { jobs }))
+        (!jobs.is_empty()).then_some(v1::Heartbeat { jobs })
     }
 }
 
@@ -147,6 +147,7 @@ fn report(job: &v1::Job, pairs: &[v1::PairResult]) -> Vec<Kind> {
         job: job.id,
         ticket: job.ticket.clone(),
         pairs: pairs.to_vec(),
+        heartbeat: None,
     };
     pairs.chunks(MAX_RESULT_PAIRS).map(message).map(Kind::Results).collect()
 }

@@ -83,6 +83,12 @@ impl Core {
         self.scheduler.next_deadline().saturating_sub(self.now())
     }
 
+    /// The least time between commits. It grows with the fleet, so that more results share a sync
+    /// and the pages that it writes, and stays well under a worker's backlog.
+    pub(super) fn commit_spacing(&self) -> Duration {
+        Duration::from_micros((5000 + 3 * self.links.len() as u64).min(50_000))
+    }
+
     /// Does something once the batch is on disk, and never if it fails.
     pub(super) fn after_commit(&mut self, action: impl FnOnce(&Shared) + Send + 'static) {
         self.after_commit.push(Box::new(action));

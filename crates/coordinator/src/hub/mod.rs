@@ -18,8 +18,6 @@ pub(crate) use self::core::Core;
 pub(crate) use self::workers::{Link, Outbound};
 use crate::error::{Error, Result};
 
-/// Commits are at least this far apart, so that under load many results share one sync.
-const COMMIT_SPACING: Duration = Duration::from_millis(5);
 const MAX_BATCH: usize = 2048;
 /// The rest after a failed write, since a full disk stays full for a while.
 const FAILURE_REST: Duration = Duration::from_millis(250);
@@ -29,6 +27,8 @@ type Task = Box<dyn FnOnce(&mut Core) -> Result<()> + Send>;
 
 enum Command {
     Run(Task),
+    /// Touches only the scheduler and new pairs, so that many can run between two polls.
+    Routine(Task),
     Stop,
 }
 
@@ -50,8 +50,24 @@ impl Hub {
         &self,
         task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
     ) -> Result<T, Status> {
+        self.ask(Command::Run, task).await
+    }
+
+    /// A `call` for results and heartbeats, which come by the thousand and read nothing stored.
+    pub async fn routine<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
+    ) -> Result<T, Status> {
+        self.ask(Command::Routine, task).await
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        command: fn(Task) -> Command,
+        task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
+    ) -> Result<T, Status> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.0.send(Command::Run(Box::new(move |core| {
+        let _ = self.0.send(command(Box::new(move |core| {
             let (result, fatal) = match task(core) {
                 Ok(value) => (Ok(value), Ok(())),
                 Err(Error::Refused(status)) => (Err(*status), Ok(())),
@@ -65,15 +81,6 @@ impl Hub {
         answer
             .await
             .unwrap_or_else(|_| Err(Status::unavailable("the coordinator is shutting down")))
-    }
-
-    /// A `call` that cannot refuse and has nothing to answer.
-    pub async fn tell(&self, task: impl FnOnce(&mut Core) + Send + 'static) -> Result<(), Status> {
-        self.call(|core| {
-            task(core);
-            Ok(())
-        })
-        .await
     }
 
     /// Runs `task` on the hub, with nobody to answer.
@@ -102,16 +109,20 @@ impl Inbox {
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             stopping = matches!(first, Some(Command::Stop));
-            thread::sleep(COMMIT_SPACING.saturating_sub(committed.elapsed()));
+            thread::sleep(core.commit_spacing().saturating_sub(committed.elapsed()));
             committed = Instant::now();
             let outcome = core.batch(|core| {
                 for command in first.into_iter().chain(self.0.try_iter().take(MAX_BATCH)) {
                     match command {
-                        Command::Run(task) => task(core)?,
+                        Command::Routine(task) => task(core)?,
+                        Command::Run(task) => {
+                            // The store must hold all that came before, and all that this sets off.
+                            core.settle()?;
+                            task(core)?;
+                            core.settle()?;
+                        }
                         Command::Stop => stopping = true,
                     }
-                    // The next task must find in the store all that this one set off.
-                    core.settle()?;
                 }
                 Ok(())
             });

@@ -124,8 +124,14 @@ impl Core {
         Ok(receipt)
     }
 
-    pub fn heartbeat(&mut self, session: SessionId, jobs: &[JobProgress]) {
-        self.scheduler.heartbeat(self.now(), session, jobs);
+    pub fn heartbeat(&mut self, session: SessionId, heartbeat: &v1::Heartbeat) {
+        let progress = |job: &v1::JobProgress| JobProgress {
+            job: JobId(job.job),
+            work: job.work,
+            queued: job.queued,
+        };
+        let jobs: Vec<_> = heartbeat.jobs.iter().map(progress).collect();
+        self.scheduler.heartbeat(self.now(), session, &jobs);
     }
 
     pub fn job_failed(&mut self, session: SessionId, job: JobId, error: &str) {

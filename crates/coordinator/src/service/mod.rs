@@ -53,7 +53,8 @@ impl Services {
         T: Send + 'static,
         F: Future<Output = Result<(), Status>> + Send + 'static,
     {
-        let (sender, receiver) = mpsc::channel(1);
+        // Room for a receipt and the job that follows it, which then go out in one write.
+        let (sender, receiver) = mpsc::channel(3);
         let producing = Box::pin(produce(self.clone(), Outlet(sender.clone())));
         let (dismissed, shared) = (caller.dismissed.clone(), Arc::clone(&self.shared));
         tokio::spawn(async move {

@@ -24,7 +24,9 @@ pub(crate) struct CheckedPair {
 }
 
 impl CheckedPair {
-    pub fn new(assignment: v1::Assignment, record: &PairRecord) -> Self {
+    /// Only a pair that is `reproducible` is ever compared, and needs a digest.
+    pub fn new(played: &v1::PlayedPair, record: &PairRecord, reproducible: bool) -> Self {
+        let assignment = played.assignment.clone().unwrap_or_default();
         let endings = record.games.each_ref().map(|game| game.ending.code());
         let points = record.half_points();
         let games = [0, 1].map(|game| game_outcome(points[game], endings[game]));
@@ -33,15 +35,11 @@ impl CheckedPair {
             outcome: PairOutcome {
                 games,
                 mirrored: record.is_mirrored(),
-                digest: record.play_digest(),
+                digest: if reproducible { record.play_digest() } else { 0 },
             },
             players: [assignment.first_player, assignment.second_player],
             endings,
-            played: v1::PlayedPair {
-                assignment: Some(assignment),
-                games: record.games.iter().map(|game| game.encode()).collect(),
-            }
-            .encode_to_vec(),
+            played: played.encode_to_vec(),
         }
     }
 }

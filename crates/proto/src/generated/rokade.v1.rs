@@ -3742,7 +3742,7 @@ pub mod worker_message {
         /// Played pairs.
         #[prost(message, tag = "2")]
         Results(super::Results),
-        /// At the interval that Welcome gives, while it has jobs.
+        /// While it has jobs, at least as often as Welcome says.
         #[prost(message, tag = "3")]
         Heartbeat(super::Heartbeat),
         /// A job that cannot be played here.
@@ -3878,6 +3878,9 @@ pub struct Results {
     /// At most 64.
     #[prost(message, repeated, tag = "3")]
     pub pairs: ::prost::alloc::vec::Vec<PairResult>,
+    /// A heartbeat that would soon be due, to save a message.
+    #[prost(message, optional, tag = "4")]
+    pub heartbeat: ::core::option::Option<Heartbeat>,
 }
 /// One played pair.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
