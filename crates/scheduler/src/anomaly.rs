@@ -1,11 +1,12 @@
-//! Compares workers with one another, in runs whose games cannot be played again.
+//! Compares workers with one another: to convict in runs whose games cannot be played again, and to
+//! aim audits in the rest.
 //!
 //! Each test needs a difference that is both large and beyond chance. The thresholds are near one in
 //! a billion for a single look, because thousands of workers are looked at thousands of times.
 
 use std::collections::BTreeMap;
 
-use crate::{Fault, RunId, Tally, WorkerId};
+use crate::{Fault, PairOutcome, RunId, Tally, WorkerId};
 
 /// A worker may forfeit this share of its games whatever the others do.
 const TOLERATED_FORFEITS: f64 = 0.1;
@@ -23,17 +24,27 @@ const MIN_PAIRS: u64 = 10;
 /// A floor under the variance of a pair's score, which a drawish sample underestimates.
 const MIN_VARIANCE: f64 = 0.02;
 
-/// Standard errors from the run's mean that prove nothing, but are worth more audits.
+/// The weight of a worker's latest pair in its [`Streak`].
+const STREAK_WEIGHT: f64 = 1.0 / 32.0;
+/// Standard errors of a streak that prove nothing, but are worth more audits.
 const SUSPICIOUS_SIGMAS: f64 = 3.0;
 
-/// Whether a worker's score is suspiciously far from that of the whole run.
-pub(crate) fn stands_out(own: &Tally, all: &Tally) -> bool {
-    if own.pairs() == 0 || all.pairs() == 0 {
-        return false;
+/// How far a worker's recent pairs are from the run's mean, in standard deviations. Its total would
+/// not do: a fast worker's total is the run's, and a long honest past hides a short lie.
+#[derive(Debug, Default)]
+pub(crate) struct Streak(f64);
+
+impl Streak {
+    /// Takes in a pair, and says whether the streak is suspicious now.
+    pub fn extend(&mut self, pair: &PairOutcome, run: &Tally) -> bool {
+        if run.pairs() >= MIN_PAIRS {
+            let (mean, variance) = moments(run);
+            let score: f64 = pair.games.iter().map(|game| f64::from(game.half_points) / 4.0).sum();
+            let deviation = (score - mean) / variance.max(MIN_VARIANCE).sqrt();
+            self.0 += (deviation - self.0) * STREAK_WEIGHT;
+        }
+        self.0.abs() > SUSPICIOUS_SIGMAS * (STREAK_WEIGHT / 2.0).sqrt()
     }
-    let ((own_mean, _), (mean, variance)) = (moments(own), moments(all));
-    let error = (variance.max(MIN_VARIANCE) / own.pairs() as f64).sqrt();
-    (own_mean - mean).abs() > SUSPICIOUS_SIGMAS * error
 }
 
 /// The worker that stands out most, if any does. One at a time: it distorts what the rest are

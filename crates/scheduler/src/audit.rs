@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::referee::Dispute;
 use crate::run::Run;
-use crate::{Effect, PairIndex, RunId, Scheduler, SessionId, StoredPair, WorkerId, anomaly};
+use crate::{Effect, PairIndex, RunId, Scheduler, SessionId, StoredPair, WorkerId};
 
 /// Where a few invented pairs could decide a run, this many times the usual share is audited.
 const CLOSE_WATCH: f64 = 10.0;
@@ -35,9 +35,10 @@ impl Scheduler {
         else {
             return false;
         };
-        let own = run.by_worker.get(&pair.worker);
-        let newcomer = own.is_none() && !self.proven.contains(&pair.worker);
-        let watch = if own.is_some_and(|own| anomaly::stands_out(own, &run.tally)) {
+        let newcomer =
+            !self.proven.contains(&pair.worker) && !run.by_worker.contains_key(&pair.worker);
+        let watch = if run.streaks.entry(pair.worker).or_default().extend(&pair.outcome, &run.tally)
+        {
             CLOSE_WATCH
         } else {
             (CLOSE_WATCH * YOUNG_PAIRS / (pair.index.0 as f64 + 1.0)).clamp(1.0, CLOSE_WATCH)

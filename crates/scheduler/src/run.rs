@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use crate::anomaly::Streak;
 use crate::audit::Audit;
 use crate::session::Demand;
 use crate::share::Share;
@@ -73,6 +74,7 @@ pub(crate) struct Run {
     pub tally: Tally,
     pub issued: u64,
     pub by_worker: BTreeMap<WorkerId, Tally>,
+    pub streaks: BTreeMap<WorkerId, Streak>,
     pub audits: BTreeMap<PairIndex, Audit>,
     waiting: BTreeMap<PairIndex, PairOutcome>,
     /// Pairs below `issued` that should be handed out (again).
@@ -107,6 +109,7 @@ impl Run {
             tally: Tally::default(),
             issued: 0,
             by_worker: BTreeMap::new(),
+            streaks: BTreeMap::new(),
             audits: BTreeMap::new(),
             waiting: BTreeMap::new(),
             wanted: Wanted::default(),

@@ -23,7 +23,7 @@ pub struct Config {
     /// A lease ends after this long without progress.
     pub lease_timeout: Duration,
     /// The share of reproducible pairs, from 0 to 1, that a second worker plays again. It is up to
-    /// ten times this early in a run, and for a worker whose score stands out.
+    /// ten times this early in a run, and for a worker whose recent score stands out.
     pub audit_rate: f64,
     /// Picks the pairs to audit. Workers must not know it.
     pub secret: u64,

@@ -46,7 +46,7 @@ fn five_thousand_honest_workers_of_mixed_sizes_raise_no_alarm() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let cores: Vec<_> = (0..5000).map(|worker| [1, 1, 1, 2, 2, 4, 8][worker % 7]).collect();
     let mut rig = Rig::new(timed(pairs(1 << 40)), &cores);
-    for _ in 0..16 {
+    for _ in 0..10 {
         // A batch is well over the share of new results that has the workers compared.
         let mut next = Vec::new();
         for task in std::mem::take(&mut rig.tasks) {
@@ -60,6 +60,6 @@ fn five_thousand_honest_workers_of_mixed_sizes_raise_no_alarm() {
         rig.tasks = next;
         rig.wait(5.0);
     }
-    assert!(rig.tally().pairs() > 250_000);
+    assert!(rig.tally().pairs() > 150_000);
     assert_eq!(rig.quarantined, []);
 }

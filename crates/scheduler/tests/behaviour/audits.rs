@@ -133,3 +133,8 @@ fn a_fast_liar_cannot_finish_a_test_before_it_is_audited() {
 fn a_fast_liar_that_first_passes_an_audit_is_caught_too() {
     assert!((0..50).all(|secret| liar_is_caught(secret, 10)));
 }
+
+#[test]
+fn a_worker_that_turns_liar_late_in_a_test_is_watched_for_its_score() {
+    assert!((0..10).all(|secret| liar_is_caught(secret, 2500)));
+}
