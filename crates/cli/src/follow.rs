@@ -18,7 +18,7 @@ use crate::report::{self, Progress};
 use crate::terminal::{self, Output};
 
 /// How long an interrupted command waits to see its run paused.
-const PAUSE_PATIENCE: Duration = Duration::from_secs(2);
+const PAUSE_PATIENCE: Duration = Duration::from_secs(10);
 const REFRESH: Duration = Duration::from_secs(1);
 
 #[derive(Args, Clone, Copy)]

@@ -170,5 +170,9 @@ fn a_local_run_says_that_the_disk_is_full_and_goes_on_once_there_is_room() {
     site.wait_for_progress(1);
     site.ok("stop 1");
     playing.finish().exits(0);
+
+    disk.fill();
+    site.run("resume 1").fails(1, &["rokade.db", "disk is full"]);
+    disk.make_room();
     site.assert_begins_as(1, CLOSE);
 }

@@ -19,6 +19,7 @@ use crate::{Options, access, sets, store};
 
 /// Given the status to answer with if the batch failed.
 type Reply = Box<dyn FnOnce(Option<&Status>) + Send>;
+type Action = Box<dyn FnOnce(&Shared) + Send>;
 
 pub(crate) struct Core {
     pub db: Connection,
@@ -33,7 +34,7 @@ pub(crate) struct Core {
     pub(super) referees: Arc<Control>,
     pub(super) replies: Vec<Reply>,
     pub(super) next_report: Duration,
-    after_commit: Vec<Box<dyn FnOnce(&Shared) + Send>>,
+    after_commit: Vec<Action>,
     /// The scheduler does not match the disk, and is built again before the next task.
     stale: bool,
     started: Instant,

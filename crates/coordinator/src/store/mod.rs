@@ -30,7 +30,8 @@ const READERS: usize = 8;
 pub(crate) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>> {
     let mut db = Connection::open(path)?;
     let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-    let (application, version) = (pragma("application_id")?, pragma("user_version")?);
+    let (application, version) =
+        (pragma("application_id").map_err(plainly)?, pragma("user_version")?);
     if application != APPLICATION_ID && pragma("schema_version")? != 0 {
         return Err("it is not a Rokade database".into());
     }
@@ -50,6 +51,16 @@ pub(crate) fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>
     db.set_prepared_statement_cache_capacity(64);
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
     Ok(db)
+}
+
+/// The first read makes the log's index. With no room for that, SQLite says only "disk I/O error".
+fn plainly(error: rusqlite::Error) -> String {
+    match error.sqlite_error() {
+        Some(cause) if cause.extended_code == rusqlite::ffi::SQLITE_IOERR_SHMSIZE => {
+            "the disk is full".to_owned()
+        }
+        _ => error.to_string(),
+    }
 }
 
 /// Connections that read. In WAL mode they neither wait for the writer nor hold it up.

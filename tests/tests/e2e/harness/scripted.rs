@@ -101,6 +101,7 @@ impl Scripted {
             job: task.job.id,
             ticket: task.job.ticket.clone(),
             pairs,
+            heartbeat: None,
         }));
         loop {
             if let In::Receipt(receipt) = self.receive()? {
