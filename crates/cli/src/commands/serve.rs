@@ -33,7 +33,8 @@ pub(crate) struct ServeArgs {
     /// This machine's name in the line that workers join with [default: its host name]
     #[arg(long, env = "ROKADE_HOST", value_name = "NAME")]
     host: Option<String>,
-    /// The share of reproducible pairs, from 0 to 1, that a second worker plays again
+    /// The share of reproducible pairs, from 0 to 1, that a second worker plays again; up to ten
+    /// times as many early in a run
     #[arg(long, env = "ROKADE_AUDIT_RATE", value_name = "SHARE", default_value = "0.01")]
     #[arg(value_parser = share)]
     audit_rate: f64,

@@ -1,5 +1,6 @@
 //! Carries out what the scheduler decides.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use rokade_proto::v1::{Promotion, Reason, RunState, Verdict, run_spec::Goal};
@@ -128,7 +129,9 @@ impl Core {
         tracing::warn!(run = id.0, pair = pair.0, "two workers disagree; playing the pair here");
         let (hub, control) = (self.hub.clone(), Arc::clone(&self.referees));
         std::thread::spawn(move || {
-            let truth = context.replay(pair.0, &control);
+            // Verdicts wait for the answer, so there must be one.
+            let truth = catch_unwind(AssertUnwindSafe(|| context.replay(pair.0, &control)))
+                .unwrap_or_else(|_| Err("the replay panicked".to_owned()));
             hub.cast(move |core| {
                 core.scheduler.rule(id, pair, truth);
                 Ok(())
