@@ -39,7 +39,7 @@ impl BoundsArgs {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade stats --penta 52,2212,5759,2484,57 --bounds 0,2")]
+#[command(after_help = "Example:\n  rokade stats --penta 26,6712,17798,7081,27 --bounds 0.5,2.5")]
 pub(crate) struct StatsArgs {
     /// Pairs by score, worst first
     #[arg(long, value_name = "LL,LD,DD,DW,WW")]
