@@ -2,6 +2,7 @@
 
 mod fleet;
 mod invent;
+mod probe;
 
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,6 +14,7 @@ use clap::Args;
 use rokade_proto::Trust;
 
 use self::fleet::Fleet;
+use self::probe::Probe;
 use crate::programs::{Programs, json, number, stdout};
 use crate::{Row, usage};
 
@@ -63,10 +65,11 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
     let url = about["url"].as_str().context("no url")?;
     let rokade = |words: &str| programs.rokade(data, &format!("{words} --server {url}"));
 
+    let mut probe = Probe::new(&rokade("show 1 --json"))?;
     let trust = Trust::Pin(about["pin"].as_str().context("no pin")?.parse()?);
     let token = fs::read_to_string(data.join("worker.token"))?;
     let fleet = Fleet::start(&url.parse()?, &trust, &token, settings, stock)?;
-    let watch = |pid: u32, done: &dyn Fn(&Sample) -> bool| -> Result<Vec<Sample>> {
+    let mut watch = |pid: u32, done: &dyn Fn(&Sample) -> bool| -> Result<Vec<Sample>> {
         let (mut samples, began) = (Vec::new(), Instant::now());
         while !samples.last().is_some_and(done) {
             ensure!(
@@ -76,8 +79,7 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
             thread::sleep(SHOW_INTERVAL);
             let at = Instant::now();
             let pairs = fleet.counts.stored.load(Relaxed);
-            json(&mut rokade("show 1"))?;
-            let show = at.elapsed();
+            let show = probe.time()?;
             samples.push(Sample {
                 at,
                 pairs,

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use rcgen::{CertificateParams, KeyPair, PKCS_ECDSA_P256_SHA256};
 use rokade_arena::Digest;
 use rustls_pki_types::CertificateDer;
 use rustls_pki_types::pem::PemObject;
@@ -33,11 +34,13 @@ impl Certificate {
         let certificate = folder.path().join(CERTIFICATE);
         if !certificate.exists() {
             let names = ["localhost", "127.0.0.1", host].into_iter().filter(|name| name.is_ascii());
-            let made =
-                rcgen::generate_simple_self_signed(names.map(String::from).collect::<Vec<_>>())
-                    .map_err(|error| StartError::Tls(error.to_string()))?;
-            folder.write(KEY, made.signing_key.serialize_pem().as_bytes())?;
-            folder.write(CERTIFICATE, made.cert.pem().as_bytes())?;
+            let failed = |error: rcgen::Error| StartError::Tls(error.to_string());
+            // Handshakes on P-384 cost many times more, which tells when a fleet reconnects.
+            let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).map_err(failed)?;
+            let params = CertificateParams::new(names.map(String::from).collect::<Vec<_>>());
+            let made = params.and_then(|params| params.self_signed(&key)).map_err(failed)?;
+            folder.write(KEY, key.serialize_pem().as_bytes())?;
+            folder.write(CERTIFICATE, made.pem().as_bytes())?;
         }
         Self::read(&certificate, &folder.path().join(KEY))
     }
