@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use rokade_arena::Digest;
 use rokade_coordinator::DataFolder;
 use rokade_proto::Target;
@@ -52,8 +53,7 @@ pub(crate) struct Common {
 
 impl Common {
     pub fn folder(&self) -> Result<DataFolder> {
-        let usual =
-            || directories::BaseDirs::new().map(|dirs| dirs.data_local_dir().join("rokade"));
+        let usual = || choose_native_strategy().ok().map(|dirs| dirs.data_dir().join("rokade"));
         let path = self.data.clone().or_else(usual);
         path.map(DataFolder::new)
             .ok_or_else(|| Failure::usage("no home folder is set; give --data"))

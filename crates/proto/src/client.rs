@@ -12,7 +12,7 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
 use tonic::{Code, Request, Status};
 
-use crate::pin::PinVerifier;
+use crate::tls::{self, PinVerifier};
 use crate::v1;
 use crate::v1::admin_service_client::AdminServiceClient;
 use crate::v1::blob_service_client::BlobServiceClient;
@@ -120,6 +120,7 @@ impl Client {
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE);
         if target.is_tls() {
+            tls::install_provider();
             let tls = ClientTlsConfig::new().domain_name(target.host()).timeout(CONNECT_TIMEOUT);
             endpoint = match trust {
                 Trust::System => endpoint.tls_config(tls.with_native_roots()),

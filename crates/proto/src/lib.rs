@@ -3,7 +3,7 @@
 
 mod client;
 mod convert;
-mod pin;
+mod tls;
 
 pub use client::{Authorized, Client, Target, TargetError, Trust, explain, is_transient};
 pub use convert::InvalidMessage;

@@ -1,11 +1,25 @@
-//! Trusts the one certificate that has a known digest, whatever its names and dates.
+//! The client's side of TLS.
 
 use rokade_arena::Digest;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{self, WebPkiSupportedAlgorithms};
+use rustls::crypto::ring::{self, kx_group};
+use rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, Error, SignatureScheme};
 
+#[allow(deprecated, reason = "tonic uses this provider too, and it builds with any C compiler")]
+fn provider() -> CryptoProvider {
+    // Its own first choice is P-384, whose handshakes cost a coordinator many times more.
+    let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+    CryptoProvider { kx_groups, ..ring::default_provider() }
+}
+
+/// Makes tonic use our provider, unless the program has chosen one.
+pub(crate) fn install_provider() {
+    let _ = provider().install_default();
+}
+
+/// Trusts the one certificate that has a known digest, whatever its names and dates.
 #[derive(Debug)]
 pub(crate) struct PinVerifier {
     pin: Digest,
@@ -13,9 +27,8 @@ pub(crate) struct PinVerifier {
 }
 
 impl PinVerifier {
-    #[allow(deprecated, reason = "tonic uses this provider too, and it builds with any C compiler")]
     pub fn new(pin: Digest) -> Self {
-        Self { pin, algorithms: crypto::ring::default_provider().signature_verification_algorithms }
+        Self { pin, algorithms: provider().signature_verification_algorithms }
     }
 }
 
