@@ -31,9 +31,9 @@ pub(crate) struct Conditions {
     /// A time control in seconds, such as 10+0.1 or 40/60
     #[arg(long, value_name = "TC", group = "limit")]
     pub tc: Option<TimeControl>,
-    /// Charge the clock a second for N nodes, so that a run with --tc is reproducible
+    /// Charge the clock a second for N nodes, so that a run with --tc is reproducible; or `off`
     #[arg(long, value_name = "N")]
-    pub virtual_nps: Option<u64>,
+    pub virtual_nps: Option<OrOff<u64>>,
     /// Scale wall clocks to a core of this bench speed [default: the run's first worker]
     #[arg(long, value_name = "N")]
     pub reference_nps: Option<u64>,
@@ -171,17 +171,22 @@ impl Conditions {
             self.tc.map(Limit::Clock),
         ];
         let mut given = given.into_iter().flatten();
-        let limit = match (given.next().unwrap_or(otherwise), self.virtual_nps) {
+        let asked = self.virtual_nps.and_then(|nps| nps.0);
+        let nps = match (self.virtual_nps, otherwise) {
+            (None, Limit::VirtualClock { nps, .. }) => Some(nps),
+            _ => asked,
+        };
+        let limit = match given.next().unwrap_or(otherwise) {
             _ if given.next().is_some() => {
                 return Err(Failure::usage("give only one of nodes, depth, movetime and tc"));
             }
-            (Limit::Clock(control) | Limit::VirtualClock { control, .. }, Some(nps)) => {
-                Limit::VirtualClock { control, nps }
+            Limit::Clock(control) | Limit::VirtualClock { control, .. } => {
+                nps.map_or(Limit::Clock(control), |nps| Limit::VirtualClock { control, nps })
             }
-            (_, Some(_)) => {
+            _ if asked.is_some() => {
                 return Err(Failure::usage("--virtual-nps needs a time control: give --tc"));
             }
-            (limit, None) => limit,
+            limit => limit,
         };
         limit.validate().map_err(Failure::usage)?;
         Ok(limit)

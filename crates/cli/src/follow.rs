@@ -17,7 +17,7 @@ use crate::machine;
 use crate::report::{self, Progress};
 use crate::terminal::{self, Output};
 
-/// How long an interrupted command waits to see its run paused.
+/// How long to wait for a run to be paused by an interruption, or to come back from one.
 const PAUSE_PATIENCE: Duration = Duration::from_secs(10);
 const REFRESH: Duration = Duration::from_secs(1);
 
@@ -56,7 +56,7 @@ impl Part {
     /// Refuses a run that nobody could play.
     pub async fn player(link: &Link, args: PlayArgs, spec: &v1::RunSpec) -> Result<Self> {
         let attached = link.is_local() && !args.detach;
-        let cores = args.cores.unwrap_or(if attached { machine::cores() } else { 0 });
+        let mut cores = args.cores.unwrap_or(if attached { machine::cores() } else { 0 });
         let players = spec.players.iter().map(|player| player.to_player(Default::default()));
         let players = players.collect::<Result<Vec<_>, _>>()?;
         if !link.server().await?.persistent {
@@ -73,6 +73,9 @@ impl Part {
             return Err(Failure::usage(format!(
                 "timed games need a core each, and this machine has {most}"
             )));
+        }
+        if timed && cores > 0 {
+            cores = spare_cores(link, cores, args.cores.is_some()).await?;
         }
         Ok(Self { cores, timed, detach: args.detach, attached, ..Self::onlooker(args.gate) })
     }
@@ -125,6 +128,7 @@ impl Part {
     ) -> impl Future<Output = Result> + use<> {
         let name = format!("{} (local)", machine::host_name());
         let mut config = Config::new(name, self.cores, machine::memory_for_hash_mb());
+        config.host = machine::host_name();
         (config.only_run, config.calibrate) = (Some(run), self.timed);
         async move {
             if config.cores == 0 {
@@ -155,12 +159,29 @@ fn leave(advice: &str) -> Result {
     Err(Failure::INTERRUPTED)
 }
 
+/// The cores for timed games, which must not share one with other games. Those of this machine's
+/// standing workers are left to them, as they will play the run too.
+async fn spare_cores(link: &Link, wanted: u32, insisted: bool) -> Result<u32> {
+    let (host, all) = (machine::host_name(), machine::cores());
+    let mut neighbours = link.workers(false).await?;
+    neighbours.retain(|worker| worker.connected && worker.host == host);
+    let standing: u32 = neighbours.iter().filter(|w| w.only_run.is_none()).map(|w| w.cores).sum();
+    let cores = if insisted { wanted } else { wanted.min(all.saturating_sub(standing)) };
+    let taken: u32 = neighbours.iter().map(|worker| worker.cores).sum();
+    if cores > 0 && cores + taken > all {
+        terminal::warn(&[format!(
+            "other games use {taken} of this machine's {all} cores, which disturbs the clocks"
+        )]);
+    }
+    Ok(cores)
+}
+
 /// Without a `serve` no other worker will come, so this machine must be able to play the run.
 fn check_fit(players: &[rokade_arena::Player], build: Option<&v1::Build>, cores: u32) -> Result {
     let threads = players.iter().map(|player| player.threads).max().unwrap_or(1);
     if threads > cores as usize {
         return Err(Failure::usage(format!(
-            "a game needs {threads} of the {cores} cores, and no `rokade serve` is here to find more; give --cores"
+            "this run needs --cores {threads} or more, or a `rokade serve` with workers"
         )));
     }
     let (hash_mb, memory_mb) =
@@ -194,11 +215,22 @@ async fn watch(link: &Link, attach: bool, run: &mut v1::Run, progress: &mut Prog
         let outcome: Result<(), Status> = async {
             let mut updates =
                 link.try_call(async |client| client.runs().watch_run(request).await).await?;
+            let mut updated = Instant::now();
             loop {
                 // A run that waits for a worker sends no updates, and a log should still say so.
                 if let Ok(update) = timeout(REFRESH, updates.message()).await {
                     let Some(update) = update? else { return Ok(()) };
-                    *run = update;
+                    (*run, updated) = (update, Instant::now());
+                }
+                // An interrupted run goes on only if its command comes back, as after a takeover.
+                if !attach
+                    && run.reason() == v1::Reason::Interrupted
+                    && updated.elapsed() > PAUSE_PATIENCE
+                {
+                    let id = run.id;
+                    return Err(Status::aborted(format!(
+                        "run {id} was interrupted; `rokade resume {id}` goes on with it"
+                    )));
                 }
                 progress.show(run);
             }

@@ -11,10 +11,11 @@ use tonic::{Code, Response, Status};
 
 use crate::args::Common;
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::{files, terminal};
 
 /// How long to try for a folder's coordinator, which may be starting or changing hands.
 const FOLDER_PATIENCE: Duration = Duration::from_secs(30);
+const SILENT_WAIT: Duration = Duration::from_secs(3);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 /// A call that fails for a passing reason is made again after each of these pauses.
 const RETRY_MILLIS: [u64; 4] = [20, 100, 400, 1000];
@@ -88,12 +89,39 @@ impl Link {
         self.call(async |client| client.runs().get_run(v1::RunRequest { id }).await).await
     }
 
+    /// Those that are connected or quarantined, or `all`.
+    pub async fn workers(&self, all: bool) -> Result<Vec<v1::Worker>> {
+        let mut workers: Vec<v1::Worker> = Vec::new();
+        loop {
+            let request =
+                v1::ListWorkersRequest { all, after: workers.last().map_or(0, |worker| worker.id) };
+            let page =
+                self.call(async |client| client.workers().list_workers(request).await).await?;
+            if page.workers.is_empty() {
+                return Ok(workers);
+            }
+            workers.extend(page.workers);
+        }
+    }
+
     /// A fresh client, for when the last one has failed.
     pub async fn connect(&self) -> Result<Client, Status> {
         let mut state = self.state.lock().await;
         let client = match &self.remote {
             Some(remote) => remote.client(&self.folder, self.role)?,
-            None => self.reach_folder(&mut state.own).await?,
+            None => {
+                let mut reach = std::pin::pin!(self.reach_folder(&mut state.own));
+                match timeout(SILENT_WAIT, &mut reach).await {
+                    Ok(client) => client?,
+                    Err(_) => {
+                        let folder = self.folder.path().display();
+                        terminal::note(&format!(
+                            "Waiting for the rokade that holds {folder}. Is it suspended?"
+                        ));
+                        reach.await?
+                    }
+                }
+            }
         };
         Ok(state.client.insert(client).clone())
     }
@@ -109,6 +137,12 @@ impl Link {
 
     async fn reach_folder(&self, own: &mut Option<Coordinator>) -> Result<Client, Status> {
         let deadline = Instant::now() + FOLDER_PATIENCE;
+        if !self.folder.path().exists() {
+            terminal::note(&format!(
+                "Starting a new data folder, {}",
+                self.folder.path().display()
+            ));
+        }
         loop {
             match Coordinator::start(&self.folder, Options::default()).await {
                 Ok(coordinator) => *own = Some(coordinator),
@@ -171,12 +205,14 @@ impl Remote {
         Ok(Self { target, token: common.token.clone(), trust })
     }
 
-    /// The folder's token goes only to this machine, to the address that the folder names, or to a
-    /// server with the folder's certificate.
+    /// The folder's token goes only to the address that the folder names, or to a server with the
+    /// folder's certificate. Another loopback port may be a tunnel, and gets no more than a worker's.
     fn client(&self, folder: &DataFolder, role: LocalToken) -> Result<Client, Status> {
         let (target, endpoint) = (&self.target, folder.endpoint());
         let folder_pin = endpoint.as_ref().and_then(pinned).filter(|_| target.is_tls());
-        let near = target.is_loopback() || endpoint.is_some_and(|e| e.url == target.to_string());
+        let named = endpoint.and_then(|endpoint| endpoint.url.parse::<Target>().ok());
+        let near = named.is_some_and(|named| named.is_same_server(target))
+            || (role == LocalToken::Worker && target.is_loopback());
         let (token, trust) = match (&self.token, self.trust.clone(), folder_pin) {
             (Some(token), trust, pin) => (Some(token.clone()), trust.or(pin.filter(|_| near))),
             (None, None, Some(pin)) => (folder.token(role), Some(pin)),
@@ -185,7 +221,7 @@ impl Remote {
         let Some(token) = token else {
             let cause = format!("{target} needs a token: give --token, or its folder with --data");
             // A coordinator on this machine may be about to start, and to leave its token.
-            return Err(if near {
+            return Err(if target.is_loopback() {
                 Status::unavailable(cause)
             } else {
                 Status::unauthenticated(cause)

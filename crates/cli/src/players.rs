@@ -66,8 +66,12 @@ impl Choice {
             return Ok(Self { engine, label: name.to_owned() });
         }
         let path = relative_to.join(name);
-        let (params, warnings) = ParamSet::from_toml(&files::read_small(&path)?)
-            .map_err(|error| Failure::new(error).at(path.display()))?;
+        let bytes = files::read_small(&path)?;
+        let (params, warnings) =
+            ParamSet::from_toml(&bytes).map_err(|error| Failure::new(error).at(path.display()))?;
+        if !bytes.contains(&b'=') {
+            return Err(Failure::new("it sets no parameter").at(path.display()));
+        }
         terminal::warn(&warnings);
         let changes = v1::ParameterValues::from(&params).values;
         let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

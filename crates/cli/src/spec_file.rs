@@ -198,7 +198,7 @@ impl SpecFile {
             depth: games.depth,
             movetime: games.movetime,
             tc: parse("tc", games.tc)?,
-            virtual_nps: games.virtual_nps,
+            virtual_nps: games.virtual_nps.map(|nps| OrOff(Some(nps))),
             reference_nps: games.reference_nps,
             threads: games.threads,
             hash: games.hash,

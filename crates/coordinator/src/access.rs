@@ -90,6 +90,10 @@ impl Access {
         self.callers.write().insert(hash, Arc::new(caller));
     }
 
+    pub fn knows(&self, secret: &str) -> bool {
+        self.callers.read().contains_key(&Digest::of(secret.as_bytes()))
+    }
+
     pub fn revoke(&self, hash: Digest) {
         if let Some(caller) = self.callers.write().remove(&hash) {
             caller.dismissed.cancel();

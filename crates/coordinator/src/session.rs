@@ -83,6 +83,7 @@ pub(crate) async fn serve(
 fn check_hello(hello: &v1::Hello) -> Result<()> {
     let build = hello.build.clone().unwrap_or_default();
     check_text("a worker's platform", &hello.platform)?;
+    check_text("a worker's host", &hello.host)?;
     check_text("a worker's version", &build.version)?;
     let fault = if !(1..=64).contains(&hello.name.chars().count()) {
         "a worker's name has 1 to 64 characters".to_owned()

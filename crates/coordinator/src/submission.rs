@@ -59,6 +59,19 @@ pub(crate) fn pin(
     Ok((spec, reproducible))
 }
 
+/// Only an admin may move the baseline on a test that a weaker dev would often pass.
+pub(crate) fn check_rigour(spec: &v1::RunSpec) -> Result<()> {
+    match spec.goal {
+        Some(run_spec::Goal::Sprt(goal))
+            if goal.promote && (goal.elo0 < -10.0 || goal.alpha > 0.1) =>
+        {
+            let cause = "--promote with a lower bound under -10 or an alpha over 0.1 needs an admin's token";
+            Err(tonic::Status::permission_denied(cause).into())
+        }
+        _ => Ok(()),
+    }
+}
+
 fn check_conditions(spec: &v1::RunSpec) -> Result<()> {
     check_text("the run's name", &spec.name)?;
     check_text("the book's name", spec.book.as_ref().map_or("", |book| &book.name))?;

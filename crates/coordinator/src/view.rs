@@ -35,6 +35,18 @@ pub(crate) fn brief(db: &Connection, shared: &Shared, row: RunRow) -> Result<v1:
             "the run outlasted its book of {openings} openings; later passes add a few moves to each"
         ));
     }
+    if tally.pairs() >= 10 && 2 * tally.mirrored > tally.pairs() {
+        warnings.push(format!(
+            "{} of {} pairs had the same game twice",
+            tally.mirrored,
+            tally.pairs()
+        ));
+    }
+    if let Some(base) = row.spec.players.get(1)
+        && let Some(run) = store::sets::flagged_promotion(db, base.parameters()?)?
+    {
+        warnings.push(format!("base became the baseline in run {run}, which is flagged"));
+    }
     let remedy = match row.verdict {
         v1::Verdict::Accepted | v1::Verdict::Rejected => "run it again before you rely on it",
         _ => "they are played again if the run goes on",

@@ -87,6 +87,12 @@ impl Target {
             || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
     }
 
+    /// Whether both name one port of one host, however they spell loopback.
+    pub fn is_same_server(&self, other: &Self) -> bool {
+        self.0.port_u16() == other.0.port_u16()
+            && (self.host() == other.host() || (self.is_loopback() && other.is_loopback()))
+    }
+
     fn host(&self) -> &str {
         self.0.host().unwrap_or_default().trim_matches(['[', ']'])
     }

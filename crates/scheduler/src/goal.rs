@@ -7,6 +7,11 @@ use crate::Tally;
 /// A run ends if this many pairs, from its first, each had the same game twice.
 pub const SAME_PLAY_PAIRS: u64 = 250;
 
+/// No verdict rests on fewer pairs than this whose two games differ, if the mirrored ones outnumber
+/// them by more than `MIRRORED_RATIO` to one.
+const MIN_DIFFERING_PAIRS: u64 = 20;
+const MIRRORED_RATIO: u64 = 9;
+
 /// An error bar from fewer pairs than this is too often narrow by luck to end a match.
 const MARGIN_MIN_PAIRS: u64 = 100;
 
@@ -34,7 +39,7 @@ pub enum Conclusion {
     MarginReached,
     /// All the pairs that were allowed are played.
     PairLimit,
-    /// Every pair had the same game twice.
+    /// All pairs, or all but a few, had the same game twice.
     NoDifference,
 }
 
@@ -44,9 +49,10 @@ impl Goal {
         let pairs = tally.pairs();
         let at_limit = self.max_pairs.is_some_and(|max| pairs >= max);
         let statistical = self.statistical_conclusion(tally);
-        if pairs > 0 && tally.mirrored == pairs {
+        let differing = pairs.saturating_sub(tally.mirrored);
+        if differing < MIN_DIFFERING_PAIRS && tally.mirrored > MIRRORED_RATIO * differing {
             // Mirrored pairs are level by construction: they move the LLR, yet prove nothing.
-            let enough = statistical.is_some() || pairs >= SAME_PLAY_PAIRS;
+            let enough = statistical.is_some() || (differing == 0 && pairs >= SAME_PLAY_PAIRS);
             return (at_limit || (enough && !self.extended)).then_some(Conclusion::NoDifference);
         }
         statistical.or(at_limit.then_some(Conclusion::PairLimit))
@@ -62,5 +68,24 @@ impl Goal {
                 (margin <= wanted).then_some(Conclusion::MarginReached)
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rokade_stats::{Model, Penta};
+
+    use super::*;
+
+    #[test]
+    fn a_bound_crossed_on_mirrored_pairs_and_a_few_others_is_no_verdict() {
+        let sprt = Sprt::new(Model::Normalized, 0.0, 30.0, 0.05, 0.05).ok();
+        let level =
+            |mirrored| Tally { penta: Penta::new([0, 0, 240, 0, 0]), mirrored, ..Tally::default() };
+        let goal = Goal { sprt, ..Goal::default() };
+        assert_eq!(goal.conclusion(&level(239)), Some(Conclusion::NoDifference));
+        assert_eq!(goal.conclusion(&level(221)), Some(Conclusion::NoDifference));
+        assert_eq!(goal.conclusion(&level(220)), Some(Conclusion::Rejected));
+        assert_eq!(Goal { extended: true, ..goal }.conclusion(&level(239)), None);
     }
 }

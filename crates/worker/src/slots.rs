@@ -15,9 +15,6 @@ use tokio::sync::Notify;
 
 use crate::materials::Conditions;
 
-/// A search runs on its slot's thread, and recurses deeply.
-pub(crate) const STACK: usize = 16 << 20;
-
 /// One pair to play.
 pub(crate) struct Task {
     pub job: u64,
@@ -88,7 +85,7 @@ impl Slots {
             let inner = Arc::clone(&slots.0);
             thread::Builder::new()
                 .name("slot".into())
-                .stack_size(STACK)
+                .stack_size(Table::STACK_BYTES)
                 .spawn(move || inner.work(play))?;
         }
         Ok(slots)

@@ -19,7 +19,9 @@ pub(crate) fn measure(cores: u32) -> Option<u64> {
     };
     let total: Option<f64> = thread::scope(|scope| {
         let spawn = |_| {
-            thread::Builder::new().stack_size(crate::slots::STACK).spawn_scoped(scope, one_core)
+            thread::Builder::new()
+                .stack_size(rokade_arena::Table::STACK_BYTES)
+                .spawn_scoped(scope, one_core)
         };
         let threads: Vec<_> = (0..cores).map(spawn).collect();
         threads.into_iter().map(|thread| thread.ok()?.join().ok()?).sum()

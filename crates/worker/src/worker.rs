@@ -26,6 +26,8 @@ const STEADY: Duration = Duration::from_secs(5);
 pub struct Config {
     /// Names it across restarts.
     pub name: String,
+    /// The name of its machine.
+    pub host: String,
     /// Cores to fill.
     pub cores: u32,
     /// Memory to give to hash tables.
@@ -41,7 +43,15 @@ pub struct Config {
 impl Config {
     /// A worker that plays any run, and caches nothing on disk.
     pub fn new(name: String, cores: u32, memory_mb: u64) -> Self {
-        Self { name, cores, memory_mb, only_run: None, calibrate: true, cache: None }
+        Self {
+            name,
+            host: String::new(),
+            cores,
+            memory_mb,
+            only_run: None,
+            calibrate: true,
+            cache: None,
+        }
     }
 }
 
@@ -120,6 +130,7 @@ async fn introduce(config: &Config) -> std::io::Result<v1::Hello> {
         nps,
         only_run: config.only_run,
         claims: Vec::new(),
+        host: config.host.clone(),
         platform: format!("{OS}-{ARCH}"),
     })
 }

@@ -210,3 +210,29 @@ fn tokens_are_in_no_database_and_no_log_and_only_their_owner_reads_their_files()
         assert_eq!(mode & 0o077, 0, "{file}");
     }
 }
+
+#[test]
+fn only_an_admin_may_promote_on_a_test_that_a_weaker_dev_would_pass() {
+    let server = Server::new();
+    let user = format!("--server {} --token {}", server.url, server.create_token("ada", "user"));
+    let submit =
+        |test: &str| server.run(&format!("sprt {WEAKER} --promote --detach {test} {user}"));
+    submit("--bounds -200,-100").fails(1, &["admin"]);
+    submit("--alpha 0.4").fails(1, &["admin"]);
+    submit("--bounds -5,0").exits(0);
+}
+
+#[test]
+fn a_token_file_that_is_deleted_while_serving_is_replaced() {
+    let server = Server::new();
+    let old = server.read("data/admin.token");
+    std::fs::remove_file(server.path("data/admin.token")).unwrap();
+    server.ok("runs");
+    server.run(&format!("runs --server {} --token {old}", server.url)).fails(1, &["revoked"]);
+}
+
+#[test]
+fn the_admin_token_of_a_folder_is_not_sent_to_another_port() {
+    let (ours, theirs) = (Server::new(), Server::new());
+    ours.run(&format!("runs --server {}", theirs.url)).fails(1, &["needs a token"]);
+}

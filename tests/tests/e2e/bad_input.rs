@@ -80,3 +80,11 @@ fn a_database_of_a_newer_schema_is_refused_and_left_alone() {
     }
     assert!(std::fs::read(site.path("data/rokade.db")).unwrap() == before);
 }
+
+#[test]
+fn an_empty_parameter_file_is_not_taken_for_the_defaults() {
+    let site = Site::new();
+    site.write("empty.toml", "\n");
+    site.run("match --dev empty.toml --base textbook --pairs 1")
+        .fails(1, &["empty.toml", "no parameter"]);
+}

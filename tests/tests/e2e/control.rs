@@ -113,3 +113,22 @@ fn prune_drops_the_games_of_old_runs_and_keeps_their_results() {
     assert_same_result(&site.play("extend 1 --pairs 2"), &longer);
     assert_mentions(&site.run("pgn 1").exits(0).stderr, &["6 games were pruned"]);
 }
+
+#[test]
+fn a_rerun_on_another_clock_stays_on_a_virtual_one_unless_told_otherwise() {
+    let site = Site::new();
+    site.play("match --set tempo.mg=1 --pairs 1 --tc 1+0.01 --virtual-nps 3000");
+    let limit = |line| site.play(line)["players"][0]["limit"].clone();
+    assert_eq!(limit("rerun 1 --tc 0.2+0.002"), "0.2+0.002 at 3000 virtual nps");
+    assert_eq!(limit("rerun 2 --virtual-nps off"), "0.2+0.002");
+    assert_eq!(limit("rerun 1 --nodes 100"), "100 nodes");
+}
+
+#[test]
+fn timed_games_leave_the_cores_of_this_machines_workers_to_them() {
+    let server = Server::new();
+    let _worker = server.start(&format!("worker --server {}", server.url));
+    wait_for("the worker", || server.json("workers").get(0).cloned());
+    assert_eq!(server.json("match --set tempo.mg=1 --pairs 2 --movetime 1")["pairs"], 2);
+    assert_eq!(server.json("workers --all").as_array().unwrap().len(), 1);
+}

@@ -124,3 +124,34 @@ fn a_worker_that_cannot_play_is_set_aside_and_it_takes_a_second_to_fail_the_run(
     let failed = server.run("wait 1 --json").exits(1);
     assert_eq!([&failed.json()["state"], &failed.json()["error"]], ["failed", "no engine"]);
 }
+
+#[test]
+fn workers_on_hosts_of_one_name_have_records_of_their_own_which_outlast_a_restart() {
+    let (server, elsewhere) = (Server::new(), [Site::new(), Site::new()]);
+    let line = format!(
+        "worker --cores 1 --server {} --token {}",
+        server.url,
+        server.create_token("lab", "worker")
+    );
+    for _ in 0..2 {
+        let workers = elsewhere.each_ref().map(|site| site.start(&line));
+        for mut worker in workers {
+            worker.wait_for_log("connected");
+        }
+        assert_eq!(server.json("workers --all").as_array().unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn a_baseline_that_rests_on_a_quarantined_worker_is_flagged() {
+    let server = Server::new();
+    server.ok("params promote textbook");
+    let _worker = server.start_worker("doubtful");
+    server.submit("sprt --dev default --nodes 150 --seed 1 --bounds 0,100 --promote");
+    assert_eq!(server.wait(1)["promotion"], "promoted");
+    assert_eq!(server.json("params history")[2]["flagged"], false);
+    server.ok("workers quarantine doubtful");
+    assert_eq!(server.json("params history")[2]["flagged"], true);
+    server.submit("sprt --set tempo.mg=1");
+    assert_mentions(&server.ok("show 2"), &["baseline in run 1, which is flagged"]);
+}

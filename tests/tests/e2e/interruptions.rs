@@ -84,3 +84,10 @@ fn commands_that_start_at_once_on_a_new_folder_all_succeed() {
     runs.iter().for_each(|run| assert_same_result(run, &runs[0]));
     assert_eq!(site.json("runs").as_array().unwrap().len(), 4);
 }
+
+#[test]
+fn waiting_for_a_run_whose_command_was_killed_fails_instead_of_hanging() {
+    let site = Site::new();
+    site.start_run(&format!("{ENDLESS} {CLOSE}")).kill();
+    site.run("wait 1").fails(1, &["interrupted", "rokade resume 1"]);
+}

@@ -16,6 +16,9 @@ pub struct Table {
 }
 
 impl Table {
+    /// Ample stack for a thread that plays, as the search recurses on it.
+    pub const STACK_BYTES: usize = 16 << 20;
+
     /// A table with no engines yet.
     pub fn new() -> Self {
         Self { movers: [Box::<Embedded>::default(), Box::<Embedded>::default()] }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rokade_proto::v1;
 use serde_json::json;
+use tempfile::NamedTempFile;
+use tonic::{Response, Status};
 
 use super::Context;
 use crate::failure::{Failure, Result};
@@ -33,14 +35,18 @@ pub(super) async fn run(context: &Context, BackupArgs { file, force }: BackupArg
     }
     let folder =
         file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut copy = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
-    let mut chunks =
-        context.link.call(async |client| client.admin().backup(v1::BackupRequest {}).await).await?;
-    let mut bytes = 0;
-    while let Some(chunk) = chunks.message().await? {
-        copy.write_all(&chunk.data).map_err(failed)?;
-        bytes += chunk.data.len();
-    }
+    // If the stream breaks, as in a takeover, the copy starts again.
+    let download = context.link.call(async |client| {
+        let unwritable = |cause| Status::aborted(failed(cause).message);
+        let (mut copy, mut bytes) = (NamedTempFile::new_in(folder).map_err(unwritable)?, 0);
+        let mut chunks = client.admin().backup(v1::BackupRequest {}).await?.into_inner();
+        while let Some(chunk) = chunks.message().await? {
+            copy.write_all(&chunk.data).map_err(unwritable)?;
+            bytes += chunk.data.len();
+        }
+        Ok(Response::new((copy, bytes)))
+    });
+    let (copy, bytes) = download.await?;
     copy.as_file().sync_all().map_err(failed)?;
     copy.persist(&file).map_err(|failure| failed(failure.error))?;
     context.output.emit(

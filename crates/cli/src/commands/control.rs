@@ -105,7 +105,8 @@ pub(super) async fn prune(context: &Context, args: PruneArgs) -> Result {
         || match &pruned.ids[..] {
             [] => "No run has games to delete.".to_owned(),
             ids => {
-                format!("{verb} {} games of the runs {ids:?}. Their results stay.", pruned.games)
+                let ids: Vec<_> = ids.iter().map(u64::to_string).collect();
+                format!("{verb} {} games, of run {}. Results stay.", pruned.games, ids.join(", "))
             }
         },
     )

@@ -168,7 +168,7 @@ async fn diff(context: &Context, from: &str, to: &str) -> Result {
             if changed.is_empty() {
                 "They are the same.".to_owned()
             } else {
-                listing(["Name", from, to], rows)
+                listing(["Name", "From", "To"], rows)
             }
         },
     )
@@ -203,6 +203,7 @@ async fn history(context: &Context) -> Result {
     let baselines = call.await?.baselines;
     let rows = baselines.iter().map(|b| {
         let run = b.run.map_or_else(|| "-".to_owned(), |run| run.to_string());
+        let run = if b.flagged { run + " (flagged)" } else { run };
         [
             format!("baseline@{}", b.version),
             short(&b.digest),
@@ -233,6 +234,7 @@ fn baseline_json(baseline: &v1::Baseline) -> Value {
         "digest": hex::encode(&baseline.digest),
         "label": baseline.label,
         "run": baseline.run,
+        "flagged": baseline.flagged,
         "user": Some(&baseline.user).filter(|user| !user.is_empty()),
         "promoted_at": timestamp(baseline.promoted_at),
     })

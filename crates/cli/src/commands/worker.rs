@@ -1,6 +1,7 @@
 //! `worker`.
 
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
 
 use clap::Args;
@@ -25,7 +26,7 @@ pub(crate) struct WorkerArgs {
     #[arg(long, env = "ROKADE_MEMORY", value_name = "MB")]
     #[arg(value_parser = clap::value_parser!(u64).range(2..))]
     memory: Option<u64>,
-    /// The name under which its record is kept [default: the host name]
+    /// The name under which its record is kept [default: the host's, and a suffix that it keeps]
     #[arg(long, env = "ROKADE_NAME")]
     name: Option<String>,
 }
@@ -46,6 +47,7 @@ pub(super) async fn run(common: &Common, args: WorkerArgs) -> Result {
     let cores = args.cores.unwrap_or_else(machine::cores);
     let mut config =
         Config::new(name, cores, args.memory.unwrap_or_else(machine::memory_for_hash_mb));
+    config.host = machine::host_name();
     config.cache = home.map(|home| home.join("cache"));
     config.calibrate = cores <= machine::cores();
     if !config.calibrate {
@@ -57,18 +59,25 @@ pub(super) async fn run(common: &Common, args: WorkerArgs) -> Result {
     rokade_worker::run(config, || link.connect(), stop).await.map_err(Failure::new)
 }
 
-/// The host name, with a number if other workers on this folder hold it. The file holds it in turn.
+/// A name of this folder that no running worker holds. The file holds it from now on.
 fn free_name(home: Option<&Path>) -> (String, Option<File>) {
-    let host = machine::host_name();
-    let Some(home) = home.filter(|home| fs::create_dir_all(home).is_ok()) else {
-        return (host, None);
-    };
-    for number in 1..=4096 {
-        let name = if number == 1 { host.clone() } else { format!("{host}-{number}") };
-        let Ok(file) = File::create(home.join(format!("{name}.lock"))) else { break };
-        if file.try_lock().is_ok() {
-            return (name, Some(file));
+    // Host names alone are not unique, and workers of one name are quarantined as one.
+    let fresh = format!("{}-{:06x}", machine::host_name(), getrandom::u32().unwrap_or(0) >> 8);
+    let claim = |home: &Path| -> io::Result<(String, Option<File>)> {
+        fs::create_dir_all(home)?;
+        for number in 1..=4096 {
+            let path = home.join(format!("{}-{number}.name", machine::host_name()));
+            let mut file = File::options().read(true).append(true).create(true).open(path)?;
+            if file.try_lock().is_ok() {
+                let mut name = io::read_to_string(&file)?.trim().to_owned();
+                if name.is_empty() {
+                    file.write_all(fresh.as_bytes())?;
+                    name.clone_from(&fresh);
+                }
+                return Ok((name, Some(file)));
+            }
         }
-    }
-    (host, None)
+        Err(io::ErrorKind::ResourceBusy.into())
+    };
+    home.and_then(|home| claim(home).ok()).unwrap_or((fresh, None))
 }

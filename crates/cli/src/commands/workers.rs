@@ -39,7 +39,7 @@ pub(super) async fn run(context: &Context, args: WorkersArgs) -> Result {
     let link = &context.link;
     let worker = match args.action {
         None => {
-            let workers = list(context, args.all).await?;
+            let workers = link.workers(args.all).await?;
             return context.output.emit(|| workers.iter().map(json).collect(), || table(&workers));
         }
         Some(Action::Quarantine { worker, reason }) => {
@@ -55,26 +55,18 @@ pub(super) async fn run(context: &Context, args: WorkersArgs) -> Result {
     context.output.emit(|| json(&worker), || table(std::slice::from_ref(&worker)))
 }
 
-async fn list(context: &Context, all: bool) -> Result<Vec<v1::Worker>> {
-    let mut workers: Vec<v1::Worker> = Vec::new();
-    loop {
-        let request =
-            v1::ListWorkersRequest { all, after: workers.last().map_or(0, |worker| worker.id) };
-        let page =
-            context.link.call(async |client| client.workers().list_workers(request).await).await?;
-        if page.workers.is_empty() {
-            return Ok(workers);
-        }
-        workers.extend(page.workers);
-    }
-}
-
 async fn find(context: &Context, worker: &str) -> Result<u64> {
     if let Ok(id) = worker.parse() {
         return Ok(id);
     }
-    let ids: Vec<_> =
-        list(context, true).await?.iter().filter(|w| w.name == worker).map(|w| w.id).collect();
+    let ids: Vec<_> = context
+        .link
+        .workers(true)
+        .await?
+        .iter()
+        .filter(|w| w.name == worker)
+        .map(|w| w.id)
+        .collect();
     match ids[..] {
         [id] => Ok(id),
         [] => Err(Failure::new(format!("there is no worker named {worker}"))),
@@ -127,6 +119,7 @@ fn json(worker: &v1::Worker) -> Value {
         "memory_mb": worker.memory_mb,
         "nps": worker.nps,
         "pairs": worker.pairs,
+        "host": worker.host,
         "platform": worker.platform,
         "build": worker.build.as_ref().map(build_json),
         "seen_at": timestamp(worker.seen_at),

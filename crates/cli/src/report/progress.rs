@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
+use console::{Term, truncate_str};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rokade_proto::v1::{self, RunState, run_spec::Goal};
 
@@ -12,6 +13,8 @@ use crate::terminal::{self, plain};
 /// Between lines in a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 const GAUGE_CELLS: usize = 31;
+/// The columns of the LLR's line beside its gauge.
+const GAUGE_LABELS: usize = 38;
 
 /// Two lines that are redrawn on a terminal, or plain lines now and then in a log.
 pub(crate) struct Progress {
@@ -22,7 +25,7 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{prefix}\n{wide_msg}").ok();
+        let style = ProgressStyle::with_template("{prefix}\n{msg}").ok();
         let bar = style.map(|style| ProgressBar::new_spinner().with_style(style));
         let bar = bar.filter(|bar| std::io::stderr().is_terminal() && !bar.is_hidden());
         Self { bar, logged: Instant::now(), said: String::new() }
@@ -41,20 +44,24 @@ impl Progress {
             plain(&format!("{} pairs  Elo {}  {status}", figures.penta.pairs(), figures.elo()));
         let llr = figures.sprt.map(|sprt| (figures.llr_text(), sprt.llr_bounds()));
         if let Some(bar) = &self.bar {
-            bar.set_prefix(match (llr, pairs_left(run, &figures)) {
+            // Room is left for an echoed ^C, which must not wrap a line.
+            let width = usize::from(Term::stderr().size().1).saturating_sub(4);
+            let cells = width.saturating_sub(GAUGE_LABELS).clamp(5, GAUGE_CELLS);
+            let top = match (llr, pairs_left(run, &figures)) {
                 (Some((llr, (lower, upper))), _) => {
                     let place = (figures.llr.unwrap_or(0.0) - lower) / (upper - lower);
                     format!(
                         "LLR {llr:>5}  reject {lower:.2} {} {upper:.2} accept",
-                        gauge(place, '─')
+                        gauge(place, '─', cells)
                     )
                 }
                 (None, left) => {
                     let done = figures.penta.pairs() as f64;
-                    gauge(left.map_or(0.0, |left| done / (done + left).max(1.0)), '━')
+                    gauge(left.map_or(0.0, |left| done / (done + left).max(1.0)), '━', cells)
                 }
-            });
-            bar.set_message(line);
+            };
+            bar.set_prefix(truncate_str(&top, width, "…").into_owned());
+            bar.set_message(truncate_str(&line, width, "…").into_owned());
         } else if run.state() == RunState::Paused || (!waiting_for.is_empty() && self.is_due()) {
             self.say(&format!("Run {} is {status}", run.id));
         } else if self.is_due() {
@@ -87,8 +94,8 @@ impl Drop for Progress {
 }
 
 /// A marker at `place`, from 0 to 1, with `trail` to its left.
-fn gauge(place: f64, trail: char) -> String {
-    let at = (place.clamp(0.0, 1.0) * (GAUGE_CELLS - 1) as f64).round() as usize;
+fn gauge(place: f64, trail: char, cells: usize) -> String {
+    let at = (place.clamp(0.0, 1.0) * (cells - 1) as f64).round() as usize;
     let cell = |cell: usize| {
         if cell == at {
             '●'
@@ -98,13 +105,13 @@ fn gauge(place: f64, trail: char) -> String {
             '─'
         }
     };
-    format!("├{}┤", (0..GAUGE_CELLS).map(cell).collect::<String>())
+    format!("├{}┤", (0..cells).map(cell).collect::<String>())
 }
 
 fn pace(run: &v1::Run, figures: &Figures) -> String {
     let speed = run.activity.as_ref().map_or(0.0, |activity| activity.games_per_second);
     if speed <= 0.0 {
-        return "starting".to_owned();
+        return if figures.penta.pairs() == 0 { "starting" } else { "" }.to_owned();
     }
     let left = pairs_left(run, figures)
         .and_then(|left| Duration::try_from_secs_f64(2.0 * left / speed).ok());

@@ -10,7 +10,6 @@ use super::Core;
 use super::runs::ActiveRun;
 use crate::error::Result;
 
-const INTERVAL: Duration = Duration::from_millis(500);
 /// Speed is taken over this long at least, and over this many pairs at least.
 const SPEED_WINDOW: Duration = Duration::from_secs(30);
 const SPEED_PAIRS: u64 = 20;
@@ -18,21 +17,17 @@ const SPEED_PAIRS: u64 = 20;
 const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
 
 impl Core {
-    pub(super) fn report_activity(&mut self) -> Result<()> {
-        let now = self.now();
-        if now < self.next_report {
-            return Ok(());
-        }
-        self.next_report = now + INTERVAL;
+    pub(super) fn report_activity(&mut self, now: Duration) -> Result<()> {
         let (mut all, mut abandoned) = (HashMap::new(), Vec::new());
         for (id, activity) in self.scheduler.activity() {
+            let alone = self.is_abandoned(id);
             let Some(run) = self.runs.get_mut(&id) else { continue };
             let (games_per_second, waiting_for) = (speed(run, now), waiting_for(run, &activity));
             all.insert(
                 id,
                 v1::Activity { workers: activity.workers, games_per_second, waiting_for },
             );
-            let alone = run.attached && !self.attachments.contains_key(&id);
+
             run.abandoned = alone.then(|| run.abandoned.unwrap_or(now));
             if run.abandoned.is_some_and(|since| now >= since + ATTACH_PATIENCE) {
                 abandoned.push(id);

@@ -1,7 +1,7 @@
 //! The hub's state, and the batch that keeps it in step with the disk.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use rokade_engine::{Control, ParamSet};
@@ -17,6 +17,8 @@ use crate::error::{Error, Result};
 use crate::shared::Shared;
 use crate::{Options, access, sets, store};
 
+const CHORE_INTERVAL: Duration = Duration::from_millis(500);
+
 /// Given the status to answer with if the batch failed.
 type Reply = Box<dyn FnOnce(Option<&Status>) + Send>;
 type Action = Box<dyn FnOnce(&Shared) + Send>;
@@ -28,12 +30,12 @@ pub(crate) struct Core {
     pub(super) scheduler: Scheduler,
     pub(super) runs: HashMap<RunId, ActiveRun>,
     pub(super) links: HashMap<SessionId, Link>,
-    /// How many calls are attached to each run.
-    pub(super) attachments: HashMap<RunId, u32>,
+    /// Each call that is attached to a run holds a strong reference, so no failure can lose count.
+    pub(super) attachments: HashMap<RunId, Weak<()>>,
     /// Stops the referees when the hub ends.
     pub(super) referees: Arc<Control>,
     pub(super) replies: Vec<Reply>,
-    pub(super) next_report: Duration,
+    next_chores: Duration,
     after_commit: Vec<Action>,
     /// The scheduler does not match the disk, and is built again before the next task.
     stale: bool,
@@ -53,7 +55,7 @@ impl Core {
             attachments: HashMap::new(),
             referees: Arc::default(),
             replies: Vec::new(),
-            next_report: Duration::ZERO,
+            next_chores: Duration::ZERO,
             after_commit: Vec::new(),
             stale: false,
             started: Instant::now(),
@@ -119,7 +121,12 @@ impl Core {
             self.restore_runs()?;
         }
         tasks(self)?;
-        self.report_activity()?;
+        let now = self.now();
+        if now >= self.next_chores {
+            self.next_chores = now + CHORE_INTERVAL;
+            self.report_activity(now)?;
+            self.mend_local_tokens()?;
+        }
         self.settle()?;
         Ok(self.db.execute_batch("COMMIT")?)
     }

@@ -128,7 +128,8 @@ impl Core {
         let Some(context) = self.runs.get(&id).map(|run| Arc::clone(&run.context)) else { return };
         tracing::warn!(run = id.0, pair = pair.0, "two workers disagree; playing the pair here");
         let (hub, control) = (self.hub.clone(), Arc::clone(&self.referees));
-        std::thread::spawn(move || {
+        let thread = std::thread::Builder::new().stack_size(rokade_arena::Table::STACK_BYTES);
+        let started = thread.spawn(move || {
             // Verdicts wait for the answer, so there must be one.
             let truth = catch_unwind(AssertUnwindSafe(|| context.replay(pair.0, &control)))
                 .unwrap_or_else(|_| Err("the replay panicked".to_owned()));
@@ -137,6 +138,9 @@ impl Core {
                 Ok(())
             });
         });
+        if let Err(error) = started {
+            self.scheduler.rule(id, pair, Err(format!("the replay did not start: {error}")));
+        }
     }
 }
 

@@ -78,9 +78,9 @@ impl Hub {
             }));
             fatal
         })));
-        answer
-            .await
-            .unwrap_or_else(|_| Err(Status::unavailable("the coordinator is shutting down")))
+        answer.await.unwrap_or_else(|_| {
+            Err(Status::unavailable("the coordinator is stopping, or cannot write"))
+        })
     }
 
     /// Runs `task` on the hub, with nobody to answer.

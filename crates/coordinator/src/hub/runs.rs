@@ -1,7 +1,7 @@
 //! A run's life: submitted, paused, resumed, extended, stopped and deleted.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use rokade_arena::Book;
@@ -153,25 +153,26 @@ impl Core {
         store::release_space(&self.db)
     }
 
-    /// Counts a call as attached, whatever the outcome, so that each can be matched by a `detach`.
-    pub fn attach(&mut self, caller: &Caller, id: RunId) -> Result<()> {
-        *self.attachments.entry(id).or_default() += 1;
+    /// The run counts as attached while the result lives.
+    pub fn attach(&mut self, caller: &Caller, id: RunId) -> Result<Arc<()>> {
         let row = self.own_run(caller, id)?;
         if (row.state, row.reason) == (RunState::Paused, Reason::Interrupted) {
             self.activate(row, true)?;
         }
-        Ok(())
+        self.attachments.retain(|_, calls| calls.strong_count() > 0);
+        let hold = self.attachments.get(&id).and_then(Weak::upgrade).unwrap_or_default();
+        self.attachments.insert(id, Arc::downgrade(&hold));
+        Ok(hold)
     }
 
-    pub fn detach(&mut self, id: RunId) -> Result<()> {
-        self.attachments.entry(id).and_modify(|calls| *calls -= 1);
-        self.attachments.retain(|_, calls| *calls > 0);
-        self.pause_if_abandoned(id)
+    /// Whether a run is tied to a client, and has none.
+    pub(super) fn is_abandoned(&self, id: RunId) -> bool {
+        self.runs.get(&id).is_some_and(|run| run.attached)
+            && self.attachments.get(&id).is_none_or(|calls| calls.strong_count() == 0)
     }
 
-    pub(super) fn pause_if_abandoned(&mut self, id: RunId) -> Result<()> {
-        if self.runs.get(&id).is_some_and(|run| run.attached) && !self.attachments.contains_key(&id)
-        {
+    pub fn pause_if_abandoned(&mut self, id: RunId) -> Result<()> {
+        if self.is_abandoned(id) {
             let mut row = store::runs::get(&self.db, id)?;
             row.enter(RunState::Paused, Reason::Interrupted);
             self.deactivate(&row)?;

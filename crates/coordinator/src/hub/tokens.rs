@@ -27,6 +27,20 @@ impl Core {
         self.renew_local_tokens()
     }
 
+    /// Replaces a token file that was deleted, or written by a batch that failed.
+    pub(super) fn mend_local_tokens(&mut self) -> Result<()> {
+        let shared = &self.shared;
+        let good =
+            |which| shared.folder.token(which).is_some_and(|secret| shared.access.knows(&secret));
+        if LOCAL_TOKENS.iter().all(|&(which, ..)| good(which)) {
+            return Ok(());
+        }
+        match self.renew_local_tokens() {
+            Err(Error::Refused(_)) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Sees to it that the folder's token files hold valid tokens.
     fn renew_local_tokens(&mut self) -> Result<()> {
         for (which, name, role) in LOCAL_TOKENS {

@@ -12,7 +12,7 @@ use super::{Answer, Outlet, Services, Stream};
 use crate::access::{Caller, Right, authorize};
 use crate::error::{Error, Result};
 use crate::hub::{Core, Hub};
-use crate::{store, view};
+use crate::{store, submission, view};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 /// Pairs read for one message. Even the longest games stay under the message limit at this count.
@@ -27,6 +27,9 @@ impl RunService for Services {
 
     async fn submit_run(&self, request: Request<v1::SubmitRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
+        if !caller.has(Right::Administer) {
+            request.spec.iter().try_for_each(submission::check_rigour)?;
+        }
         let wanted = request.spec.as_ref().and_then(|spec| spec.book.clone());
         let book = self.shared.read(move |db, shared| match wanted {
             Some(book) => shared.library.book(db, book.blob()?),
@@ -60,13 +63,8 @@ impl RunService for Services {
         let mut attachment = None;
         if request.attach {
             let (caller, _book) = (Arc::clone(&caller), self.book_of(id).await?);
-            let hub = self.hub.clone();
-            // Made on the hub, so that there is a drop for each attach that ran, and for no other.
-            let attach = self.hub.call(move |core| {
-                let attachment = Attachment(hub, id);
-                core.attach(&caller, id).map(|()| attachment)
-            });
-            attachment = Some(attach.await?);
+            let hold = self.hub.call(move |core| core.attach(&caller, id)).await?;
+            attachment = Some(Attachment { hub: self.hub.clone(), id, hold: Some(hold) });
         }
         self.stream(&caller, |services, outlet| async move {
             let _attachment = attachment;
@@ -220,11 +218,16 @@ fn prunable(
 }
 
 /// Ties a run to a call for as long as it lives.
-struct Attachment(Hub, RunId);
+struct Attachment {
+    hub: Hub,
+    id: RunId,
+    hold: Option<Arc<()>>,
+}
 
 impl Drop for Attachment {
     fn drop(&mut self) {
-        let id = self.1;
-        self.0.cast(move |core| core.detach(id));
+        let id = self.id;
+        self.hold.take();
+        self.hub.cast(move |core| core.pause_if_abandoned(id));
     }
 }

@@ -42,14 +42,21 @@ pub(crate) fn baseline(db: &Connection, version: Option<u64>) -> Result<Option<D
 }
 
 pub(crate) fn baselines(db: &Connection) -> Result<Vec<v1::Baseline>> {
-    let sql =
-        "SELECT version, digest, label, run, user, promoted_at FROM baselines ORDER BY version";
+    let sql = "SELECT version, digest, label, run, user, promoted_at,
+                      EXISTS (SELECT 1 FROM flags WHERE flags.run = baselines.run)
+               FROM baselines ORDER BY version";
     let mut select = db.prepare(sql)?;
     let baselines = select.query_map([], |row| {
-        let (version, digest, label, run, user, promoted_at) = row.try_into()?;
-        Ok(v1::Baseline { version, digest, label, run, user, promoted_at })
+        let (version, digest, label, run, user, promoted_at, flagged) = row.try_into()?;
+        Ok(v1::Baseline { version, digest, label, run, user, promoted_at, flagged })
     })?;
     Ok(baselines.collect::<Result<_, _>>()?)
+}
+
+/// A flagged test that made these values the baseline, if there is one.
+pub(crate) fn flagged_promotion(db: &Connection, digest: Digest) -> Result<Option<u64>> {
+    let sql = "SELECT run FROM baselines JOIN flags USING (run) WHERE digest = ?";
+    Ok(db.prepare_cached(sql)?.query_row([bytes(digest)], |row| row.get(0)).optional()?)
 }
 
 pub(crate) fn promote(
@@ -66,5 +73,5 @@ pub(crate) fn promote(
         |row| row.get(0),
     )?;
     let (digest, label, user) = (bytes(digest).to_vec(), label.to_owned(), user.to_owned());
-    Ok(v1::Baseline { version, digest, label, run, user, promoted_at })
+    Ok(v1::Baseline { version, digest, label, run, user, promoted_at, flagged: false })
 }

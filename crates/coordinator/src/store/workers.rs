@@ -67,6 +67,8 @@ pub(crate) fn list(
                 nps: hello.nps,
                 build: hello.build,
                 platform: hello.platform,
+                host: hello.host,
+                only_run: hello.only_run,
                 pairs: count.query_row([id], |row| row.get(0))?,
                 seen_at: row.get(4)?,
                 quarantined,

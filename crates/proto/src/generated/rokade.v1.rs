@@ -1610,6 +1610,9 @@ pub struct Baseline {
     /// Seconds since 1970.
     #[prost(int64, tag = "6")]
     pub promoted_at: i64,
+    /// That test holds pairs of a worker that was quarantined since.
+    #[prost(bool, tag = "7")]
+    pub flagged: bool,
 }
 /// See ListSets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -2597,7 +2600,7 @@ pub enum Reason {
     PairLimit = 2,
     /// The error bar is as narrow as was asked.
     MarginReached = 3,
-    /// Every pair had the same game twice.
+    /// All pairs, or all but a few, had the same game twice.
     NoDifference = 4,
     /// Somebody paused or stopped it.
     ByHand = 5,
@@ -3809,6 +3812,9 @@ pub struct Hello {
     /// Its operating system and CPU architecture, such as "linux-x86_64".
     #[prost(string, tag = "9")]
     pub platform: ::prost::alloc::string::String,
+    /// The name of its machine.
+    #[prost(string, tag = "10")]
+    pub host: ::prost::alloc::string::String,
 }
 /// A job that a connecting worker still has.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -3983,6 +3989,12 @@ pub struct Worker {
     /// Why it was last quarantined. This stays on record after it is let back in.
     #[prost(string, tag = "13")]
     pub quarantine_reason: ::prost::alloc::string::String,
+    /// As in its last Hello.
+    #[prost(string, tag = "14")]
+    pub host: ::prost::alloc::string::String,
+    /// As in its last Hello.
+    #[prost(uint64, optional, tag = "15")]
+    pub only_run: ::core::option::Option<u64>,
 }
 /// See ListWorkers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
