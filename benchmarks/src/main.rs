@@ -12,6 +12,10 @@ use clap::{Parser, ValueEnum};
 
 use crate::programs::Programs;
 
+/// The simulated workers take their CPU time from the coordinator that they load.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Rokade's benchmarks. The peers `ethereal-chess` and `fastchess` are taken from PATH.
 #[derive(Parser)]
 struct Args {

@@ -108,6 +108,7 @@ impl Coordinator {
             .http2_keepalive_interval(Some(KEEPALIVE))
             .http2_keepalive_timeout(Some(KEEPALIVE));
         if let Some(certificate) = &certificate {
+            rokade_proto::install_tls_provider();
             let tls =
                 ServerTlsConfig::new().identity(certificate.identity.clone()).timeout(KEEPALIVE);
             server = server.tls_config(tls).map_err(|error| {

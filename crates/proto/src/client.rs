@@ -126,7 +126,7 @@ impl Client {
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE);
         if target.is_tls() {
-            tls::install_provider();
+            tls::install_tls_provider();
             let tls = ClientTlsConfig::new().domain_name(target.host()).timeout(CONNECT_TIMEOUT);
             endpoint = match trust {
                 Trust::System => endpoint.tls_config(tls.with_native_roots()),

@@ -7,6 +7,7 @@ mod tls;
 
 pub use client::{Authorized, Client, Target, TargetError, Trust, explain, is_transient};
 pub use convert::InvalidMessage;
+pub use tls::install_tls_provider;
 
 /// The messages and services of package `rokade.v1`.
 #[allow(missing_docs, clippy::all, reason = "generated")]

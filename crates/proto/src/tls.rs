@@ -1,4 +1,4 @@
-//! The client's side of TLS.
+//! The choice of ciphers, and trust in a pinned certificate.
 
 use rokade_arena::Digest;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
@@ -14,8 +14,8 @@ fn provider() -> CryptoProvider {
     CryptoProvider { kx_groups, ..ring::default_provider() }
 }
 
-/// Makes tonic use our provider, unless the program has chosen one.
-pub(crate) fn install_provider() {
+/// Makes TLS in this process prefer cheap key exchange, unless the program has chosen its ciphers.
+pub fn install_tls_provider() {
     let _ = provider().install_default();
 }
 
