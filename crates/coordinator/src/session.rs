@@ -73,11 +73,21 @@ pub(crate) async fn serve(
                 while let Err(until) = limiter.check() {
                     tokio::time::sleep(until.wait_time_from(limiter.clock().now())).await;
                 }
-                session.handle(message).await?;
+                if let Err(status) = session.handle(message).await {
+                    return Err(dismissal(&mut from_hub).unwrap_or(status));
+                }
             }
         }
     }
     Ok(())
+}
+
+/// Why the hub ended the session, if it did so while a message was under way.
+fn dismissal(from_hub: &mut mpsc::UnboundedReceiver<Outbound>) -> Option<Status> {
+    std::iter::from_fn(|| from_hub.try_recv().ok()).find_map(|message| match message {
+        Outbound::Close(status) => Some(status),
+        Outbound::Job(..) | Outbound::Cancel(_) => None,
+    })
 }
 
 fn check_hello(hello: &v1::Hello) -> Result<()> {

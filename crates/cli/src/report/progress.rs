@@ -1,10 +1,9 @@
 //! The line that shows how a run is going.
 
-use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use console::{Term, truncate_str};
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::HumanDuration;
 use rokade_proto::v1::{self, RunState, run_spec::Goal};
 
 use super::figures::{Figures, goal};
@@ -18,17 +17,17 @@ const GAUGE_LABELS: usize = 38;
 
 /// Two lines that are redrawn on a terminal, or plain lines now and then in a log.
 pub(crate) struct Progress {
-    bar: Option<ProgressBar>,
+    terminal: Option<Term>,
+    drawn: bool,
     logged: Instant,
     said: String,
 }
 
 impl Progress {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{prefix}\n{msg}").ok();
-        let bar = style.map(|style| ProgressBar::new_spinner().with_style(style));
-        let bar = bar.filter(|bar| std::io::stderr().is_terminal() && !bar.is_hidden());
-        Self { bar, logged: Instant::now(), said: String::new() }
+        let terminal =
+            Some(Term::buffered_stderr()).filter(|term| term.is_term() && !console::is_dumb());
+        Self { terminal, drawn: false, logged: Instant::now(), said: String::new() }
     }
 
     pub fn show(&mut self, run: &v1::Run) {
@@ -43,9 +42,8 @@ impl Progress {
         let line =
             plain(&format!("{} pairs  Elo {}  {status}", figures.penta.pairs(), figures.elo()));
         let llr = figures.sprt.map(|sprt| (figures.llr_text(), sprt.llr_bounds()));
-        if let Some(bar) = &self.bar {
-            // Room is left for an echoed ^C, which must not wrap a line.
-            let width = usize::from(Term::stderr().size().1).saturating_sub(4);
+        if let Some(term) = &self.terminal {
+            let width = usize::from(term.size().1).max(2) - 1;
             let cells = width.saturating_sub(GAUGE_LABELS).clamp(5, GAUGE_CELLS);
             let top = match (llr, pairs_left(run, &figures)) {
                 (Some((llr, (lower, upper))), _) => {
@@ -60,8 +58,7 @@ impl Progress {
                     gauge(left.map_or(0.0, |left| done / (done + left).max(1.0)), '━', cells)
                 }
             };
-            bar.set_prefix(truncate_str(&top, width, "…").into_owned());
-            bar.set_message(truncate_str(&line, width, "…").into_owned());
+            self.draw(Some([&top, &line].map(|text| truncate_str(text, width, "…").into_owned())));
         } else if run.state() == RunState::Paused || (!waiting_for.is_empty() && self.is_due()) {
             self.say(&format!("Run {} is {status}", run.id));
         } else if self.is_due() {
@@ -74,12 +71,20 @@ impl Progress {
     /// A line that stays, unless it was the last one.
     pub fn say(&mut self, text: &str) {
         if text != self.said {
-            match &self.bar {
-                Some(bar) => bar.suspend(|| terminal::note(text)),
-                None => terminal::note(text),
-            }
+            self.draw(None);
+            terminal::note(text);
             (self.logged, self.said) = (Instant::now(), text.to_owned());
         }
+    }
+
+    /// Replaces the lines drawn before. The cursor rests below them, where an echoed ^C moves nothing.
+    fn draw(&mut self, lines: Option<[String; 2]>) {
+        let Some(term) = &self.terminal else { return };
+        if std::mem::replace(&mut self.drawn, lines.is_some()) {
+            let _ = term.clear_line().and_then(|()| term.clear_last_lines(2));
+        }
+        let _ = lines.iter().flatten().try_for_each(|line| term.write_line(line));
+        let _ = term.flush();
     }
 
     fn is_due(&self) -> bool {
@@ -89,7 +94,7 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.draw(None);
     }
 }
 
