@@ -23,10 +23,6 @@ use tracing_subscriber::prelude::*;
 use crate::args::{Cli, Command};
 use crate::failure::Failure;
 
-/// A busy coordinator makes many small allocations on one thread and frees them on another.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let is_daemon = matches!(cli.command, Command::Serve(_) | Command::Worker(_));
