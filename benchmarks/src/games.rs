@@ -1,76 +1,12 @@
 //! What it costs to play games, beyond the search.
 
-use std::path::Path;
-use std::time::Instant;
-use std::{fs, thread};
+use anyhow::{Context, Result};
 
-use anyhow::{Context, Result, ensure};
-use rokade_arena::Book;
-
-use crate::programs::{Programs, Running, peer, stdout};
-use crate::{Duel, Row, usage};
+use crate::programs::{Programs, Running, stdout};
+use crate::{Row, usage};
 
 /// Dev's one difference from base.
-const CHANGE: &str = "material.knight.mg=335";
-
-pub fn against_fastchess(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
-    let cores = thread::available_parallelism()?.get();
-    let mut rows = Vec::new();
-    for (nodes, pairs_a_core, target) in [(100, 300, "≥ 2×"), (1000, 60, "≥ 1.1×")] {
-        let pairs = pairs_a_core * cores;
-        let duel = Duel::median(rounds, || {
-            let scratch = programs.scratch()?;
-            let folder = scratch.path();
-            let mut epd = Vec::new();
-            Book::builtin().write_epd(&mut epd)?;
-            let openings: Vec<_> = epd.split_inclusive(|&byte| byte == b'\n').take(pairs).collect();
-            fs::write(folder.join("book.epd"), openings.concat())?;
-
-            let flags = format!("--nodes {nodes} --hash 1 --pairs {pairs} --cores {cores}");
-            let ours = format!("match --set {CHANGE} --book book.epd --order sequential {flags}");
-            let started = Instant::now();
-            stdout(programs.rokade(&folder.join("data"), &ours).current_dir(folder))?;
-            let our_seconds = started.elapsed().as_secs_f64();
-            let our_moves =
-                move_times(&stdout(&mut programs.rokade(&folder.join("data"), "pgn 1"))?).len();
-
-            let started = Instant::now();
-            fastchess(programs, folder, nodes, pairs, cores)?;
-            let their_seconds = started.elapsed().as_secs_f64();
-            let their_pgn = fs::read_to_string(folder.join("games.pgn"))?;
-            ensure!(their_pgn.matches("[Result ").count() == 2 * pairs, "fastchess left games out");
-            Ok((
-                our_moves as f64 / our_seconds,
-                move_times(&their_pgn).len() as f64 / their_seconds,
-            ))
-        })?;
-        rows.push(duel.row(
-            format!("Moves a second against fastchess, {nodes} nodes a move"),
-            target,
-            1e3,
-            "k moves/s",
-        ));
-    }
-    Ok(rows)
-}
-
-/// Plays the same match, with Rokade's default adjudication.
-fn fastchess(
-    programs: &Programs,
-    folder: &Path,
-    nodes: u32,
-    pairs: usize,
-    cores: usize,
-) -> Result<String> {
-    let flags = format!(
-        "-engine name=dev option.{CHANGE} -engine name=base -openings file=book.epd format=epd \
-         order=sequential -rounds {pairs} -repeat -concurrency {cores} -pgnout file=games.pgn \
-         -resign movecount=3 score=600 twosided=true -draw movenumber=34 movecount=8 score=20 \
-         -each nodes={nodes} option.Hash=1"
-    );
-    let engine = format!("cmd={}", programs.engine().display());
-    stdout(peer("fastchess")?.current_dir(folder).args(flags.split_whitespace()).arg(engine))
-}
+pub const CHANGE: &str = "material.knight.mg=335";
 
 pub fn search_share(programs: &Programs) -> Result<Vec<Row>> {
     let data = programs.scratch()?;
@@ -132,7 +68,7 @@ pub fn worker_memory(programs: &Programs) -> Result<Vec<Row>> {
 }
 
 /// The seconds in each comment such as `{+0.31/9 0.0123s}`: one for each move that was searched.
-fn move_times(pgn: &str) -> Vec<f64> {
+pub fn move_times(pgn: &str) -> Vec<f64> {
     let time = |comment: &str| {
         let mut words = comment.split(['}', ',', ' ', '\n']);
         words.next().filter(|score| score.contains('/'))?;

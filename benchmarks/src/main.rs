@@ -2,6 +2,7 @@
 //! so it needs Linux, and an otherwise idle machine.
 
 mod engine;
+mod fastchess;
 mod games;
 mod load;
 mod programs;
@@ -16,7 +17,7 @@ use crate::programs::Programs;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Rokade's benchmarks. The peers `ethereal-chess` and `fastchess` are taken from PATH.
+/// Rokade's benchmarks. The peers `ethereal-chess`, `stockfish` and `fastchess` are taken from PATH.
 #[derive(Parser)]
 struct Args {
     /// What to measure [default: everything]
@@ -35,6 +36,7 @@ enum Benchmark {
     Portable,
     Threads,
     Fastchess,
+    Uci,
     SearchShare,
     WorkerMemory,
     Load,
@@ -99,7 +101,8 @@ fn main() -> Result<()> {
             Benchmark::Search => engine::search(&programs, args.rounds),
             Benchmark::Portable => engine::portable(&programs, args.rounds),
             Benchmark::Threads => engine::threads(&programs, args.rounds),
-            Benchmark::Fastchess => games::against_fastchess(&programs, args.rounds),
+            Benchmark::Fastchess => fastchess::embedded(&programs, args.rounds),
+            Benchmark::Uci => fastchess::external(&programs, args.rounds),
             Benchmark::SearchShare => games::search_share(&programs),
             Benchmark::WorkerMemory => games::worker_memory(&programs),
             Benchmark::Load => load::run(&programs, &args.load),

@@ -59,5 +59,10 @@ fn resigned(line: &Game, opening: &Game, plies: usize, random: &mut Rng) -> Game
         line.moves()[opening.moves().len()..][..plies].iter().enumerate().map(played).collect();
     let first = opening.position().side_to_move();
     let winner = if plies.is_multiple_of(2) { first } else { !first };
-    GameRecord { moves, result: GameResult::win_for(winner), ending: Ending::Resignation }
+    GameRecord {
+        moves,
+        result: GameResult::win_for(winner),
+        ending: Ending::Resignation,
+        report: String::new(),
+    }
 }

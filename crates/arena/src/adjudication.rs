@@ -5,6 +5,8 @@ use crate::setting::{SettingError, check_range};
 
 const MAX_SCORE: i32 = 30_000;
 const MAX_MOVES: u32 = 10_000;
+/// A lower score with a greater number of moves is a rule in fastchess's order.
+const LEAST_LIKELY_RESIGN_SCORE: u32 = 50;
 
 /// When a game ends early on the players' scores. The rules are those of fastchess, with
 /// `twosided=true` for resignation; a move without a score restarts both counts.
@@ -12,8 +14,8 @@ const MAX_MOVES: u32 = 10_000;
 /// ```
 /// use rokade_arena::Adjudication;
 ///
-/// let rules = Adjudication { resign: Some("600,3".parse()?), draw: Some("34,8,20".parse()?) };
-/// assert_eq!(rules, Adjudication::default());
+/// let (resign, draw) = (Some("600,3".parse()?), Some("34,8,20".parse()?));
+/// assert_eq!(Adjudication { resign, draw, syzygy_pieces: None }, Adjudication::default());
 /// # Ok::<(), rokade_arena::SettingError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +24,8 @@ pub struct Adjudication {
     pub resign: Option<ResignRule>,
     /// When a draw is agreed; `None` for never.
     pub draw: Option<DrawRule>,
+    /// Syzygy tables decide a game with at most this many pieces; `None` for never.
+    pub syzygy_pieces: Option<u8>,
 }
 
 /// A player resigns after a move with a negative score, if the last `moves` scores of both players
@@ -49,7 +53,7 @@ pub struct DrawRule {
 
 impl Adjudication {
     /// Every game is played to its end.
-    pub const NONE: Self = Self { resign: None, draw: None };
+    pub const NONE: Self = Self { resign: None, draw: None, syzygy_pieces: None };
 
     /// Refuses rules that would end games on no evidence.
     pub fn validate(&self) -> Result<(), SettingError> {
@@ -62,7 +66,7 @@ impl Adjudication {
             check_range("the number of moves before a draw", moves, 1..=MAX_MOVES)?;
             check_range("the draw score", score, 0..=MAX_SCORE)?;
         }
-        Ok(())
+        self.syzygy_pieces.map_or(Ok(()), |n| check_range("the pieces for Syzygy tables", n, 3..=7))
     }
 }
 
@@ -71,6 +75,7 @@ impl Default for Adjudication {
         Self {
             resign: Some(ResignRule { score: 600, moves: 3 }),
             draw: Some(DrawRule { from_move: 34, moves: 8, score: 20 }),
+            syzygy_pieces: None,
         }
     }
 }
@@ -88,8 +93,13 @@ impl FromStr for ResignRule {
         let [score, moves] = parse_numbers(text).ok_or_else(|| {
             SettingError(format!("{text:?} is not a resign rule; give SCORE,MOVES, as in 600,3"))
         })?;
+        if (1..LEAST_LIKELY_RESIGN_SCORE).contains(&score) && moves > score {
+            return Err(SettingError(format!(
+                "{text:?} resigns at {score} cp after {moves} moves; the score comes first, as in {moves},{score}"
+            )));
+        }
         let rule = Self { score: score.cast_signed(), moves };
-        Adjudication { resign: Some(rule), draw: None }.validate().map(|()| rule)
+        Adjudication { resign: Some(rule), ..Adjudication::NONE }.validate().map(|()| rule)
     }
 }
 
@@ -103,7 +113,7 @@ impl FromStr for DrawRule {
             ))
         })?;
         let rule = Self { from_move, moves, score: score.cast_signed() };
-        Adjudication { resign: None, draw: Some(rule) }.validate().map(|()| rule)
+        Adjudication { draw: Some(rule), ..Adjudication::NONE }.validate().map(|()| rule)
     }
 }
 

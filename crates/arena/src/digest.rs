@@ -31,6 +31,11 @@ impl Digest {
     pub const fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }
+
+    /// The hash as messages hold it.
+    pub fn to_vec(self) -> Vec<u8> {
+        self.0.to_vec()
+    }
 }
 
 impl From<[u8; 32]> for Digest {

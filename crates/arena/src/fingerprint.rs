@@ -49,7 +49,11 @@ fn sample_of_play() -> Result<Vec<u8>, Box<dyn Error>> {
             players: [&player, &player],
             chess960: start.is_chess960(),
             opening: &Game::new(start),
-            adjudication: Adjudication { resign: Some(resign.parse()?), draw: Some(draw.parse()?) },
+            adjudication: Adjudication {
+                resign: Some(resign.parse()?),
+                draw: Some(draw.parse()?),
+                syzygy_pieces: None,
+            },
         };
         sample.extend(table.play_game(&setup, &Control::default())?.encode());
     }

@@ -2,7 +2,8 @@
 //!
 //! An [`OpeningPlan`] gives each pair of a run its opening from a [`Book`]. A [`Table`] plays that
 //! opening twice between two [`Player`]s, [`check_pair`] replays the [`PairRecord`], and
-//! [`write_pgn`] exports its games.
+//! [`write_pgn`] exports its games. A player is the embedded engine or a [`UciEngine`], which
+//! [`probe`] tries out beforehand.
 //!
 //! ```
 //! use rokade_arena::{
@@ -38,23 +39,31 @@ mod material;
 mod plan;
 mod play;
 mod player;
+mod process;
 mod record;
 mod referee;
 mod setting;
+mod syzygy;
 mod time_control;
+mod uci;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
 pub use book::{
     Book, BookError, BookFormat, BookReport, GenerateError, GenerateOptions, MAX_BOOK_BYTES,
     generate_book,
 };
-pub use check::{CheckError, Fault, check_pair};
+pub use check::{CheckError, Fault, check_game, check_pair};
 pub use digest::{Digest, DigestError};
 pub use fingerprint::fingerprint;
 pub use limit::Limit;
 pub use plan::{OpeningPlan, OpeningRef, Order};
 pub use play::{PairSetup, PlayError, Table};
-pub use player::Player;
+pub use player::{Player, PlayerEngine, UciEngine};
+pub use process::{GuardedChild, scrubbed};
 pub use record::{DecodeError, Ending, GameRecord, PairRecord, PgnHeader, PlayedMove, write_pgn};
 pub use setting::SettingError;
+pub use syzygy::{Syzygy, SyzygyError};
 pub use time_control::TimeControl;
+#[doc(hidden)]
+pub use uci::fuzz_engine_output;
+pub use uci::{EngineInfo, OptionKind, SetupError, UciOption, probe};

@@ -3,7 +3,7 @@
 use rokade_chess::{Color, Game, GameResult, IllegalMove, Move};
 use rokade_engine::Score;
 
-use crate::{Adjudication, Ending};
+use crate::{Adjudication, Ending, Syzygy, SyzygyError};
 
 /// How a game ended, and with what result.
 pub(crate) type Ruling = (GameResult, Ending);
@@ -50,11 +50,20 @@ impl Referee {
         Ok(())
     }
 
-    /// The ruling if the game is over now: by the rules of chess, else resignation, else a draw.
-    pub fn ruling(&self) -> Option<Ruling> {
+    /// The ruling if the game is over now: by the rules of chess, else by tables, else by scores.
+    /// An error means that tables end the game here, but cannot be read.
+    pub fn ruling(&self) -> Result<Option<Ruling>, SyzygyError> {
         if let Some(outcome) = self.game.outcome() {
-            return Some((outcome.result(), outcome.into()));
+            return Ok(Some((outcome.result(), outcome.into())));
         }
+        let position = self.game.position();
+        if self.rules.syzygy_pieces.is_some_and(|pieces| Syzygy::decide(position, pieces)) {
+            return Ok(Some((Syzygy::result(position)?, Ending::Tablebase)));
+        }
+        Ok(self.ruling_by_scores())
+    }
+
+    fn ruling_by_scores(&self) -> Option<Ruling> {
         if let Some(rule) = self.rules.resign
             && self.decisive_plies >= 2 * u64::from(rule.moves)
             && self.last_mover_is_behind
@@ -70,13 +79,10 @@ impl Referee {
         None
     }
 
-    /// The ruling if the side to move runs out of time.
-    pub fn flag_fall(&self) -> Ruling {
+    /// The ruling if the side to move forfeits. Only a flag fall can be a draw.
+    pub fn forfeit(&self, ending: Ending) -> Ruling {
         let opponent = !self.side_to_move();
-        let can_mate = self.game.position().can_mate(opponent);
-        (
-            if can_mate { GameResult::win_for(opponent) } else { GameResult::Draw },
-            Ending::TimeForfeit,
-        )
+        let is_draw = ending == Ending::TimeForfeit && !self.game.position().can_mate(opponent);
+        (if is_draw { GameResult::Draw } else { GameResult::win_for(opponent) }, ending)
     }
 }

@@ -9,7 +9,8 @@ use rokade_coordinator::DataFolder;
 use rokade_proto::Target;
 
 use crate::commands::{
-    backup, book, control, engine, games, params, play, runs, serve, stats, token, worker, workers,
+    backup, book, control, datagen, engine, fit, params, play, replay, runs, serve, stats, token,
+    tune, worker, workers,
 };
 use crate::failure::{Failure, Result};
 
@@ -46,6 +47,9 @@ pub(crate) struct Common {
     /// Where runs, games and tokens are kept [default: the platform's data folder]
     #[arg(long, global = true, env = "ROKADE_DATA", value_name = "DIR")]
     pub data: Option<PathBuf>,
+    /// A folder of Syzygy tables, with which this machine adjudicates
+    #[arg(long, global = true, env = "ROKADE_SYZYGY", value_name = "DIR")]
+    pub syzygy: Option<PathBuf>,
     /// Write one JSON document to stdout
     #[arg(long, global = true)]
     pub json: bool,
@@ -66,6 +70,16 @@ pub(crate) enum Command {
     Sprt(play::SprtArgs),
     /// Measure how much stronger dev is than base
     Match(play::MatchArgs),
+    /// Rate several players against each other
+    Tournament(play::TournamentArgs),
+    /// Tune parameters or UCI options by SPSA, and test the result
+    Tune(tune::TuneArgs),
+    /// Test a tune's values so far against its start
+    Verify(tune::VerifyArgs),
+    /// Play self-play games, as data for `fit` or another trainer
+    Datagen(datagen::DatagenArgs),
+    /// Fit the evaluation's weights to positions from games
+    Fit(fit::FitArgs),
     /// List runs, newest first
     Runs(runs::ListArgs),
     /// Show a run's result so far
@@ -82,8 +96,10 @@ pub(crate) enum Command {
     Extend(control::ExtendArgs),
     /// Write a run's games as PGN
     Pgn(runs::RunArg),
+    /// Write the quiet positions of a run's games, or a tune's values
+    Export(datagen::ExportArgs),
     /// Play a stored pair again, and say whether it is the same
-    Replay(games::ReplayArgs),
+    Replay(replay::ReplayArgs),
     /// Start a new run with the same players, under other conditions
     Rerun(play::RerunArgs),
     /// Write a run as a TOML file that `submit` reads
@@ -117,4 +133,14 @@ pub(crate) enum Command {
     Perft(engine::PerftArgs),
     /// Measure the embedded engine's speed
     Bench(engine::BenchArgs),
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_two_flags_of_a_command_clash() {
+        super::Cli::command().debug_assert();
+    }
 }

@@ -8,12 +8,16 @@ use tonic::{Code, Status};
 
 use crate::terminal;
 
+const LOG_LINES: usize = 20;
+
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
     /// Empty if all has been said.
     pub message: String,
+    /// What an engine or a tool said about it.
+    log: String,
     status: u8,
 }
 
@@ -25,15 +29,15 @@ impl Failure {
     pub const INTERRUPTED: Self = Self::silent(130);
 
     const fn silent(status: u8) -> Self {
-        Self { message: String::new(), status }
+        Self { message: String::new(), log: String::new(), status }
     }
 
     pub fn new(cause: impl Display) -> Self {
-        Self { message: cause.to_string(), status: 1 }
+        Self { message: cause.to_string(), ..Self::silent(1) }
     }
 
     pub fn usage(cause: impl Display) -> Self {
-        Self { message: cause.to_string(), status: 2 }
+        Self { message: cause.to_string(), ..Self::silent(2) }
     }
 
     /// Lets a command whose output nobody reads go on to the exit status of its outcome.
@@ -46,10 +50,20 @@ impl Failure {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
+    pub fn with_log(self, log: &str) -> Self {
+        Self { log: log.to_owned(), ..self }
+    }
+
+    /// The same fault, when it lies in a file and not on the command line.
+    pub fn in_file(self, path: &std::path::Path) -> Self {
+        Self { status: 1, ..self.at(path.display()) }
+    }
+
     pub fn report(self) -> ExitCode {
         if !self.message.is_empty() {
             terminal::note(&format!("error: {}", self.message));
         }
+        terminal::quoted(&self.log, LOG_LINES).iter().for_each(|line| terminal::note(line));
         ExitCode::from(self.status)
     }
 }

@@ -1,20 +1,91 @@
-//! Reads the small files that people write.
+//! Reads and writes the files that people name.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
 
 use crate::failure::{Failure, Result};
 
-const MAX_BYTES: u64 = 1 << 20;
-
+/// A file that people write.
 pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(Failure::new(format!("{} is larger than the limit of 1 MiB", path.display())));
+    read(path, 1 << 20)
+}
+
+pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
+    let (shown, limit) = (path.display(), max_bytes as u64);
+    let unreadable = |error| Failure::new(format!("cannot read {shown}: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    let (stated, mut bytes) = (file.metadata().map_err(unreadable)?.len(), Vec::new());
+    if stated > limit
+        || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? > max_bytes
+    {
+        return Err(Failure::new(format!(
+            "{shown} is larger than the limit of {} MiB",
+            limit >> 20
+        )));
     }
     Ok(bytes)
+}
+
+/// A file that takes the place of any old one only once it is whole. A pipe or a device is written
+/// as it is.
+pub(crate) struct Replacement {
+    file: File,
+    path: PathBuf,
+    draft: Option<TempPath>,
+}
+
+impl Replacement {
+    /// Whether the file could be written, without touching it.
+    pub fn check(path: &Path) -> Result {
+        if is_stream(path) { Ok(()) } else { Self::of(path).map(drop) }
+    }
+
+    pub fn of(path: &Path) -> Result<Self> {
+        let open = || {
+            if is_stream(path) || path.is_dir() {
+                let file = File::options().write(true).open(path)?;
+                return Ok(Self { file, path: path.to_owned(), draft: None });
+            }
+            // A link is followed, and stays a link.
+            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let create = |draft: &Path| File::create_new(draft);
+            let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+            let (file, draft) = draft.into_parts();
+            Ok(Self { file, path, draft: Some(draft) })
+        };
+        open().map_err(|error| unwritable(path, error))
+    }
+
+    pub fn finish(self) -> Result {
+        let Some(draft) = self.draft else { return Ok(()) };
+        let persisted = self.file.sync_all().and_then(|()| Ok(draft.persist(&self.path)?));
+        persisted.map_err(|error| unwritable(&self.path, error))
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
+    let mut file = Replacement::of(path)?;
+    file.write_all(bytes).map_err(|error| unwritable(path, error))?;
+    file.finish()
+}
+
+fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir())
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Failure {
+    Failure::new(format!("cannot write {}: {error}", path.display()))
 }

@@ -3,8 +3,12 @@
 mod args;
 mod commands;
 mod conditions;
+mod draft;
+mod export;
+mod external;
 mod failure;
 mod files;
+mod flags;
 mod follow;
 mod link;
 mod machine;
@@ -12,6 +16,7 @@ mod players;
 mod report;
 mod spec_file;
 mod terminal;
+mod tuned;
 
 use std::process::ExitCode;
 

@@ -61,6 +61,14 @@ pub(crate) fn plain(text: &str) -> String {
     safe
 }
 
+/// The last lines of what a program wrote, set off from our own.
+pub(crate) fn quoted(log: &str, most: usize) -> Vec<String> {
+    let lines: Vec<_> = log.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let quote =
+        |line: &&str| format!("| {}", plain(&format!("{:.300}", line.replace('\t', "    "))));
+    lines[lines.len().saturating_sub(most)..].iter().map(quote).collect()
+}
+
 fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use prost::Message;
 use rokade_arena::{
-    Adjudication, Book, Digest, OpeningPlan, Order, PairRecord, Player, Table, check_pair,
+    Adjudication, Book, Digest, GameRecord, PairRecord, Player, Table, check_game, check_pair,
 };
 use rokade_engine::Control;
-use rokade_proto::v1;
-use rokade_scheduler::RunId;
+use rokade_proto::v1::{self, run_spec::Goal};
+use rokade_scheduler::{Extras, RunId};
 use rusqlite::Connection;
-use tokio::sync::Mutex;
 
 use crate::error::Result;
 use crate::library::Library;
-use crate::sets;
+use crate::lineup::Lineup;
+use crate::store::runs::RunRow;
+use crate::tune::Tune;
+use crate::{players, store};
 
 pub(crate) struct RunContext {
     pub id: RunId,
@@ -24,55 +26,58 @@ pub(crate) struct RunContext {
     pub build: v1::Build,
     /// A job without its id, ticket and pairs.
     pub blank_job: v1::Job,
+    pub lineup: Lineup,
+    pub tune: Option<Tune>,
+    pub is_tournament: bool,
     book: Arc<Book>,
     adjudication: Adjudication,
-    openings: Arc<Mutex<OpeningPlan>>,
+}
+
+/// The games of one assignment.
+pub(crate) enum Games {
+    Pair(PairRecord),
+    Single(GameRecord),
+}
+
+impl Games {
+    pub fn play_digest(&self) -> u64 {
+        match self {
+            Self::Pair(pair) => pair.play_digest(),
+            Self::Single(game) => game.play_digest(),
+        }
+    }
 }
 
 impl RunContext {
-    /// `issued` is how many of the run's pairs were handed out before.
-    pub fn load(
-        db: &Connection,
-        library: &Library,
-        id: RunId,
-        spec: &v1::RunSpec,
-        issued: u64,
-    ) -> Result<Self> {
+    pub fn load(db: &Connection, library: &Library, row: &RunRow) -> Result<Self> {
+        let spec = &row.spec;
         let book_spec = spec.book.clone().unwrap_or_default();
         let book = library.book(db, book_spec.blob()?)?;
-        let load = |player: &v1::Player| -> Result<Player> {
-            Ok(player.to_player(sets::read(db, player.parameters()?)?.0)?)
-        };
-        let order = match spec.order() {
-            v1::Order::Sequential => Order::Sequential,
-            v1::Order::Random | v1::Order::Unspecified => Order::Random,
-        };
+        let tuned = spec.tune().into_iter().flat_map(|goal| &goal.parameters);
         let blank_job = v1::Job {
-            run: id.0,
+            run: row.id.0,
             players: spec.players.clone(),
             book: book_spec.checksum,
             adjudication: spec.adjudication,
+            tuned: tuned.map(|parameter| parameter.name.clone()).collect(),
+            single_games: matches!(spec.goal, Some(Goal::Datagen(_))),
             ..v1::Job::default()
         };
-        let identity =
-            [&blank_job.encode_to_vec()[..], &spec.seed().to_le_bytes(), &spec.order.to_le_bytes()];
-        let openings =
-            Arc::new(Mutex::new(OpeningPlan::new(Arc::clone(&book), order, spec.seed())));
-        if issued > book.len() as u64
-            && let Ok(mut plan) = Arc::clone(&openings).try_lock_owned()
-        {
-            // Varied openings are made in sequence. Only this run waits while they are made again.
-            std::thread::spawn(move || drop(plan.opening(issued - 1)));
-        }
+        let mut identity = blank_job.encode_to_vec();
+        let numbers = [spec.seed(), spec.order as u64, spec.first_opening, row.rewinds];
+        identity.extend(numbers.into_iter().flat_map(u64::to_le_bytes));
+        let counted = store::tallies::standing(db, row.id)?.pairs();
         Ok(Self {
-            id,
-            identity: Digest::of(&identity.concat()),
-            players: spec.players.iter().map(load).collect::<Result<_>>()?,
+            id: row.id,
+            identity: Digest::of(&identity),
+            players: spec.players.iter().map(|p| players::resolve(db, p)).collect::<Result<_>>()?,
             build: spec.build.clone().unwrap_or_default(),
             blank_job,
+            lineup: Lineup::new(spec, &book, row.issued),
+            tune: Tune::load(db, row, counted)?,
+            is_tournament: matches!(spec.goal, Some(Goal::Tournament(_))),
             book,
             adjudication: spec.adjudication.unwrap_or_default().try_into()?,
-            openings,
         })
     }
 
@@ -84,52 +89,84 @@ impl RunContext {
         self.players.iter().any(|player| player.limit.is_timed())
     }
 
-    pub async fn assignment(&self, index: u64, time_scale_permille: u32) -> v1::Assignment {
-        assignment(&mut *self.openings.lock().await, index, time_scale_permille)
+    /// The most cores that a pair occupies.
+    pub fn threads(&self) -> u32 {
+        self.players.iter().map(|player| player.threads as u32).max().unwrap_or(1)
     }
 
-    /// If deterministic players would repeat earlier games in this pair, the first pair in which
-    /// they would. That takes a book of nearly finished games.
+    /// The most memory that a pair's hash tables occupy.
+    pub fn memory_mb(&self) -> u64 {
+        let of =
+            |pair: &[u32; 2]| pair.iter().map(|&at| self.players[at as usize].hash_mb as u64).sum();
+        self.lineup.pairings().iter().map(of).max().unwrap_or(0)
+    }
+
+    pub fn extras(&self) -> Extras {
+        Extras {
+            external: self.players.iter().any(|player| player.params().is_none()),
+            platform: self.platform().map(players::platform_id),
+            syzygy_pieces: self.adjudication.syzygy_pieces.unwrap_or(0),
+        }
+    }
+
+    /// The platform of its programs, if they have one.
+    pub fn platform(&self) -> Option<&str> {
+        players::platforms(&self.blank_job.players).next()
+    }
+
+    /// Gives a tune's assignment its values.
+    pub fn with_values(&self, mut assignment: v1::Assignment) -> Option<v1::Assignment> {
+        self.tune.iter().try_for_each(|tune| tune.fill(&mut assignment))?;
+        Some(assignment)
+    }
+
+    /// If players that may be deterministic would repeat earlier games in this pair, the first pair
+    /// in which they would. That takes a book of nearly finished games.
     pub async fn end_of_openings(&self, index: u64) -> Option<u64> {
-        let mut plan = self.openings.lock().await;
-        let repeats = self.is_reproducible() && plan.is_exhausted(index);
-        repeats
-            .then(|| (0..index).rfind(|&pair| !plan.is_exhausted(pair)).map_or(0, |last| last + 1))
+        if self.tune.is_some() || !self.players.iter().all(Player::may_be_deterministic) {
+            return None;
+        }
+        self.lineup.end_of_openings(index).await
     }
 
     /// Replays a reported pair against the rules and the run's conditions.
-    pub fn check(&self, pair: &v1::PlayedPair) -> Result<PairRecord, String> {
-        let record = pair.to_record().map_err(|error| error.to_string())?;
+    pub fn check(&self, pair: &v1::PlayedPair) -> Result<Games, String> {
+        let games = if self.blank_job.single_games {
+            let games = pair.to_games().map_err(|error| error.to_string())?;
+            let [game] = games.try_into().map_err(|_| "it should have one game")?;
+            Games::Single(game)
+        } else {
+            Games::Pair(pair.to_record().map_err(|error| error.to_string())?)
+        };
         let assignment = pair.assignment.as_ref().ok_or("it has no assignment")?;
-        assignment
-            .with_setup(&self.players, &self.book, self.adjudication, |s| check_pair(s, &record))
-            .map_err(|error| error.to_string())?
-            .map_err(|error| error.to_string())?;
-        Ok(record)
+        let checked =
+            assignment.with_setup(&self.players, &[], &self.book, self.adjudication, |setup| {
+                match &games {
+                    Games::Pair(pair) => check_pair(setup, pair),
+                    Games::Single(game) => check_game(setup, game),
+                }
+            });
+        checked.map_err(|error| error.to_string())?.map_err(|error| error.to_string())?;
+        Ok(games)
     }
 
-    /// Plays a pair here, on the calling thread, and gives the digest of its play.
+    /// Plays a reproducible pair here, on the calling thread, and gives the digest of its play.
     pub fn replay(&self, index: u64, control: &Control) -> Result<u64, String> {
         if self.build.fingerprint != v1::Build::current().fingerprint {
             return Err(format!("only build {} could settle it", self.build.label()));
         }
-        let assignment = assignment(&mut self.openings.blocking_lock(), index, 0);
+        let assignment = self.with_values(self.lineup.blocking_assignment(index));
+        let assignment = assignment.ok_or("its values are not known")?;
+        let (players, job) = (&self.players, &self.blank_job);
+        let played =
+            assignment.with_setup(players, &job.tuned, &self.book, self.adjudication, |setup| {
+                if job.single_games {
+                    Table::new().play_game(setup, control).map(Games::Single)
+                } else {
+                    Table::new().play_pair(setup, control).map(Games::Pair)
+                }
+            });
         let failed = |error: &dyn std::error::Error| format!("the replay failed: {error}");
-        let played = assignment.with_setup(&self.players, &self.book, self.adjudication, |setup| {
-            Table::new().play_pair(setup, control)
-        });
         Ok(played.map_err(|e| failed(&e))?.map_err(|e| failed(&e))?.play_digest())
-    }
-}
-
-fn assignment(plan: &mut OpeningPlan, index: u64, time_scale_permille: u32) -> v1::Assignment {
-    let opening = plan.opening(index);
-    v1::Assignment {
-        index,
-        opening: opening.index,
-        variation: opening.variation.into_iter().map(u32::from).collect(),
-        first_player: 0,
-        second_player: 1,
-        time_scale_permille,
     }
 }

@@ -5,11 +5,14 @@
 //! then lets answers and jobs out. Reads go to the database directly, and never wait for the hub.
 
 mod access;
+mod clocks;
 mod context;
 mod error;
 mod folder;
 mod hub;
 mod library;
+mod lineup;
+mod players;
 mod server;
 mod service;
 mod session;
@@ -20,6 +23,7 @@ mod submission;
 mod text;
 mod ticket;
 mod tls;
+mod tune;
 mod view;
 
 pub use error::StartError;

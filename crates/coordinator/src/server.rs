@@ -263,7 +263,7 @@ fn addresses(
         persistent: options.persistent,
         caller: None,
         url: format!("{scheme}://{public}"),
-        pin: generated.map(|c| <[u8; 32]>::from(c.pin).to_vec()).unwrap_or_default(),
+        pin: generated.map(|c| c.pin.to_vec()).unwrap_or_default(),
     };
     (
         Endpoint {

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::hub::{Link, Outbound};
 use crate::service::{Outlet, Services};
 use crate::store::pairs::CheckedPair;
-use crate::text::{check_text, tame};
+use crate::text::{check_text, tail, tame};
 use crate::ticket::Ticket;
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
@@ -130,7 +130,8 @@ impl Session {
                 let mut job = v1::Job { id: ticket.job, ..run.blank_job.clone() };
                 job.ticket = self.services.shared.notary.sign(&ticket, self.id.worker, &run);
                 for &pair in &ticket.pairs {
-                    job.pairs.push(run.assignment(pair, ticket.time_scale_permille).await);
+                    let assignment = run.lineup.assignment(pair, ticket.time_scale_permille).await;
+                    job.pairs.extend(run.with_values(assignment));
                 }
                 self.send(Out::Job(job)).await
             }
@@ -143,7 +144,7 @@ impl Session {
         match message.kind {
             Some(In::Results(results)) => self.take_results(results).await?,
             Some(In::Heartbeat(heartbeat)) => self.beat(heartbeat).await?,
-            Some(In::Failure(failure)) => self.give_up(failure.job, tame(&failure.error)).await?,
+            Some(In::Failure(failure)) => self.give_up(failure).await?,
             Some(In::Goodbye(_)) => self.said_goodbye = true,
             Some(In::Hello(_)) => return Err(Status::invalid_argument("Hello comes only once")),
             // A newer worker may send what this version does not know.
@@ -161,13 +162,10 @@ impl Session {
         beat.await
     }
 
-    async fn give_up(&self, job: u64, error: String) -> Result<(), Status> {
-        let id = self.id;
-        let failed = self.services.hub.call(move |core| {
-            core.job_failed(id, JobId(job), &error);
-            Ok(())
-        });
-        failed.await
+    async fn give_up(&self, failure: v1::Failure) -> Result<(), Status> {
+        let (id, job, error, log) =
+            (self.id, JobId(failure.job), tame(&failure.error), tail(&failure.log));
+        self.services.hub.call(move |core| core.job_failed(id, job, error, log)).await
     }
 
     async fn take_results(&self, results: v1::Results) -> Result<(), Status> {
@@ -199,7 +197,7 @@ impl Session {
         }
         let receipt = self.services.hub.routine(move |core| {
             results.heartbeat.iter().for_each(|heartbeat| core.heartbeat(id, heartbeat));
-            core.report(id, &ticket, &checked)
+            core.report(id, &ticket, run.identity, &checked)
         });
         self.send(Out::Receipt(receipt.await?)).await
     }
@@ -208,7 +206,7 @@ impl Session {
     /// of adjudication have changed since.
     async fn reject(&self, run: &RunContext, job: u64, fault: String) -> Result<(), Status> {
         if run.build.fingerprint != self.services.build.fingerprint {
-            return self.give_up(job, fault).await;
+            return self.give_up(v1::Failure { job, error: fault, log: String::new() }).await;
         }
         let worker = self.id.worker;
         self.services.hub.call(move |core| core.quarantine(worker, fault)).await
@@ -223,10 +221,10 @@ async fn check(
     if !ticket.pairs.contains(&pair.index) {
         return Err("it was not given that pair".to_owned());
     }
-    let assignment = run.assignment(pair.index, ticket.time_scale_permille).await;
+    let assignment = run.lineup.assignment(pair.index, ticket.time_scale_permille).await;
     let played = v1::PlayedPair { assignment: Some(assignment), games: pair.games };
-    let record = run.check(&played)?;
-    Ok(CheckedPair::new(&played, &record, run.is_reproducible()))
+    let games = run.check(&played)?;
+    Ok(CheckedPair::new(&played, &games, run.is_reproducible()))
 }
 
 impl Drop for Session {

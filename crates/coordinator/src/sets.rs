@@ -7,12 +7,24 @@ use rokade_proto::v1::{self, embedded_engine::Start};
 use rusqlite::Connection;
 
 use crate::error::{Error, Result};
-use crate::store;
+use crate::{store, text};
 
 pub(crate) const BUILT_IN: [&str; 3] = ["default", "textbook", "baseline"];
 
 /// The values, and a warning for each retired name.
 pub(crate) type Resolved = (ParamSet, Vec<String>);
+
+/// Checks a name under which a set is to be saved.
+pub(crate) fn check_name(name: &str) -> Result<()> {
+    text::check_name("a set's name", name)?;
+    if BUILT_IN.contains(&name) {
+        return Err(Error::invalid(format!("the set `{name}` is built in")));
+    }
+    if name.to_ascii_lowercase().ends_with(".toml") {
+        return Err(Error::invalid("a name that ends in .toml is taken for a file"));
+    }
+    Ok(())
+}
 
 pub(crate) fn read(db: &Connection, digest: Digest) -> Result<Resolved> {
     Ok(store::blobs::parameters(db, digest)?.to_set()?)

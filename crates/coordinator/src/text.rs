@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 const MAX_NAME: usize = 64;
 const MAX_TEXT: usize = 200;
 const MAX_REPORT: usize = 2000;
+const MAX_LOG_BYTES: usize = 16 << 10;
 
 /// Checks the name of a token, a user or a set: one that needs no quoting anywhere.
 pub(crate) fn check_name(what: &str, name: &str) -> Result<()> {
@@ -29,4 +30,10 @@ pub(crate) fn check_text(what: &str, text: &str) -> Result<()> {
 /// A worker's words, cut to length and made safe for a log line.
 pub(crate) fn tame(text: &str) -> String {
     text.chars().take(MAX_REPORT).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// The end of a log. It is escaped wherever it is shown.
+pub(crate) fn tail(log: &str) -> String {
+    let start = (log.len().saturating_sub(MAX_LOG_BYTES)..).find(|&at| log.is_char_boundary(at));
+    log[start.unwrap_or(0)..].to_owned()
 }

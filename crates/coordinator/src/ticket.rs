@@ -54,7 +54,7 @@ impl Notary {
 
     /// Covers what the run plays too, as a restored backup may give its id to another run.
     fn mac(&self, body: &[u8], worker: WorkerId, run: &RunContext) -> Hmac<Sha256> {
-        let mac = self.0.clone().chain_update(<[u8; 32]>::from(run.identity));
+        let mac = self.0.clone().chain_update(run.identity.as_bytes());
         mac.chain_update(worker.0.to_le_bytes()).chain_update(body)
     }
 }

@@ -1,20 +1,34 @@
 //! A run as clients see it.
 
-use rokade_proto::v1;
-use rokade_scheduler::RunId;
+use rokade_arena::Ending;
+use rokade_proto::v1::{self, player::Engine, run_spec::Goal};
+use rokade_scheduler::{RunId, Tally};
 use rusqlite::Connection;
 
 use crate::error::Result;
 use crate::shared::Shared;
 use crate::store;
 use crate::store::runs::RunRow;
+use crate::store::workers::Flag;
 
-/// A run with its differences.
+/// In the order of a tally's forfeits.
+const CAUSES: [(Ending, &str); 4] = [
+    (Ending::TimeForfeit, "time"),
+    (Ending::Crash, "crash"),
+    (Ending::Stall, "stall"),
+    (Ending::IllegalMove, "illegal_move"),
+];
+/// A result comes with a warning if more than one game in this many was forfeited.
+const GAMES_PER_FORFEIT: u64 = 20;
+
+/// All of a run.
 pub(crate) fn full(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Run> {
-    let mut run = brief(db, shared, store::runs::get(db, id)?)?;
-    if let Some([dev, base]) = run.spec.as_ref().map(|spec| &spec.players[..]) {
-        let dev = store::blobs::parameters(db, dev.parameters()?)?.values;
-        let base = store::blobs::parameters(db, base.parameters()?)?.values;
+    let mut run = current(db, shared, id)?;
+    if let Some([dev, base]) = run.spec.as_ref().map(|spec| &spec.players[..])
+        && let (Ok(dev), Ok(base)) = (dev.parameters(), base.parameters())
+    {
+        let dev = store::blobs::parameters(db, dev)?.values;
+        let base = store::blobs::parameters(db, base)?.values;
         let differs = |(name, dev): (String, i32)| {
             let base = *base.get(&name).filter(|&&base| base != dev)?;
             Some(v1::Difference { name, dev, base })
@@ -24,29 +38,104 @@ pub(crate) fn full(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Ru
     Ok(run)
 }
 
-/// A run without its differences, which are the costly part.
-pub(crate) fn brief(db: &Connection, shared: &Shared, row: RunRow) -> Result<v1::Run> {
-    let tally = store::tallies::standing(db, row.id)?;
+/// A run without its differences, which are costly and never change.
+pub(crate) fn current(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Run> {
+    let mut run = brief(db, shared, store::runs::get(db, id)?)?;
+    run.incidents = incidents(db, id)?;
+    run.setup_failure = store::runs::setup_failure(db, id)?;
+    Ok(run)
+}
+
+/// A run without its parts that may be long, so that a thousand fit a message.
+pub(crate) fn listed(db: &Connection, shared: &Shared, mut row: RunRow) -> Result<v1::Run> {
+    if let Some(Goal::Tune(goal)) = &mut row.spec.goal {
+        goal.parameters.clear();
+    }
+    for player in &mut row.spec.players {
+        if let Some(Engine::External(engine)) = &mut player.engine {
+            *engine = v1::ExternalEngine { program: engine.program.take(), ..Default::default() };
+        }
+    }
+    brief(db, shared, row)
+}
+
+fn brief(db: &Connection, shared: &Shared, row: RunRow) -> Result<v1::Run> {
+    let totals = store::tallies::standing(db, row.id)?;
     let flags = store::workers::flags(db, row.id)?;
-    let mut warnings = Vec::new();
+    let verification = row.verification.map(|id| store::runs::get(db, RunId(id))).transpose()?;
+    let standing = |([first_player, second_player], totals): ([u32; 2], Tally)| v1::Standing {
+        first_player,
+        second_player,
+        tally: Some(tally(&totals)),
+    };
+    Ok(v1::Run {
+        id: row.id.0,
+        state: row.state.into(),
+        verdict: verification.map_or(row.verdict, |test| test.verdict).into(),
+        reason: row.reason.into(),
+        tally: Some(tally(&totals)),
+        standings: store::tallies::pairings(db, row.id)?.into_iter().map(standing).collect(),
+        reproducible: row.reproducible,
+        promotion: row.promotion.into(),
+        warnings: warnings(db, &row, &totals, &flags)?,
+        created_at: row.created_at,
+        ended_at: row.ended_at,
+        pruned: row.pruned,
+        activity: row.state.is_active().then(|| shared.activity(row.id)),
+        flagged: !flags.is_empty(),
+        verification: row.verification,
+        saved: is_saved(db, &row)?,
+        clock_scaling: Some(row.scaling).filter(|scaling| scaling.most_permille > 0),
+        user: row.user,
+        error: row.error,
+        spec: Some(row.spec),
+        ..v1::Run::default()
+    })
+}
+
+/// Whether a tune's set holds its result.
+fn is_saved(db: &Connection, row: &RunRow) -> Result<bool> {
+    let finished = row.spec.tune().filter(|_| row.state == v1::RunState::Finished);
+    let Some((goal, digest)) = finished.zip(row.saved) else { return Ok(false) };
+    Ok(store::sets::find(db, &goal.save)?.is_some_and(|(held, _)| held == digest))
+}
+
+fn tally(tally: &Tally) -> v1::Tally {
+    let [losses, draws, wins] = tally.games;
+    let [forfeits, opponent_forfeits] = tally.forfeits.map(|[time, crash, stall, illegal_move]| {
+        Some(v1::Forfeits { time, crash, stall, illegal_move })
+    });
+    let (penta, mirrored) = (tally.penta.counts().to_vec(), tally.mirrored);
+    v1::Tally { penta, wins, losses, draws, forfeits, opponent_forfeits, mirrored }
+}
+
+fn warnings(db: &Connection, row: &RunRow, tally: &Tally, flags: &[Flag]) -> Result<Vec<String>> {
+    let (mut warnings, pairs) = (Vec::new(), tally.pairs());
     let openings = row.spec.book.as_ref().map_or(u64::MAX, |book| book.openings);
-    if tally.pairs() > openings {
+    let used = row.spec.first_opening + pairs.div_ceil(row.spec.pairings().len() as u64);
+    if used > openings && !matches!(row.spec.goal, Some(Goal::Datagen(_))) {
         warnings.push(format!(
             "the run outlasted its book of {openings} openings; later passes add a few moves to each"
         ));
     }
-    if tally.pairs() >= 10 && 2 * tally.mirrored > tally.pairs() {
+    if pairs >= 10 && 2 * tally.mirrored > pairs {
+        warnings.push(format!("{} of {pairs} pairs had the same game twice", tally.mirrored));
+    }
+    let (forfeits, games) = (tally.forfeited(), tally.games.iter().sum::<u64>());
+    if forfeits > 1 && GAMES_PER_FORFEIT * forfeits > games {
         warnings.push(format!(
-            "{} of {} pairs had the same game twice",
-            tally.mirrored,
-            tally.pairs()
+            "{forfeits} of {games} games were forfeited, so the result says little about play"
         ));
     }
-    if let Some(base) = row.spec.players.get(1)
-        && let Some(run) = store::sets::flagged_promotion(db, base.parameters()?)?
+    if let Some(base) = row.spec.players.get(1).and_then(|base| base.parameters().ok())
+        && let Some(run) = store::sets::flagged_promotion(db, base)?
     {
         warnings.push(format!("base became the baseline in run {run}, which is flagged"));
     }
+    if row.rewinds > 0 {
+        warnings.push("the tune went back to before the pairs of a quarantined worker".to_owned());
+    }
+    warnings.extend(Some(row.notice.clone()).filter(|notice| !notice.is_empty()));
     let remedy = match row.verdict {
         v1::Verdict::Accepted | v1::Verdict::Rejected => "run it again before you rely on it",
         _ => "they are played again if the run goes on",
@@ -55,33 +144,29 @@ pub(crate) fn brief(db: &Connection, shared: &Shared, row: RunRow) -> Result<v1:
         let (worker, pairs, reason) = (&flag.worker, flag.pairs, &flag.reason);
         format!("{pairs} pairs are from worker {worker}, quarantined because {reason}; {remedy}")
     }));
-    Ok(v1::Run {
-        id: row.id.0,
-        user: row.user,
-        state: row.state.into(),
-        verdict: row.verdict.into(),
-        reason: row.reason.into(),
-        error: row.error,
-        tally: Some(v1::Tally {
-            penta: tally.penta.counts().to_vec(),
-            losses: tally.games[0],
-            draws: tally.games[1],
-            wins: tally.games[2],
-            time_losses: tally.time_losses[0],
-            crashes: tally.crashes[0],
-            opponent_time_losses: tally.time_losses[1],
-            opponent_crashes: tally.crashes[1],
-            mirrored: tally.mirrored,
-        }),
-        reproducible: row.reproducible,
-        differences: Vec::new(),
-        promotion: row.promotion.into(),
-        warnings,
-        created_at: row.created_at,
-        ended_at: row.ended_at,
-        pruned: row.pruned,
-        activity: row.state.is_active().then(|| shared.activity(row.id)),
-        flagged: !flags.is_empty(),
-        spec: Some(row.spec),
-    })
+    Ok(warnings)
+}
+
+/// The latest of each side and cause.
+fn incidents(db: &Connection, id: RunId) -> Result<Vec<v1::Incident>> {
+    let (tally, mut incidents) = (store::tallies::standing(db, id)?, Vec::new());
+    for (loser, counts) in tally.forfeits.into_iter().enumerate() {
+        for (_, (ending, cause)) in counts.into_iter().zip(CAUSES).filter(|&(count, _)| count > 0) {
+            let found = store::pairs::last_forfeit(db, id, tally.pairs(), ending, 2 * loser as u8)?;
+            let Some((pair, game, worker)) = found else { continue };
+            let report = pair.to_games()?.into_iter().nth(game).map(|record| record.report);
+            let assignment = pair.assignment.unwrap_or_default();
+            incidents.extend(report.filter(|report| !report.is_empty()).map(|report| {
+                v1::Incident {
+                    pair: assignment.index,
+                    game: game as u32,
+                    player: [assignment.first_player, assignment.second_player][loser],
+                    cause: cause.to_owned(),
+                    report,
+                    worker,
+                }
+            }));
+        }
+    }
+    Ok(incidents)
 }

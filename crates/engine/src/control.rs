@@ -31,7 +31,9 @@ impl Control {
         self.nodes.load(Relaxed)
     }
 
-    pub(crate) fn add_nodes(&self, nodes: u64) {
+    /// Counts work towards [`Self::nodes`]. Whoever waits for another engine counts the waiting
+    /// too, so that the total shows progress.
+    pub fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }
 }

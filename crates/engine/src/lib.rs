@@ -31,6 +31,7 @@ pub mod uci;
 pub use bench::{BenchReport, bench};
 pub use control::Control;
 pub use engine::{Engine, EngineConfig, EngineError, MAX_HASH_MB, MAX_THREADS, SearchResult};
+pub use eval::trace;
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use params::{ParamError, ParamInfo, ParamSet};
 pub use score::Score;

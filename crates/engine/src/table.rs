@@ -11,7 +11,7 @@ use rokade_chess::Move;
 use crate::score::MATE_BOUND;
 
 const SLOTS: usize = 3;
-const AGES: u8 = 64;
+const AGES: u8 = 32;
 /// A larger table gets its pages at once. Faulting them in on the clock could lose a fast game.
 const LARGEST_LAZY_MB: usize = 16;
 
@@ -24,7 +24,7 @@ pub(crate) enum Bound {
 }
 
 /// What is known about a position. From the low bits up: move, value and evaluation (16 each),
-/// depth (8), bound (2) and age (6). Zero is an empty slot.
+/// depth (8), bound (2, or none), principal variation (1) and age (5). Zero is an empty slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry(u64);
 
@@ -40,6 +40,23 @@ impl Entry {
                 | u64::from(depth as u8) << 48
                 | (bound as u64) << 56,
         )
+    }
+
+    /// An evaluation alone, whose value decides nothing.
+    #[inline(always)]
+    pub fn of_eval(eval: i32) -> Self {
+        Self(u64::from(eval as u16) << 32)
+    }
+
+    /// The entry, marked if its position has been on the principal variation.
+    #[inline(always)]
+    pub fn on_pv(self, was_pv: bool) -> Self {
+        Self(self.0 | u64::from(was_pv) << 58)
+    }
+
+    #[inline(always)]
+    pub fn was_pv(self) -> bool {
+        self.0 >> 58 & 1 != 0
     }
 
     /// The best move, or [`Move::NONE`]. It may be illegal, if two positions were confused.
@@ -78,7 +95,7 @@ impl Entry {
 
     #[inline(always)]
     fn age(self) -> u8 {
-        (self.0 >> 58) as u8
+        (self.0 >> 59) as u8
     }
 
     /// Ties the entry to a key. Mixing in the entry's own bits exposes a check that another
@@ -224,7 +241,7 @@ impl TableView<'_> {
             victim = victim.min(worth * 4 + slot as i32);
         }
         let slot = (victim & 3) as usize;
-        new.0 |= u64::from(self.age) << 58;
+        new.0 |= u64::from(self.age) << 59;
         bucket.entries[slot].store(new.0, Relaxed);
         bucket.checks[slot].store(new.check(key), Relaxed);
     }
@@ -253,6 +270,26 @@ mod tests {
         let entry = table.view().probe(KEY).unwrap();
         assert_eq!((entry.mv().to_bits(), entry.eval(), entry.depth()), (77, -5, 6));
         assert_eq!(entry.value(2), 7 - MATE);
+    }
+
+    #[test]
+    fn evaluation_alone_decides_nothing() {
+        let table = Table::new(1).unwrap();
+        table.view().store(KEY, Entry::of_eval(-40));
+        let entry = table.view().probe(KEY).unwrap();
+        assert_eq!((entry.eval(), entry.mv()), (-40, Move::NONE));
+        assert!(!entry.decides(-100, 0) && !entry.decides(100, 0));
+    }
+
+    #[test]
+    fn mark_of_the_principal_variation_is_kept_at_every_age() {
+        let table = Table::new(1).unwrap();
+        for was_pv in [false, true, true].repeat(AGES.into()) {
+            table.next_search();
+            table.view().store(KEY, Entry::new(Move::NONE, 1, 2, 3, Bound::Exact, 0).on_pv(was_pv));
+            let entry = table.view().probe(KEY).unwrap();
+            assert_eq!((entry.was_pv(), entry.age()), (was_pv, table.view().age));
+        }
     }
 
     #[test]

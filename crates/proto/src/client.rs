@@ -171,7 +171,7 @@ impl Client {
     pub async fn blob(&self, digest: Digest, progress: impl Fn(usize)) -> Result<Vec<u8>, Status> {
         let mut chunks = self.blobs().get_blob(v1::BlobRequest::from(digest)).await?.into_inner();
         let mut bytes = Vec::new();
-        while bytes.len() <= MAX_BOOK_BYTES
+        while bytes.len() <= MAX_BOOK_BYTES.max(crate::MAX_FILE_BYTES)
             && let Some(chunk) = chunks.message().await?
         {
             progress(chunk.data.len());

@@ -24,5 +24,19 @@ pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 /// The largest [`v1::Chunk`].
 pub const CHUNK_BYTES: usize = 1 << 20;
 
+/// The largest file that an engine may bring.
+pub const MAX_FILE_BYTES: usize = 512 << 20;
+
+/// The most openings that a run may skip. Those past its book's end have to be made all the same.
+pub const MAX_FIRST_OPENING: u64 = 5_000_000;
+
+/// The most players in a tournament.
+pub const MAX_PLAYERS: usize = 32;
+
+/// This program's operating system and CPU architecture, such as `linux-x86_64`.
+pub fn platform() -> String {
+    format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH)
+}
+
 /// The most pairs in one [`v1::Results`].
 pub const MAX_RESULT_PAIRS: usize = 64;

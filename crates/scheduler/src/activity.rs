@@ -12,6 +12,12 @@ pub enum Obstacle {
     NoWorkers,
     /// Their engines play differently from the run's.
     OtherBuild,
+    /// They run no programs that a run brings.
+    ExternalNotAllowed,
+    /// The run's program is for another platform.
+    OtherPlatform,
+    /// They lack its Syzygy tables.
+    NoTables,
     /// They have fewer cores than a player has threads.
     TooFewCores,
     /// The hash tables do not fit.
@@ -29,6 +35,8 @@ pub struct Activity {
     pub obstacle: Option<Obstacle>,
     /// It has reached its end, and waits for audits.
     pub auditing: bool,
+    /// Cores that could play it, and are idle because of its lag.
+    pub idle_cores: u32,
 }
 
 impl Scheduler {
@@ -58,9 +66,20 @@ impl Scheduler {
         let describe = |(&id, run): (&RunId, &Run)| {
             let workers = holders.get(&id).copied().unwrap_or(0);
             let auditing = run.conclusion.is_some();
-            (id, Activity { workers, obstacle: obstacle(id, run), auditing })
+            let idle_cores = if run.waits_for_lag() { self.idle_cores(id, run) } else { 0 };
+            (id, Activity { workers, obstacle: obstacle(id, run), auditing, idle_cores })
         };
         self.runs.iter().map(describe).collect()
+    }
+
+    fn idle_cores(&self, id: RunId, run: &Run) -> u32 {
+        let idle = self.idle.iter().filter_map(|s| self.sessions.get_key_value(s));
+        let able = idle.filter(|(s, session)| {
+            session.is_connected() && session.obstacle(s.worker, id, run).is_none()
+        });
+        let cores =
+            able.filter_map(|(_, s)| Some(self.idle_share(s)? * f64::from(s.profile.cores)));
+        cores.sum::<f64>().round() as u32
     }
 }
 

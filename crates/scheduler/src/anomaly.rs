@@ -57,7 +57,7 @@ pub(crate) fn outlier(
 }
 
 fn by_forfeits(run: RunId, workers: &BTreeMap<WorkerId, Tally>) -> Option<(WorkerId, Fault)> {
-    let counts = |tally: &Tally| (tally.forfeits(), 2 * tally.pairs());
+    let counts = |tally: &Tally| (tally.forfeited(), tally.games.iter().sum::<u64>());
     let all = workers.values().map(counts).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     let rate = |(forfeits, games): (u64, u64)| forfeits as f64 / games.max(1) as f64;
     let suspects = workers.iter().filter_map(|(&worker, tally)| {

@@ -22,6 +22,9 @@ const UNPROVEN_PAIR_SECONDS: f64 = BACKLOG_SECONDS / 2.0;
 
 const MAX_JOB_PAIRS: usize = 256;
 
+/// The pairs that a lag allows are split this finely at least, or one worker would take them all.
+const JOBS_IN_A_LAG: u64 = 16;
+
 impl Scheduler {
     /// Queues a session to be looked at by the next `dispatch`.
     pub(crate) fn offer_work(&mut self, id: SessionId) {
@@ -75,7 +78,8 @@ impl Scheduler {
 
         let (slots, seconds) = (f64::from(session.slots(run)), pair_seconds(session, run_id, run));
         let size = (slots * BACKLOG_SECONDS / seconds).max(slots * idle / competing as f64);
-        let pairs = run.pick(id, (size as usize).clamp(1, MAX_JOB_PAIRS));
+        let most = run.plan.lag.map_or(MAX_JOB_PAIRS, |lag| (lag / JOBS_IN_A_LAG) as usize);
+        let pairs = run.pick(id, (size as usize).min(most).clamp(1, MAX_JOB_PAIRS));
 
         // Cores that a user brings for one run are not the cluster's to share.
         let mut charged = 0.0;
@@ -93,7 +97,7 @@ impl Scheduler {
     }
 
     /// The part of a worker, from 0 to 1, that has nothing to play; `None` if its backlog is full.
-    fn idle_share(&self, session: &Session) -> Option<f64> {
+    pub(crate) fn idle_share(&self, session: &Session) -> Option<f64> {
         let (mut load, mut seconds) = (0.0, 0.0);
         for (&id, &pairs) in &session.held {
             let Some(run) = self.runs.get(&id) else { continue };

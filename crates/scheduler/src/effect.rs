@@ -28,8 +28,10 @@ pub enum Effect {
     /// Put the fault on record, and turn the worker away from now on.
     Quarantine { worker: WorkerId, fault: Fault },
     /// Delete the run's pairs from quarantined workers and reset its totals. Before any other
-    /// event, hand what remains to [`Scheduler::refold`].
+    /// event, hand what remains to [`Scheduler::refold`]. In a run with a lag, later pairs depend
+    /// on those: delete them too, and [`Scheduler::activate`] the run anew.
     ///
+    /// [`Scheduler::activate`]: crate::Scheduler::activate
     /// [`Scheduler::refold`]: crate::Scheduler::refold
     Refold { run: RunId },
 }

@@ -24,7 +24,7 @@ pub struct Goal {
     pub margin: Option<f64>,
     /// End after this many pairs.
     pub max_pairs: Option<u64>,
-    /// The user extended the run, so play that shows no difference does not end it early.
+    /// The user extended the run, so play that proves nothing does not end it early.
     pub extended: bool,
 }
 
@@ -41,6 +41,8 @@ pub enum Conclusion {
     PairLimit,
     /// All pairs, or all but a few, had the same game twice.
     NoDifference,
+    /// The LLR crossed its upper bound, but the second player forfeited most of its games.
+    Forfeits,
 }
 
 impl Goal {
@@ -54,6 +56,11 @@ impl Goal {
             // Mirrored pairs are level by construction: they move the LLR, yet prove nothing.
             let enough = statistical.is_some() || (differing == 0 && pairs >= SAME_PLAY_PAIRS);
             return (at_limit || (enough && !self.extended)).then_some(Conclusion::NoDifference);
+        }
+        // A base that does not work says nothing about dev.
+        let is_broken = tally.forfeits[1].iter().sum::<u64>() > pairs;
+        if statistical == Some(Conclusion::Accepted) && is_broken {
+            return (at_limit || !self.extended).then_some(Conclusion::Forfeits);
         }
         statistical.or(at_limit.then_some(Conclusion::PairLimit))
     }
@@ -87,5 +94,21 @@ mod tests {
         assert_eq!(goal.conclusion(&level(221)), Some(Conclusion::NoDifference));
         assert_eq!(goal.conclusion(&level(220)), Some(Conclusion::Rejected));
         assert_eq!(Goal { extended: true, ..goal }.conclusion(&level(239)), None);
+    }
+
+    #[test]
+    fn dev_is_not_accepted_for_beating_a_base_that_forfeits_most_games() {
+        let goal = Goal {
+            sprt: Sprt::new(Model::Normalized, 0.0, 30.0, 0.05, 0.05).ok(),
+            ..Goal::default()
+        };
+        let won = |crashes| Tally {
+            penta: Penta::new([0, 0, 10, 10, 80]),
+            forfeits: [[0; 4], [0, crashes, 0, 0]],
+            ..Tally::default()
+        };
+        assert_eq!(goal.conclusion(&won(100)), Some(Conclusion::Accepted));
+        assert_eq!(goal.conclusion(&won(101)), Some(Conclusion::Forfeits));
+        assert_eq!(Goal { extended: true, ..goal }.conclusion(&won(101)), None);
     }
 }

@@ -30,5 +30,5 @@ pub use lease::{Claim, JobProgress};
 pub use results::{Receipt, Report};
 pub use run::{RunPlan, RunProgress, StoredPair};
 pub use scheduler::{Config, Scheduler};
-pub use session::Profile;
+pub use session::{Extras, Profile};
 pub use tally::{Forfeit, GameOutcome, PairOutcome, Tally};

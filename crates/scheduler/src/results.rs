@@ -43,7 +43,7 @@ impl Scheduler {
             return Receipt::Unwanted;
         };
         let pair = StoredPair { index, worker: session.worker, outcome };
-        let undecided = run.conclusion.is_none();
+        let (undecided, held_back) = (run.conclusion.is_none(), run.waits_for_lag());
         let receipt = if run.is_stored(index) {
             self.compare(run_id, &pair);
             Receipt::Duplicate
@@ -59,6 +59,9 @@ impl Scheduler {
             self.complete(now, session, report);
         }
         self.withdraw(run_id, index);
+        if held_back && self.runs.get(&run_id).is_some_and(|run| !run.waits_for_lag()) {
+            self.offer_work_to_idle();
+        }
         if undecided && self.runs.get(&run_id).is_some_and(|run| run.conclusion.is_some()) {
             self.cancel_useless(self.jobs_of(run_id));
             self.decided.insert(run_id);
@@ -111,15 +114,22 @@ impl Scheduler {
 
     /// A worker could not play a job, and gets no more of its run. The run fails if a second worker
     /// cannot play it either, or if the first was brought for this run and there is no other.
-    pub fn job_failed(&mut self, now: Duration, session: SessionId, job: JobId, error: &str) {
-        let Some(run_id) = self.lease_of(session, job).map(|lease| lease.run) else { return };
+    ///
+    /// Returns the run, unless the job was not this session's.
+    pub fn job_failed(
+        &mut self,
+        now: Duration,
+        session: SessionId,
+        job: JobId,
+        error: &str,
+    ) -> Option<RunId> {
+        let run_id = self.lease_of(session, job)?.run;
         let mut own = self.jobs_of(run_id);
         own.retain(|job| self.leases.get(job).is_some_and(|l| l.session.worker == session.worker));
         for job in own {
             self.cancel(job);
         }
-        let Some(run) = self.runs.get_mut(&run_id) else { return };
-        run.set_aside.insert(session.worker, error.to_owned());
+        self.runs.get_mut(&run_id)?.set_aside.insert(session.worker, error.to_owned());
 
         let run = &self.runs[&run_id];
         let brought = self.sessions.get(&session).is_some_and(|s| s.profile.only_run.is_some());
@@ -132,5 +142,6 @@ impl Scheduler {
             self.deactivate(run_id);
             self.effects.push(Effect::Fail { run: run_id, error: error.to_owned() });
         }
+        Some(run_id)
     }
 }

@@ -8,7 +8,7 @@ use crate::audit::Audit;
 use crate::session::Demand;
 use crate::share::Share;
 use crate::wanted::Wanted;
-use crate::{Conclusion, Goal, JobId, PairIndex, PairOutcome, SessionId, Tally, WorkerId};
+use crate::{Conclusion, Extras, Goal, JobId, PairIndex, PairOutcome, SessionId, Tally, WorkerId};
 
 /// No new pairs go out while this many wait behind a missing one, which bounds memory.
 const MAX_WAITING: usize = 1 << 20;
@@ -32,6 +32,10 @@ pub struct RunPlan {
     pub memory_mb: u64,
     /// Only workers with this fingerprint may play it.
     pub fingerprint: [u8; 32],
+    /// What else a worker must have.
+    pub extras: Extras,
+    /// A pair goes out only once the pair this many before it is counted, as it depends on that.
+    pub lag: Option<u64>,
 }
 
 /// A pair as the host stored it.
@@ -187,8 +191,8 @@ impl Run {
     }
 
     pub fn demand(&self) -> Demand {
-        let RunPlan { fingerprint, timed, threads, memory_mb, .. } = self.plan;
-        Demand { fingerprint, timed, threads, memory_mb }
+        let RunPlan { fingerprint, timed, threads, memory_mb, extras, .. } = self.plan;
+        Demand { fingerprint, timed, threads, memory_mb, extras }
     }
 
     pub fn store(&mut self, pair: &StoredPair) {
@@ -220,7 +224,16 @@ impl Run {
     /// How many pairs could go out for the first time.
     pub fn fresh_pairs(&self) -> u64 {
         let open = self.conclusion.is_none() && self.waiting.len() < MAX_WAITING;
-        if open { self.limit().saturating_sub(self.issued) } else { 0 }
+        if open { self.limit().min(self.horizon()).saturating_sub(self.issued) } else { 0 }
+    }
+
+    /// The first pair that the lag holds back.
+    fn horizon(&self) -> u64 {
+        self.plan.lag.map_or(u64::MAX, |lag| self.tally.pairs().saturating_add(lag))
+    }
+
+    pub fn waits_for_lag(&self) -> bool {
+        (self.horizon()..self.limit()).contains(&self.issued)
     }
 
     pub fn has_work(&self) -> bool {

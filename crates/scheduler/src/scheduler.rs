@@ -84,6 +84,10 @@ impl Scheduler {
     /// Starts or resumes a run.
     pub fn activate(&mut self, id: RunId, plan: RunPlan, progress: RunProgress) {
         self.deactivate(id);
+        if plan.lag.is_some() {
+            // The run may have been rewound, and then its disputed pairs are other games now.
+            self.docket.waiting.retain(|dispute| dispute.run != id);
+        }
         let share = self.shares.open(&plan.user);
         self.runs.insert(id, Run::new(plan, share, progress));
         self.revisit(id);

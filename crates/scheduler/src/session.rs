@@ -22,6 +22,19 @@ pub struct Profile {
     pub calibrated: bool,
     /// It plays this run and no other.
     pub only_run: Option<RunId>,
+    /// What else it has.
+    pub extras: Extras,
+}
+
+/// What some runs need, and some workers have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Extras {
+    /// Leave to run the programs that a run brings.
+    pub external: bool,
+    /// Stands for an operating system and a CPU architecture.
+    pub platform: Option<[u8; 32]>,
+    /// Syzygy tables for up to this many pieces.
+    pub syzygy_pieces: u8,
 }
 
 /// What a run asks of a worker.
@@ -31,14 +44,22 @@ pub(crate) struct Demand {
     pub timed: bool,
     pub threads: u32,
     pub memory_mb: u64,
+    pub extras: Extras,
 }
 
 impl Demand {
     pub fn obstacle(&self, profile: &Profile) -> Option<Obstacle> {
+        let (needed, has) = (self.extras, profile.extras);
         if self.timed && !profile.calibrated {
             Some(Obstacle::NoWorkers)
         } else if profile.fingerprint != self.fingerprint {
             Some(Obstacle::OtherBuild)
+        } else if needed.external && !has.external {
+            Some(Obstacle::ExternalNotAllowed)
+        } else if needed.platform.is_some() && needed.platform != has.platform {
+            Some(Obstacle::OtherPlatform)
+        } else if has.syzygy_pieces < needed.syzygy_pieces {
+            Some(Obstacle::NoTables)
         } else if profile.cores < self.threads {
             Some(Obstacle::TooFewCores)
         } else {

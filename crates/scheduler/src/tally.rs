@@ -8,8 +8,12 @@ use rokade_stats::Penta;
 pub enum Forfeit {
     /// Its flag fell.
     Time,
-    /// It crashed or made an illegal move.
+    /// Its process ended.
     Crash,
+    /// It stopped answering while no clock ran.
+    Stall,
+    /// It made an illegal move.
+    IllegalMove,
 }
 
 /// One game, from the first player's side.
@@ -26,6 +30,8 @@ pub struct GameOutcome {
 pub struct PairOutcome {
     /// The first player had White in the first of them.
     pub games: [GameOutcome; 2],
+    /// Only one game was played, which both of `games` describe.
+    pub single: bool,
     /// Both games had the same moves.
     pub mirrored: bool,
     /// Equal for equal play, so that two copies of a pair can be compared.
@@ -39,10 +45,8 @@ pub struct Tally {
     pub penta: Penta,
     /// Games lost, drawn and won.
     pub games: [u64; 3],
-    /// Games lost on time by the first player, and by the second.
-    pub time_losses: [u64; 2],
-    /// Games lost by a crash or an illegal move by the first player, and by the second.
-    pub crashes: [u64; 2],
+    /// Games lost by the first player, and by the second, for each [`Forfeit`] in its order.
+    pub forfeits: [[u64; 4]; 2],
     /// Pairs whose two games had the same moves.
     pub mirrored: u64,
 }
@@ -58,19 +62,17 @@ impl Tally {
         let points = pair.games.map(|game| game.half_points.min(2));
         self.penta.add(points[0] + points[1]);
         self.mirrored += u64::from(pair.mirrored);
-        for (game, points) in pair.games.iter().zip(points) {
+        for (game, points) in pair.games.iter().zip(points).take(if pair.single { 1 } else { 2 }) {
             self.games[usize::from(points)] += 1;
             let loser = usize::from(points == 2);
-            match game.forfeit {
-                Some(Forfeit::Time) if points != 1 => self.time_losses[loser] += 1,
-                Some(Forfeit::Crash) if points != 1 => self.crashes[loser] += 1,
-                _ => {}
+            if let Some(cause) = game.forfeit.filter(|_| points != 1) {
+                self.forfeits[loser][cause as usize] += 1;
             }
         }
     }
 
     /// Games that either side lost by forfeit.
-    pub fn forfeits(&self) -> u64 {
-        self.time_losses.iter().chain(&self.crashes).sum()
+    pub fn forfeited(&self) -> u64 {
+        self.forfeits.iter().flatten().sum()
     }
 }

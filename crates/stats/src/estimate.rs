@@ -6,7 +6,7 @@ use crate::sample::Sample;
 
 /// The normal distribution's 97.5% quantile. It is a constant because a match can end on its margin,
 /// and computing it would bring in the platform's logarithm.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// What a match says about the difference in strength.
 ///

@@ -2,7 +2,7 @@
 //!
 //! A [`Penta`] counts the pairs by score, an [`Estimate`] turns it into Elo, and an [`Sprt`] says
 //! when it is enough for a verdict. Verdicts rest only on IEEE arithmetic and the `libm` crate, so
-//! they are the same on every platform.
+//! they are the same on every platform. [`spsa`] tunes parameters from the same pairs.
 //!
 //! ```
 //! use rokade_stats::{Decision, Estimate, Model, Penta, Sprt};
@@ -20,10 +20,13 @@ mod estimate;
 mod likelihood;
 mod model;
 mod penta;
+mod rating;
 mod sample;
 mod sprt;
+pub mod spsa;
 
 pub use estimate::Estimate;
 pub use model::{Model, ParseModelError};
 pub use penta::{ParsePentaError, Penta};
+pub use rating::{Rating, ratings};
 pub use sprt::{Decision, Sprt, SprtError};

@@ -1,29 +1,25 @@
 //! One call to a coordinator, from Hello until it breaks or the worker says Goodbye.
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use rokade_proto::Client;
 use rokade_proto::v1::{self, coordinator_message::Kind as In, worker_message::Kind as Out};
-use rokade_proto::{Client, explain, is_transient};
-use tokio::sync::{Mutex, mpsc};
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, interval, sleep_until, timeout};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::AbortOnDropHandle;
 use tonic::{Status, Streaming};
 
-use crate::Backoff;
-use crate::jobs::{Jobs, Unprepared};
-use crate::materials::{Conditions, Materials};
+use crate::jobs::Jobs;
 
 /// Results go out at most this often, so that very fast pairs share a message and a sync.
 const REPORT_SPACING: Duration = Duration::from_millis(100);
+const TIDY_PERIOD: Duration = Duration::from_millis(500);
 const WELCOME_TIMEOUT: Duration = Duration::from_secs(60);
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Call {
-    client: Client,
+    pub client: Client,
     outbound: mpsc::UnboundedSender<v1::WorkerMessage>,
     inbound: Streaming<v1::CoordinatorMessage>,
     pub welcome: v1::Welcome,
@@ -47,22 +43,13 @@ impl Call {
     }
 
     /// Works until `stop` fires, or the call breaks.
-    pub async fn work(
-        mut self,
-        jobs: &mut Jobs,
-        materials: &Arc<Mutex<Materials>>,
-        stop: &CancellationToken,
-    ) -> Result<(), Status> {
-        let (to_prepare, unprepared) = mpsc::unbounded_channel();
-        let (prepared, mut ready) = mpsc::unbounded_channel();
-        let preparing = prepare(self.client.clone(), Arc::clone(materials), unprepared, prepared);
-        let _preparing = AbortOnDropHandle::new(tokio::spawn(preparing));
-        jobs.unprepared().for_each(|job| drop(to_prepare.send(job)));
+    pub async fn work(mut self, jobs: &mut Jobs, stop: &CancellationToken) -> Result<(), Status> {
         self.send(jobs.unacknowledged());
 
         let period = Duration::from_millis(self.welcome.heartbeat_millis.max(50).into());
         let mut last_beat = Instant::now();
         let mut next_report = Instant::now();
+        let mut tidying = interval(TIDY_PERIOD);
         loop {
             let report_due = async {
                 sleep_until(next_report).await;
@@ -84,13 +71,11 @@ impl Call {
                     self.send(jobs.heartbeat().map(Out::Heartbeat));
                     last_beat = Instant::now();
                 }
-                Some((job, conditions)) = ready.recv() => match conditions {
-                    Ok(conditions) => jobs.begin(job, conditions),
-                    Err(status) => self.send([jobs.fail(job, explain(&status))]),
-                },
+                Some(prepared) = jobs.setups.next() => self.send(jobs.prepared(prepared)),
+                _ = tidying.tick() => jobs.tidy(),
                 message = self.inbound.message() => {
                     match message?.ok_or_else(|| Status::unavailable("the coordinator hung up"))?.kind {
-                        Some(In::Job(job)) => drop(to_prepare.send(jobs.add(job))),
+                        Some(In::Job(job)) => jobs.add(job),
                         Some(In::Cancel(cancel)) => jobs.cancel(cancel.job),
                         Some(In::Receipt(receipt)) => jobs.acknowledge(&receipt),
                         Some(In::Welcome(_)) | None => {}
@@ -112,29 +97,5 @@ impl Call {
         for kind in messages {
             let _ = self.outbound.send(v1::WorkerMessage { kind: Some(kind) });
         }
-    }
-}
-
-/// Gets jobs ready one after another, beside the call, so that a download delays no heartbeat.
-async fn prepare(
-    client: Client,
-    materials: Arc<Mutex<Materials>>,
-    mut jobs: mpsc::UnboundedReceiver<Unprepared>,
-    ready: mpsc::UnboundedSender<(u64, Result<Conditions, Status>)>,
-) {
-    let mut materials = materials.lock().await;
-    let mut backoff = Backoff::default();
-    while let Some((job, work)) = jobs.recv().await {
-        let progress = |bytes| {
-            work.fetch_add(bytes as u64, Relaxed);
-        };
-        let conditions = loop {
-            match materials.conditions(&client, &job, progress).await {
-                Err(status) if is_transient(&status) => sleep(backoff.next_delay()).await,
-                conditions => break conditions,
-            }
-        };
-        backoff.reset();
-        let _ = ready.send((job.id, conditions));
     }
 }

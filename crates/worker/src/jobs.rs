@@ -4,17 +4,20 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use rokade_proto::MAX_RESULT_PAIRS;
 use rokade_proto::v1::{self, worker_message::Kind};
 
+use crate::background::Background;
+use crate::fault::Fault;
 use crate::materials::Conditions;
+use crate::setups::{Prepared, SetupId, Setups};
 use crate::slots::{Slots, Task};
 
 struct Job {
     message: Arc<v1::Job>,
-    /// Its pairs are with the slots.
-    prepared: bool,
+    setup: SetupId,
     /// Pairs without a receipt.
     open: BTreeSet<u64>,
     /// Those of them that are played.
@@ -22,62 +25,86 @@ struct Job {
     work: Arc<AtomicU64>,
 }
 
-/// A job whose book and parameters are still to be got.
-pub(crate) type Unprepared = (Arc<v1::Job>, Arc<AtomicU64>);
-
 pub(crate) struct Jobs {
     pub slots: Slots,
+    pub setups: Setups,
+    background: Background,
     jobs: HashMap<u64, Job>,
+    /// The jobs whose conditions are not ready, in the order in which they came.
+    waiting: Vec<u64>,
 }
 
 impl Jobs {
-    pub fn new(slots: Slots) -> Self {
-        Self { slots, jobs: HashMap::new() }
+    pub fn new(slots: Slots, setups: Setups, background: Background) -> Self {
+        Self { slots, setups, background, jobs: HashMap::new(), waiting: Vec::new() }
     }
 
-    pub fn add(&mut self, message: v1::Job) -> Unprepared {
-        let open = message.pairs.iter().map(|pair| pair.index).collect();
-        let (message, work) = (Arc::new(message), Arc::<AtomicU64>::default());
-        let unprepared = (Arc::clone(&message), Arc::clone(&work));
-        self.jobs.insert(
-            message.id,
-            Job { message, prepared: false, open, results: BTreeMap::new(), work },
-        );
-        unprepared
+    pub fn add(&mut self, message: v1::Job) {
+        let (id, open) = (message.id, message.pairs.iter().map(|pair| pair.index).collect());
+        let (message, work) = (Arc::new(message), Arc::default());
+        let (setup, conditions) = self.setups.find(&message);
+        self.jobs.insert(id, Job { message, setup, open, results: BTreeMap::new(), work });
+        match conditions {
+            Some(conditions) => self.begin(id, &conditions),
+            None => self.waiting.push(id),
+        }
     }
 
-    pub fn unprepared(&self) -> impl Iterator<Item = Unprepared> {
-        let waiting = self.jobs.values().filter(|job| !job.prepared);
-        waiting.map(|job| (Arc::clone(&job.message), Arc::clone(&job.work)))
+    /// Begins the jobs that waited for a setup, or gives the messages that fail them.
+    pub fn prepared(&mut self, (setup, outcome): Prepared) -> Vec<Kind> {
+        let waits = |id: &mut u64| self.jobs.get(id).is_some_and(|job| job.setup == setup);
+        let ids: Vec<_> = self.waiting.extract_if(.., waits).collect();
+        match outcome {
+            Ok(conditions) => {
+                ids.into_iter().for_each(|id| self.begin(id, &conditions));
+                Vec::new()
+            }
+            Err(fault) => self.fail(&ids, &fault),
+        }
     }
 
-    /// Queues a job's pairs, unless it was cancelled meanwhile.
-    pub fn begin(&mut self, id: u64, conditions: Conditions) {
-        let Some(job) = self.jobs.get_mut(&id) else { return };
-        job.prepared = true;
-        let conditions = Arc::new(conditions);
+    fn begin(&self, id: u64, conditions: &Arc<Conditions>) {
+        let job = &self.jobs[&id];
         self.slots.push(job.message.pairs.iter().map(|assignment| Task {
             job: id,
-            conditions: Arc::clone(&conditions),
+            conditions: Arc::clone(conditions),
             assignment: assignment.clone(),
             work: Arc::clone(&job.work),
         }));
     }
 
+    /// To be called now and then.
+    pub fn tidy(&mut self) {
+        let wanted: BTreeSet<_> = self.jobs.values().map(|job| job.setup).collect();
+        self.setups.tidy(Instant::now(), |setup| wanted.contains(&setup));
+    }
+
     pub fn cancel(&mut self, id: u64) {
         self.jobs.remove(&id);
+        self.waiting.retain(|&waiting| waiting != id);
         self.slots.cancel(id);
     }
 
     pub fn cancel_all(&mut self) {
         self.jobs.drain().for_each(|(id, _)| self.slots.cancel(id));
+        self.waiting.clear();
+        self.setups.clear();
     }
 
-    /// Drops a job, and gives the message that says why.
-    pub fn fail(&mut self, job: u64, error: String) -> Kind {
-        tracing::warn!("cannot play a job: {error}");
-        self.cancel(job);
-        Kind::Failure(v1::Failure { job, error })
+    /// Drops jobs, and gives the messages that say why.
+    fn fail(&mut self, ids: &[u64], fault: &Fault) -> Vec<Kind> {
+        let mut messages = Vec::new();
+        for &id in ids {
+            let Some(job) = self.jobs.get(&id) else { continue };
+            if messages.is_empty() {
+                tracing::warn!(run = job.message.run, error = ?fault.error, "cannot play a job");
+            }
+            self.setups.discard(job.setup);
+            self.cancel(id);
+            let Fault { error, log } = fault.clone();
+            messages.push(Kind::Failure(v1::Failure { job: id, error, log }));
+        }
+        messages
     }
 
     /// Takes what the slots have finished, and gives the messages that report it.
@@ -90,12 +117,12 @@ impl Jobs {
                     fresh.entry(finished.job).or_default().push(result.clone());
                     job.results.insert(result.index, result);
                 }
-                Err(error) => failures.push((finished.job, error)),
+                Err(fault) => failures.push((finished.job, fault)),
             }
         }
         let mut messages: Vec<_> =
             fresh.iter().flat_map(|(id, pairs)| report(&self.jobs[id].message, pairs)).collect();
-        messages.extend(failures.into_iter().map(|(job, error)| self.fail(job, error)));
+        messages.extend(failures.into_iter().flat_map(|(job, fault)| self.fail(&[job], &fault)));
         messages
     }
 
@@ -131,6 +158,10 @@ impl Jobs {
         let mut searched = HashMap::<u64, u64>::new();
         for (job, nodes) in self.slots.playing() {
             *searched.entry(job).or_default() += nodes;
+        }
+        // This also keeps the jobs that wait for the cores of a build, as they are `queued`.
+        for job in self.waiting.iter().filter_map(|id| self.jobs.get(id)) {
+            job.work.store(self.background.progress(), Relaxed);
         }
         let progress = |(&id, job): (&u64, &Job)| v1::JobProgress {
             job: id,

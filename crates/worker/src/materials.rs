@@ -1,116 +1,162 @@
-//! Gets what a job needs before it can be played: its book and its parameters.
+//! Gets what a job needs before it can be played: its book, its parameters and its engines.
 
 use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use rokade_arena::{Adjudication, Book, Digest, Player};
+use rokade_arena::{Adjudication, Book, Digest, Player, PlayerEngine};
 use rokade_engine::ParamSet;
-use rokade_proto::{Client, v1};
-use tonic::Status;
+use rokade_proto::v1;
+use tokio::sync::Mutex;
 
+use crate::Config;
+use crate::background::Background;
 use crate::cache::Cache;
+use crate::external::{Installed, Installer};
+use crate::fault::Fault;
+use crate::link::Link;
+use crate::slots::Cores;
 
 /// Kept in memory beyond those that jobs are using.
 const BOOKS_KEPT: usize = 4;
 const PARAMETER_SETS_KEPT: usize = 256;
 
-/// The conditions of a job's pairs.
+/// The conditions of a run's pairs.
 pub(crate) struct Conditions {
+    pub run: u64,
     pub players: Vec<Player>,
+    pub tuned: Vec<String>,
     pub book: Arc<Book>,
     pub adjudication: Adjudication,
+    pub single_games: bool,
+    /// The folder for transcripts, if there is an engine to have one.
+    pub transcripts: Option<PathBuf>,
+    pub installed: Vec<Installed>,
 }
 
 pub(crate) struct Materials {
+    link: Arc<Link>,
+    background: Background,
     cache: Option<Cache>,
-    books: VecDeque<Arc<Book>>,
-    parameters: HashMap<Digest, ParamSet>,
+    transcripts: Option<PathBuf>,
+    installer: Option<Installer>,
+    /// Locked during a download, so that a book is fetched once.
+    books: Mutex<VecDeque<Arc<Book>>>,
+    parameters: Mutex<HashMap<Digest, ParamSet>>,
 }
 
 impl Materials {
-    pub fn new(cache: Option<Cache>) -> Self {
-        Self { cache, books: VecDeque::new(), parameters: HashMap::new() }
-    }
-
-    /// `progress` is told of each part that is downloaded.
-    pub async fn conditions(
-        &mut self,
-        client: &Client,
-        job: &v1::Job,
-        progress: impl Fn(usize),
-    ) -> Result<Conditions, Status> {
-        let mut players = Vec::new();
-        for player in &job.players {
-            let params = self.parameters(client, player.parameters().map_err(unusable)?).await?;
-            players.push(player.to_player(params).map_err(unusable)?);
+    pub fn new(config: &Config, link: Arc<Link>, background: Background, cores: Cores) -> Self {
+        let installer = || Installer::new(config.clone(), link.clone(), background.clone(), cores);
+        Self {
+            installer: config.allow_external.then(installer),
+            link,
+            background,
+            cache: config.cache.clone().map(Cache::new),
+            transcripts: config.transcripts.clone(),
+            books: Mutex::default(),
+            parameters: Mutex::default(),
         }
-        Ok(Conditions {
-            players,
-            book: self.book(client, job.book_blob().map_err(unusable)?, progress).await?,
-            adjudication: job.adjudication.unwrap_or_default().try_into().map_err(unusable)?,
-        })
     }
 
-    async fn parameters(&mut self, client: &Client, digest: Digest) -> Result<ParamSet, Status> {
-        if let Some(params) = self.parameters.get(&digest) {
+    pub async fn conditions(&self, job: &v1::Job) -> Result<Conditions, Fault> {
+        let (mut players, mut installed) = (Vec::new(), Vec::new());
+        for player in &job.players {
+            let engine = match player.external() {
+                Some(engine) => {
+                    let outcome = self.installer()?.install(engine).await;
+                    let (engine, files) = outcome.map_err(|fault| fault.about(&player.name))?;
+                    installed.push(files);
+                    PlayerEngine::Uci(engine)
+                }
+                None => PlayerEngine::Embedded(self.parameters(player.parameters()?).await?),
+            };
+            players.push(player.to_player(engine)?);
+        }
+        let conditions = Conditions {
+            run: job.run,
+            players,
+            tuned: job.tuned.clone(),
+            book: self.book(job.book_blob()?).await?,
+            adjudication: job.adjudication.unwrap_or_default().try_into()?,
+            single_games: job.single_games,
+            transcripts: self.transcripts.clone().filter(|_| !installed.is_empty()),
+            installed,
+        };
+        for (player, message) in as_first_seated(&conditions, job)?.into_iter().zip(&job.players) {
+            if player.params().is_none() {
+                self.installer()?
+                    .probe(player)
+                    .await
+                    .map_err(|fault| fault.about(&message.name))?;
+            }
+        }
+        Ok(conditions)
+    }
+
+    fn installer(&self) -> Result<&Installer, Fault> {
+        let refusal = "this worker runs other engines only if it is started with --allow-external";
+        self.installer.as_ref().ok_or_else(|| Fault::new(refusal))
+    }
+
+    async fn parameters(&self, digest: Digest) -> Result<ParamSet, Fault> {
+        let mut kept = self.parameters.lock().await;
+        if let Some(params) = kept.get(&digest) {
             return Ok(params.clone());
         }
-        let values = v1::ParameterValues::from_blob(&client.blob(digest, drop).await?);
-        let (params, _) = values.and_then(|values| values.to_set()).map_err(unusable)?;
-        if self.parameters.len() >= PARAMETER_SETS_KEPT {
-            self.parameters.clear();
+        let (params, _) =
+            v1::ParameterValues::from_blob(&self.link.blob(digest).await?)?.to_set()?;
+        if kept.len() >= PARAMETER_SETS_KEPT {
+            kept.clear();
         }
-        self.parameters.insert(digest, params.clone());
+        kept.insert(digest, params.clone());
         Ok(params)
     }
 
-    async fn book(
-        &mut self,
-        client: &Client,
-        checksum: Digest,
-        progress: impl Fn(usize),
-    ) -> Result<Arc<Book>, Status> {
-        let kept = self.books.iter().position(|book| book.checksum() == checksum);
-        let book = match kept.and_then(|at| self.books.remove(at)) {
+    async fn book(&self, checksum: Digest) -> Result<Arc<Book>, Fault> {
+        let mut books = self.books.lock().await;
+        let kept = books.iter().position(|book| book.checksum() == checksum);
+        let book = match kept.and_then(|at| books.remove(at)) {
             Some(book) => book,
-            None => self.load_book(client, checksum, progress).await?,
+            None => self.load_book(checksum).await?,
         };
-        self.books.push_front(Arc::clone(&book));
-        self.books.truncate(BOOKS_KEPT);
+        books.push_front(Arc::clone(&book));
+        books.truncate(BOOKS_KEPT);
         Ok(book)
     }
 
-    async fn load_book(
-        &self,
-        client: &Client,
-        checksum: Digest,
-        progress: impl Fn(usize),
-    ) -> Result<Arc<Book>, Status> {
+    async fn load_book(&self, checksum: Digest) -> Result<Arc<Book>, Fault> {
         let cache = self.cache.clone();
-        let at_hand = blocking(move || {
+        let at_hand = self.background.blocking(move |_| {
             let built_in = Some(Book::builtin()).filter(|book| book.checksum() == checksum);
-            built_in.or_else(|| Book::from_copy(cache?.get(checksum)?, checksum).ok().map(Arc::new))
+            let cached = || Book::from_copy(cache?.read(checksum)?, checksum).ok().map(Arc::new);
+            Ok(built_in.or_else(cached))
         });
         if let Some(book) = at_hand.await? {
             return Ok(book);
         }
-        let (bytes, cache) = (client.blob(checksum, progress).await?, self.cache.clone());
-        let book = blocking(move || {
-            if let Some(Err(error)) = cache.map(|cache| cache.put(checksum, &bytes)) {
+        let (bytes, cache) = (self.link.blob(checksum).await?, self.cache.clone());
+        let book = self.background.blocking(move |_| {
+            if let Some(Err(error)) = cache.map(|cache| cache.put(&bytes[..])) {
                 tracing::warn!("cannot cache a book: {error}");
             }
-            Book::from_copy(bytes, checksum)
+            Book::from_copy(bytes, checksum).map(Arc::new).map_err(Fault::new)
         });
-        book.await?.map(Arc::new).map_err(unusable)
+        book.await
     }
 }
 
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Status> {
-    tokio::task::spawn_blocking(work).await.map_err(unusable)
-}
-
-fn unusable(cause: impl ToString) -> Status {
-    Status::invalid_argument(cause.to_string())
+/// The players, with the values of the job's first pair if it is of a tune.
+fn as_first_seated(conditions: &Conditions, job: &v1::Job) -> Result<Vec<Player>, Fault> {
+    let Conditions { players, tuned, book, adjudication, .. } = conditions;
+    let mut seated = players.clone();
+    if let Some(first) = job.pairs.first() {
+        first.with_setup(players, tuned, book, *adjudication, |setup| {
+            for (at, player) in [first.first_player, first.second_player].iter().zip(setup.players)
+            {
+                seated[*at as usize] = player.clone();
+            }
+        })?;
+    }
+    Ok(seated)
 }

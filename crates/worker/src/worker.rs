@@ -1,19 +1,20 @@
 //! A worker's life: one call after another, with the games going on in between.
 
-use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant};
 
 use rokade_proto::{Client, explain, is_transient, v1};
-use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
-use crate::cache::Cache;
+use crate::background::Background;
 use crate::call::Call;
 use crate::jobs::Jobs;
+use crate::link::Link;
 use crate::materials::Materials;
+use crate::setups::Setups;
 use crate::slots::Slots;
 use crate::{Backoff, speed};
 
@@ -36,12 +37,21 @@ pub struct Config {
     pub only_run: Option<u64>,
     /// Measure the machine's speed at the start, without which it gets no wall-clock games.
     pub calibrate: bool,
-    /// A folder for books that were fetched.
+    /// A folder for books and engines, which several workers may share. Without one, engines are
+    /// kept in a temporary folder until the worker ends.
     pub cache: Option<PathBuf>,
+    /// Build and run the programs that runs bring.
+    pub allow_external: bool,
+    /// A folder for the UCI traffic of each pair, in files named `run-R-pair-P.log`.
+    pub transcripts: Option<PathBuf>,
+    /// Keep each pair on CPUs of its own.
+    pub affinity: bool,
+    /// The worker keeps the number of its builds and benches under way in this.
+    pub building: Arc<AtomicUsize>,
 }
 
 impl Config {
-    /// A worker that plays any run, and caches nothing on disk.
+    /// A worker that plays any run of the embedded engine, and caches nothing on disk.
     pub fn new(name: String, cores: u32, memory_mb: u64) -> Self {
         Self {
             name,
@@ -51,6 +61,10 @@ impl Config {
             only_run: None,
             calibrate: true,
             cache: None,
+            allow_external: false,
+            transcripts: None,
+            affinity: false,
+            building: Arc::default(),
         }
     }
 }
@@ -62,6 +76,9 @@ pub enum WorkerError {
     /// Its threads could not be started.
     #[error("cannot start the worker's threads: {0}")]
     Threads(#[from] std::io::Error),
+    /// Its folder for transcripts could not be made.
+    #[error("cannot keep transcripts in {0}: {1}")]
+    Transcripts(PathBuf, std::io::Error),
     /// The coordinator will not have it, and trying again would not help.
     #[error("the coordinator refuses this worker: {0}")]
     Refused(String),
@@ -77,21 +94,43 @@ pub async fn run<F>(
 where
     F: Future<Output = Result<Client, Status>>,
 {
-    let hello = introduce(&config).await?;
-    let memory_mb = usize::try_from(config.memory_mb).unwrap_or(usize::MAX);
-    let mut jobs = Jobs::new(Slots::start(config.cores as usize, memory_mb)?);
-    let materials = Arc::new(Mutex::new(Materials::new(config.cache.clone().map(Cache::new))));
+    if let Some(folder) = &config.transcripts {
+        let made = std::fs::create_dir_all(folder);
+        made.map_err(|error| WorkerError::Transcripts(folder.clone(), error))?;
+    }
+    let background = Background::default();
+    let outcome = work(&config, connect, &stop, &background).await;
+    background.wind_down().await;
+    outcome
+}
+
+async fn work<F>(
+    config: &Config,
+    connect: impl Fn() -> F,
+    stop: &CancellationToken,
+    background: &Background,
+) -> Result<(), WorkerError>
+where
+    F: Future<Output = Result<Client, Status>>,
+{
+    let hello = introduce(config).await?;
+    let (slots, link) =
+        (Slots::start(config, background)?, Arc::new(Link::new(background.clone())));
+    let materials = Materials::new(config, Arc::clone(&link), background.clone(), slots.cores());
+    let mut jobs = Jobs::new(slots, Setups::new(materials, background.clone()), background.clone());
     let (mut backoff, mut complaint) = (Backoff::default(), String::new());
     loop {
+        jobs.tidy();
         let hello = v1::Hello { claims: jobs.claims(), ..hello.clone() };
         let open = async { Call::open(connect().await?, hello).await };
         let Some(call) = stop.run_until_cancelled(open).await else { return Ok(()) };
         let opened = Instant::now();
         let outcome = match call {
             Ok(call) => {
-                announce(&config, &call.welcome);
+                announce(config, &call.welcome);
+                link.connect(call.client.clone());
                 complaint.clear();
-                call.work(&mut jobs, &materials, &stop).await
+                call.work(&mut jobs, stop).await
             }
             Err(status) => Err(status),
         };
@@ -131,7 +170,9 @@ async fn introduce(config: &Config) -> std::io::Result<v1::Hello> {
         only_run: config.only_run,
         claims: Vec::new(),
         host: config.host.clone(),
-        platform: format!("{OS}-{ARCH}"),
+        platform: rokade_proto::platform(),
+        allow_external: config.allow_external,
+        syzygy_pieces: rokade_arena::Syzygy::pieces().into(),
     })
 }
 

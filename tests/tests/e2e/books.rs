@@ -8,7 +8,7 @@ use crate::harness::*;
 #[test]
 fn a_remote_worker_fetches_a_book_by_digest_and_again_when_its_copy_has_changed() {
     let (server, elsewhere) = (Server::new(), Site::new());
-    let book = server.json("book generate --count 8 --cores 1 --output book.epd");
+    let book = server.json("book generate --count 8 --cores 1 --out book.epd");
     let cached = elsewhere.path("data/worker/cache").join(text(&book["checksum"]));
     let play = || {
         let worker = elsewhere.start(&format!("{} --cores 1", server.join_line()));
@@ -48,10 +48,14 @@ fn book_check_gives_one_digest_however_a_file_spells_its_openings() {
     assert_eq!([&epd["openings"], &epd["duplicates"], &pgn["duplicates"]], [1, 1, 0]);
     assert_eq!(text(&epd["digest"]), pgn["digest"]);
 
-    let made = site.json("book generate --count 5 --seed 3 --output made.pgn");
+    site.write("long.pgn", "1. e4 e5 * 1. e4 c5 2. Nf3 *");
+    let capped = site.json("book check long.pgn --plies 1");
+    assert_eq!((&capped["digest"], count(&capped["duplicates"])), (&epd["digest"], 1));
+
+    let made = site.json("book generate --count 5 --seed 3 --out made.pgn");
     assert_eq!(made["openings"], 5);
     assert_eq!(site.json("book check made.pgn")["digest"], made["digest"]);
-    site.run("book generate --count 5 --output made.pgn").fails(1, &["--force"]);
+    site.run("book generate --count 5 --out made.pgn").fails(1, &["--force"]);
 }
 
 #[test]

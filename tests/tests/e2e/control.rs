@@ -57,7 +57,7 @@ fn a_rerun_has_the_same_players_under_other_conditions() {
 fn a_spec_that_is_submitted_in_another_folder_gives_the_same_games() {
     let (here, there) = (Site::new(), Site::new());
     here.ok("params save mine --set material.knight.mg=200");
-    here.ok("book generate --count 4 --output book.epd");
+    here.ok("book generate --count 4 --out book.epd");
     there.ok("params promote textbook");
     let games = "--book book.epd --order sequential --tc 1+0.01 --virtual-nps 8000 --resign 400,2";
     let test = "--bounds -3.5,1 --model logistic --alpha 0.1 --max-pairs 6";

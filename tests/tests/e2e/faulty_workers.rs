@@ -75,7 +75,12 @@ fn a_quarantine_outlasts_a_restart_and_an_admitted_worker_plays_again() {
 fn both_lost_on_time(task: &Task) -> PairRecord {
     let opening = task.assignment.to_opening(&Book::builtin()).unwrap();
     let result = GameResult::win_for(!opening.position().side_to_move());
-    let game = GameRecord { moves: Vec::new(), result, ending: Ending::TimeForfeit };
+    let game = GameRecord {
+        moves: Vec::new(),
+        result,
+        ending: Ending::TimeForfeit,
+        report: String::new(),
+    };
     PairRecord { games: [game.clone(), game] }
 }
 
@@ -113,7 +118,11 @@ fn a_worker_that_cannot_play_is_set_aside_and_it_takes_a_second_to_fail_the_run(
     let fail = |name| {
         let mut worker = server.scripted(name, 1);
         let job = worker.task().job.id;
-        worker.send(Out::Failure(v1::Failure { job, error: "no engine".to_owned() }));
+        worker.send(Out::Failure(v1::Failure {
+            log: String::new(),
+            job,
+            error: "no engine".to_owned(),
+        }));
         worker
     };
     let _first = fail("first");

@@ -6,8 +6,13 @@
 mod access;
 mod bad_input;
 mod books;
+#[cfg(target_os = "linux")]
+mod builds;
 mod control;
+#[cfg(unix)]
+mod external;
 mod faulty_workers;
+mod fitting;
 mod guarantees;
 mod harness;
 #[cfg(unix)]
@@ -18,7 +23,12 @@ mod output;
 mod parameters;
 #[cfg(target_os = "linux")]
 mod partition;
+mod pgn_stats;
 mod receipts;
 mod reproducibility;
+#[cfg(unix)]
+mod sources;
 mod tools;
+mod tournaments;
 mod transport;
+mod tuning;

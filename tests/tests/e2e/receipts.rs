@@ -95,6 +95,10 @@ impl BlobService for Switchboard {
         Err(Status::unimplemented(""))
     }
 
+    async fn put_file(&self, _: Request<Streaming<v1::Chunk>>) -> Answer<v1::PutFileResponse> {
+        Err(Status::unimplemented(""))
+    }
+
     async fn put_book(&self, _: Request<Streaming<v1::Chunk>>) -> Answer<v1::PutBookResponse> {
         Err(Status::unimplemented(""))
     }

@@ -5,21 +5,38 @@ use std::io::{self, Cursor, Read};
 use super::MAX_BOOK_BYTES;
 use super::error::Problem;
 
-/// The content of a zip, gzip or Zstandard file, or else the bytes themselves.
-pub(super) fn unpack(bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
-    match bytes[..] {
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => unzip(&bytes),
-        [0x1f, 0x8b, ..] => {
-            read_limited(flate2::bufread::MultiGzDecoder::new(&bytes[..]), 0, Problem::Archive)
-        }
-        // The second is a skippable frame, with which `pzstd` begins.
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            let size = zstd::zstd_safe::get_frame_content_size(&bytes).ok().flatten();
-            let decoder = zstd::Decoder::with_buffer(&bytes[..]).map_err(Problem::Archive)?;
-            read_limited(decoder, size.unwrap_or(0), Problem::Archive)
-        }
-        _ => Ok(bytes),
+/// The most archives around a book. A download may add a zip to a book that was packed already.
+pub(super) const MAX_LAYERS: usize = 3;
+
+/// What is within the zip, gzip and Zstandard layers of a file, if it has any.
+pub(super) fn unpack(mut bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
+    for _ in 0..MAX_LAYERS {
+        let Some(unpack) = unpacker(&bytes) else { break };
+        bytes = unpack(&bytes)?;
     }
+    if unpacker(&bytes).is_some() { Err(Problem::Nested) } else { Ok(bytes) }
+}
+
+type Unpacker = fn(&[u8]) -> Result<Vec<u8>, Problem>;
+
+fn unpacker(bytes: &[u8]) -> Option<Unpacker> {
+    match bytes {
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(unzip),
+        [0x1f, 0x8b, ..] => Some(gunzip),
+        // The second is a skippable frame, with which `pzstd` begins.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(unzstd),
+        _ => None,
+    }
+}
+
+fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
+    read_limited(flate2::bufread::MultiGzDecoder::new(bytes), 0, Problem::Archive)
+}
+
+fn unzstd(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
+    let size = zstd::zstd_safe::get_frame_content_size(bytes).ok().flatten();
+    let decoder = zstd::Decoder::with_buffer(bytes).map_err(Problem::Archive)?;
+    read_limited(decoder, size.unwrap_or(0), Problem::Archive)
 }
 
 /// Reads to the end, but never far past the limit. A stated size above it is refused at once.
@@ -47,7 +64,9 @@ fn unzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         // Folders have no last name, and macOS adds a hidden twin of each file.
         if !name.is_empty() && !name.starts_with('.') {
-            let is_book = [".epd", ".fen", ".pgn", ".book"].iter().any(|end| name.ends_with(end));
+            let mut extensions =
+                name.rsplit('.').skip_while(|end| ["zip", "gz", "zst"].contains(end));
+            let is_book = matches!(extensions.next(), Some("epd" | "fen" | "pgn" | "book"));
             files.push((index, is_book));
         }
     }

@@ -4,6 +4,7 @@ use std::{fmt, io};
 use rokade_chess::{FenError, pgn};
 
 use super::MAX_BOOK_BYTES;
+use super::archive::MAX_LAYERS;
 use super::format::MAX_PLIES;
 use crate::{Digest, Ending};
 
@@ -31,6 +32,8 @@ pub(super) enum Problem {
     Archive(io::Error),
     #[error("the archive must hold one book, but has {0}; unpack it and name the one to use")]
     ArchiveContents(usize),
+    #[error("the archives are nested more than {MAX_LAYERS} deep; unpack them")]
+    Nested,
     #[error("this is binary data; a book is EPD, FEN or PGN text, plain or in .zip, .gz or .zst")]
     Binary,
     #[error("there are no openings in it; a book is EPD, FEN or PGN text")]

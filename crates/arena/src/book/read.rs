@@ -1,5 +1,6 @@
 //! Reading the books that people have.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
@@ -26,32 +27,58 @@ impl Book {
     /// Reads EPD, a list of FENs, PGN or a `.book` file, plain or packed with zip, gzip or
     /// Zstandard. The format and the text's encoding are recognised by content.
     pub fn read(path: impl AsRef<Path>) -> Result<(Self, BookReport), BookError> {
+        Self::read_capped(path, None)
+    }
+
+    /// Reads as [`read`](Self::read) does, but keeps at most `plies` of each opening's moves.
+    /// Openings that then end in the same position are duplicates. EPD has no moves to cut.
+    pub fn read_capped(
+        path: impl AsRef<Path>,
+        plies: Option<u32>,
+    ) -> Result<(Self, BookReport), BookError> {
         let path = path.as_ref();
-        read_file(path).map_err(|error| error.in_file(path))
+        read_file(path, plies).map_err(|error| error.in_file(path))
     }
 }
 
-fn read_file(path: &Path) -> Result<(Book, BookReport), BookError> {
+fn read_file(path: &Path, plies: Option<u32>) -> Result<(Book, BookReport), BookError> {
     let file = File::open(path).map_err(Problem::Read)?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     let bytes = archive::unpack(archive::read_limited(file, size, Problem::Read)?)?;
-    let (book, duplicates) = if bytes.starts_with(format::MAGIC) {
-        (Book::checked(bytes)?, 0)
-    } else {
-        let builder = read_text(&encoding::decode(bytes)?)?;
+    let finish = |builder: Builder| {
         let duplicates = builder.duplicates;
-        (builder.finish()?, duplicates)
+        builder.finish().map(|book| (book, duplicates))
+    };
+    let (book, duplicates) = if !bytes.starts_with(format::MAGIC) {
+        let builder = read_text(&encoding::decode(bytes)?, plies)?;
+        finish(builder)?
+    } else if plies.is_some() {
+        let mut builder = Builder::new();
+        Book::checked(bytes)?.games().try_for_each(|game| builder.push(&cut(&game, plies)))?;
+        finish(builder)?
+    } else {
+        (Book::checked(bytes)?, 0)
     };
     let report = BookReport { openings: book.len(), duplicates };
     Ok((book, report))
 }
 
-fn read_text(text: &str) -> Result<Builder, BookError> {
+fn read_text(text: &str, plies: Option<u32>) -> Result<Builder, BookError> {
     match content_lines(text).next() {
         Some((_, first)) if starts_with_board(first) => read_epd(text),
-        Some(_) => read_pgn(text),
+        Some(_) => read_pgn(text, plies),
         None => Err(Problem::Empty.into()),
     }
+}
+
+/// The game up to the cap.
+fn cut(game: &Game, plies: Option<u32>) -> Cow<'_, Game> {
+    let Some(kept) = plies.and_then(|plies| game.moves().get(..plies as usize)) else {
+        return Cow::Borrowed(game);
+    };
+    let mut shorter = Game::new(game.start().clone());
+    kept.iter().try_for_each(|&mv| shorter.try_play(mv)).expect("a game's moves are legal");
+    Cow::Owned(shorter)
 }
 
 /// The lines that are neither blank nor comments, with their numbers.
@@ -90,11 +117,11 @@ fn read_epd(text: &str) -> Result<Builder, BookError> {
     Ok(builder)
 }
 
-fn read_pgn(text: &str) -> Result<Builder, BookError> {
+fn read_pgn(text: &str, plies: Option<u32>) -> Result<Builder, BookError> {
     let mut builder = Builder::new();
     for (number, record) in (1..).zip(pgn::Reader::new(text)) {
         let record = record.map_err(|error| Problem::Pgn(error.into()))?;
-        let pushed = check_variant(&record).and_then(|()| builder.push(&record.game));
+        let pushed = check_variant(&record).and_then(|()| builder.push(&cut(&record.game, plies)));
         pushed.map_err(|problem| problem.in_game(record.line, number))?;
     }
     Ok(builder)

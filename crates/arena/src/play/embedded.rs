@@ -1,40 +1,37 @@
 use std::time::Instant;
 
-use rokade_chess::Game;
-use rokade_engine::{Control, Engine, EngineConfig, Limits, ParamSet};
+use rokade_engine::{Control, Engine, EngineConfig, EngineError, ParamSet};
 
-use super::PlayError;
-use super::game_loop::{Mover, Reply};
+use super::{Reply, Task};
 use crate::Player;
 
 /// The embedded engine, kept from game to game with the parameters that it was last given.
-#[derive(Default)]
-pub(super) struct Embedded(Option<(Engine, ParamSet)>);
+pub(super) struct Embedded {
+    engine: Engine,
+    params: ParamSet,
+}
 
-impl Mover for Embedded {
-    fn new_game(&mut self, player: &Player) -> Result<(), PlayError> {
-        let config = EngineConfig { threads: player.threads, hash_mb: player.hash_mb };
-        match &mut self.0 {
-            Some((engine, params)) if engine.config() == config => {
-                if *params != player.params {
-                    engine.set_params(&player.params);
-                    params.clone_from(&player.params);
-                }
-                engine.new_game();
-            }
-            _ => {
-                // The old hash table goes first, so that two are never held at once.
-                self.discard();
-                self.0 = Some((Engine::new(config, &player.params)?, player.params.clone()));
-            }
-        }
-        Ok(())
+impl Embedded {
+    pub fn new(player: &Player, params: &ParamSet) -> Result<Self, EngineError> {
+        Ok(Self { engine: Engine::new(config(player), params)?, params: params.clone() })
     }
 
-    fn think(&mut self, game: &Game, limits: &Limits, control: &Control) -> Option<Reply> {
-        let (engine, _) = self.0.as_mut()?;
+    /// Whether it has the threads and the hash size that `player` wants.
+    pub fn suits(&self, player: &Player) -> bool {
+        self.engine.config() == config(player)
+    }
+
+    pub fn new_game(&mut self, params: &ParamSet) {
+        if self.params != *params {
+            self.engine.set_params(params);
+            self.params.clone_from(params);
+        }
+        self.engine.new_game();
+    }
+
+    pub fn think(&mut self, task: &Task<'_>, control: &Control) -> Option<Reply> {
         let started = Instant::now();
-        let found = engine.search(game, limits, control)?;
+        let found = self.engine.search(task.game, &task.limits(), control)?;
         Some(Reply {
             mv: found.best_move,
             score: Some(found.score),
@@ -43,8 +40,8 @@ impl Mover for Embedded {
             elapsed: started.elapsed(),
         })
     }
+}
 
-    fn discard(&mut self) {
-        self.0 = None;
-    }
+fn config(player: &Player) -> EngineConfig {
+    EngineConfig { threads: player.threads, hash_mb: player.hash_mb }
 }

@@ -1,43 +1,38 @@
 use std::panic::{self, AssertUnwindSafe};
-use std::time::Duration;
+use std::path::Path;
 
-use rokade_chess::{Game, Move};
-use rokade_engine::{Control, Limits, Score};
+use rokade_chess::Color;
+use rokade_engine::Control;
 
+use super::mover::{MAX_DELAY, Mover, NoReply, Reply, Role, Task};
 use super::timer::Timer;
 use super::{PairSetup, PlayError};
 use crate::referee::Referee;
-use crate::{GameRecord, PlayedMove, Player};
+use crate::{Ending, GameRecord, PlayedMove, Syzygy};
 
-/// Whatever chooses the moves for a [`Player`].
-pub(super) trait Mover {
-    /// Gets ready to play a game as `player`, remembering nothing of earlier ones. No clock runs.
-    fn new_game(&mut self, player: &Player) -> Result<(), PlayError>;
-
-    fn think(&mut self, game: &Game, limits: &Limits, control: &Control) -> Option<Reply>;
-
-    /// Drops all state, which a panic may have left half updated.
-    fn discard(&mut self);
-}
-
-pub(super) struct Reply {
-    pub mv: Move,
-    pub score: Option<Score>,
-    pub depth: u8,
-    pub nodes: u64,
-    /// Measured by the mover, which alone knows when its thinking began and ended.
-    pub elapsed: Duration,
-}
+/// How often a game is begun again because a flag fell while we were suspended.
+const MAX_RESTARTS: usize = 3;
 
 /// Plays one game. Both `movers` and `setup.players` list White first.
 pub(super) fn play(
     mut movers: [&mut dyn Mover; 2],
     setup: &PairSetup<'_>,
+    transcript: Option<&Path>,
     control: &Control,
 ) -> Result<GameRecord, PlayError> {
     setup.adjudication.validate()?;
     setup.players.iter().try_for_each(|player| player.validate())?;
-    let attempt = AssertUnwindSafe(|| play_moves(&mut movers, setup, control));
+    setup.adjudication.syzygy_pieces.map_or(Ok(()), Syzygy::require)?;
+    let attempt = AssertUnwindSafe(|| {
+        let mut restarts = 0;
+        loop {
+            let (game, suspended) = play_moves(&mut movers, setup, transcript, control)?;
+            if !suspended || restarts == MAX_RESTARTS {
+                return Ok(game);
+            }
+            restarts += 1;
+        }
+    });
     panic::catch_unwind(attempt).unwrap_or_else(|payload| {
         movers.iter_mut().for_each(|mover| mover.discard());
         let message = payload.downcast_ref::<String>().map(String::as_str);
@@ -46,35 +41,58 @@ pub(super) fn play(
     })
 }
 
+/// The game, and whether it was lost on time while we were suspended.
 fn play_moves(
     movers: &mut [&mut dyn Mover; 2],
     setup: &PairSetup<'_>,
+    transcript: Option<&Path>,
     control: &Control,
-) -> Result<GameRecord, PlayError> {
-    for (mover, player) in movers.iter_mut().zip(setup.players) {
-        mover.new_game(player)?;
+) -> Result<(GameRecord, bool), PlayError> {
+    let (start, chess960) = (setup.opening.start(), setup.chess960);
+    for color in [Color::White, Color::Black] {
+        let role =
+            Role { player: setup.players[color.index()], color, start, chess960, transcript };
+        movers[color.index()].new_game(&role, control)?;
     }
-    let mut timers = setup.players.map(|player| Timer::new(player.limit));
+    let mut timers = setup.players.map(Timer::new);
     let mut referee = Referee::new(setup.opening, setup.adjudication);
     let mut moves = Vec::with_capacity(192);
-    let (result, ending) = loop {
-        if let Some(ruling) = referee.ruling() {
-            break ruling;
+    let mut suspended = false;
+    let ((result, ending), report) = loop {
+        if let Some(ruling) = referee.ruling()? {
+            break (ruling, String::new());
         }
         let turn = referee.side_to_move().index();
-        let reply = movers[turn].think(referee.game(), &timers[turn].limits(), control);
+        let task = Task {
+            game: referee.game(),
+            limit: setup.players[turn].limit,
+            clocks: timers.each_ref().map(Timer::clock),
+            flag: timers[turn].flag(),
+        };
+        let reply = movers[turn].think(&task, control);
         // Checked after the search, since a move from a search that was cut short must not count.
         if control.is_stopped() {
             return Err(PlayError::Cancelled);
         }
-        let Reply { mv, score, depth, nodes, elapsed } = reply.ok_or_else(|| no_move(&referee))?;
+        let Reply { mv, score, depth, nodes, elapsed } = match reply {
+            Ok(reply) => reply,
+            Err(NoReply::Forfeit(ending, report)) => break (referee.forfeit(ending), report),
+            Err(NoReply::Suspended(report)) => {
+                suspended = true;
+                break (referee.forfeit(Ending::TimeForfeit), report);
+            }
+            Err(NoReply::NoMove) => return Err(no_move(&referee)),
+        };
         let Some(time) = timers[turn].charge(elapsed, nodes) else {
-            break referee.flag_fall();
+            // Only the embedded engine replies after its flag, and by itself never this late.
+            suspended =
+                task.limit.is_timed() && task.flag.is_some_and(|flag| elapsed > flag + MAX_DELAY);
+            break (referee.forfeit(Ending::TimeForfeit), String::new());
         };
         referee.play(mv, score).map_err(|_| no_move(&referee))?;
         moves.push(PlayedMove { mv, score, depth, time });
     };
-    Ok(GameRecord { moves, result, ending })
+    Ok((GameRecord { moves, result, ending, report }, suspended))
 }
 
 fn no_move(referee: &Referee) -> PlayError {

@@ -2,6 +2,8 @@
 
 mod embedded;
 mod game_loop;
+mod mover;
+mod seat;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -10,8 +12,9 @@ mod timer;
 use rokade_chess::Game;
 use rokade_engine::EngineError;
 
-use crate::{Adjudication, Player, SettingError};
+use crate::{Adjudication, Player, SettingError, SetupError, SyzygyError};
 
+pub(crate) use mover::{MAX_DELAY, NoReply, Reply, Task};
 pub use table::Table;
 
 /// Everything that decides the games of a pair.
@@ -37,7 +40,13 @@ pub enum PlayError {
     /// A player or the adjudication is not valid.
     #[error(transparent)]
     Setting(#[from] SettingError),
-    /// An engine could not be started.
+    /// A UCI player does not start, or cannot take its options.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// The adjudication needs tables that this process cannot read.
+    #[error(transparent)]
+    Syzygy(#[from] SyzygyError),
+    /// The embedded engine could not be started.
     #[error(transparent)]
     Engine(#[from] EngineError),
     /// An engine panicked, with this message.

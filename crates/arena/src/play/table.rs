@@ -1,18 +1,23 @@
 use std::fmt;
+use std::path::PathBuf;
 
 use rokade_engine::Control;
 
-use super::embedded::Embedded;
-use super::game_loop::{self, Mover};
-use super::{PairSetup, PlayError};
+use super::mover::Mover;
+use super::seat::Seat;
+use super::{PairSetup, PlayError, game_loop};
+use crate::process::Pinned;
 use crate::{GameRecord, PairRecord};
 
 /// Where one game at a time is played, on the caller's thread.
 ///
-/// A table keeps its two engines, and builds them anew only when their threads or hash size
-/// change. Nothing of one game reaches the next, and a table stays usable after any error.
+/// A table keeps its two engines from game to game, and kills them when it is dropped. It builds
+/// the embedded engine anew only when its threads or hash size change. It starts a UCI player anew
+/// after a forfeit, or to return an option to its default. A table stays usable after any error.
 pub struct Table {
     pub(super) movers: [Box<dyn Mover + Send>; 2],
+    pub(super) transcript: Option<PathBuf>,
+    pub(super) cpus: Vec<usize>,
 }
 
 impl Table {
@@ -21,7 +26,23 @@ impl Table {
 
     /// A table with no engines yet.
     pub fn new() -> Self {
-        Self { movers: [Box::<Embedded>::default(), Box::<Embedded>::default()] }
+        let movers = [Box::<Seat>::default() as _, Box::<Seat>::default() as _];
+        Self { movers, transcript: None, cpus: Vec::new() }
+    }
+
+    /// Names the file to which the UCI traffic of the next games is appended.
+    pub fn keep_transcripts(&mut self, file: Option<PathBuf>) {
+        self.transcript = file;
+    }
+
+    /// Keeps the engines on these CPUs, and the caller's thread too while it plays. An empty list
+    /// frees them. It has no effect but on Linux, nor if this process may use none of the CPUs.
+    pub fn pin(&mut self, cpus: &[usize]) {
+        if self.cpus != cpus {
+            self.cpus = cpus.to_vec();
+            // Threads and processes get their CPUs as they start.
+            self.movers.iter_mut().for_each(|mover| mover.discard());
+        }
     }
 
     /// Plays the opening twice, with the first player as White and then as Black. Stopping
@@ -32,10 +53,11 @@ impl Table {
         control: &Control,
     ) -> Result<PairRecord, PlayError> {
         let first_game = self.play_game(setup, control)?;
-        let [first, second] = &mut self.movers;
         let swapped = PairSetup { players: [setup.players[1], setup.players[0]], ..*setup };
-        let second_game = game_loop::play([&mut **second, &mut **first], &swapped, control)?;
-        Ok(PairRecord { games: [first_game, second_game] })
+        self.movers.reverse();
+        let second_game = self.play_game(&swapped, control);
+        self.movers.reverse();
+        Ok(PairRecord { games: [first_game, second_game?] })
     }
 
     /// Plays the opening once, with the first player as White.
@@ -44,8 +66,13 @@ impl Table {
         setup: &PairSetup<'_>,
         control: &Control,
     ) -> Result<GameRecord, PlayError> {
-        let [first, second] = &mut self.movers;
-        game_loop::play([&mut **first, &mut **second], setup, control)
+        let fit = |mover: usize, player: usize| self.movers[mover].fit(setup.players[player]);
+        if fit(0, 1) + fit(1, 0) > fit(0, 0) + fit(1, 1) {
+            self.movers.reverse();
+        }
+        let _pinned = Pinned::to(&self.cpus);
+        let [white, black] = &mut self.movers;
+        game_loop::play([&mut **white, &mut **black], setup, self.transcript.as_deref(), control)
     }
 }
 

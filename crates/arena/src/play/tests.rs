@@ -4,10 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rokade_chess::{Game, GameResult, Move, Position};
-use rokade_engine::{Control, Limits, ParamSet, Score};
+use rokade_engine::{Control, ParamSet, Score};
 
-use super::game_loop::{Mover, Reply};
-use super::timer::WALL_CLOCK_MARGIN;
+use super::mover::{Mover, NoReply, Reply, Role, Task};
 use crate::{Adjudication, Ending, GameRecord, Limit, PairSetup, PlayError, Player, Table};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -19,6 +18,8 @@ struct Script {
     line: &'static str,
     /// The milliseconds, and also the nodes, for each ply from the first; none after that.
     costs: Vec<u64>,
+    /// Added to the next move alone, of either player.
+    pause: Arc<Mutex<u64>>,
     clocks: Arc<Mutex<Vec<ToldClock>>>,
 }
 
@@ -26,15 +27,20 @@ struct Script {
 type ToldClock = (u128, Option<u32>);
 
 impl Mover for Script {
-    fn new_game(&mut self, _: &Player) -> Result<(), PlayError> {
+    fn fit(&self, _: &Player) -> u8 {
+        0
+    }
+
+    fn new_game(&mut self, _: &Role<'_>, _: &Control) -> Result<(), PlayError> {
         Ok(())
     }
 
-    fn think(&mut self, game: &Game, limits: &Limits, control: &Control) -> Option<Reply> {
-        let told = limits.clock.map(|clock| (clock.remaining.as_millis(), clock.moves_to_go));
+    fn think(&mut self, task: &Task<'_>, control: &Control) -> Result<Reply, NoReply> {
+        let game = task.game;
+        let told = task.clock().map(|clock| (clock.remaining.as_millis(), clock.moves_to_go));
         self.clocks.lock().unwrap().extend(told);
         let ply = game.moves().len();
-        let mv = match self.line.split(' ').cycle().nth(ply)? {
+        let mv = match self.line.split(' ').cycle().nth(ply).unwrap() {
             "panic" => panic!("scripted failure"),
             "stop" => {
                 control.stop();
@@ -42,9 +48,10 @@ impl Mover for Script {
             }
             san => game.position().parse_san(san).unwrap_or(Move::NONE),
         };
-        let cost = self.costs.get(ply).copied().unwrap_or(0);
+        let cost = self.costs.get(ply).copied().unwrap_or(0)
+            + std::mem::take(&mut *self.pause.lock().unwrap());
         let score = Some(Score::from_raw(0));
-        Some(Reply { mv, score, depth: 1, nodes: cost, elapsed: Duration::from_millis(cost) })
+        Ok(Reply { mv, score, depth: 1, nodes: cost, elapsed: Duration::from_millis(cost) })
     }
 
     fn discard(&mut self) {
@@ -53,8 +60,9 @@ impl Mover for Script {
 }
 
 fn table(line: &'static str, costs: &[u64]) -> (Table, Script) {
-    let script = Script { line, costs: costs.to_vec(), clocks: Arc::default() };
-    (Table { movers: [Box::new(script.clone()), Box::new(script.clone())] }, script)
+    let script =
+        Script { line, costs: costs.to_vec(), pause: Arc::default(), clocks: Arc::default() };
+    (Table { movers: [Box::new(script.clone()), Box::new(script.clone())], ..Table::new() }, script)
 }
 
 fn play(table: &mut Table, fen: &str, limit: Limit) -> Result<GameRecord, PlayError> {
@@ -93,7 +101,7 @@ fn a_flag_fall_loses_only_if_the_opponent_could_mate() {
 
 #[test]
 fn an_overrun_within_the_margin_leaves_the_increment_and_no_debt() {
-    let limit = 1010 + WALL_CLOCK_MARGIN.as_millis() as u64;
+    let limit = 1010 + Player::DEFAULT_TIME_MARGIN.as_millis() as u64;
     let (mut within, script) = table(SHUFFLE, &[limit]);
     assert_eq!(play(&mut within, START, clock("1+0.01")).unwrap().ending, Ending::Repetition);
     assert_eq!(script.clocks.lock().unwrap()[..3], [(1010, None), (1010, None), (10, None)]);
@@ -117,6 +125,23 @@ fn the_next_period_is_credited_only_after_its_last_move_is_made_in_time() {
 fn a_mate_that_comes_after_the_flag_fell_does_not_count() {
     let game = play(&mut table("f3 e5 g4 Qh4", &[0, 0, 0, 2000]).0, START, clock("1"));
     assert_eq!(summary(game), (GameResult::WhiteWins, Ending::TimeForfeit, 3));
+}
+
+#[test]
+fn a_game_whose_flag_fell_in_a_suspension_is_played_again_but_not_for_ever() {
+    let virtual_clock = Limit::VirtualClock { control: "1".parse().unwrap(), nps: 1000 };
+    for (limit, pause, ending) in [
+        (clock("1"), 2101, Ending::Repetition),
+        (clock("1"), 2100, Ending::TimeForfeit),
+        (virtual_clock, 9000, Ending::TimeForfeit),
+    ] {
+        let (mut table, script) = table(SHUFFLE, &[]);
+        *script.pause.lock().unwrap() = pause;
+        assert_eq!(play(&mut table, START, limit).unwrap().ending, ending, "{pause}");
+    }
+    let (mut table, script) = table(SHUFFLE, &[9000]);
+    assert_eq!(play(&mut table, START, clock("1")).unwrap().ending, Ending::TimeForfeit);
+    assert_eq!(script.clocks.lock().unwrap().len(), 2 * 4);
 }
 
 #[test]

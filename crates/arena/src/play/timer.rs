@@ -1,54 +1,50 @@
 use std::time::Duration;
 
-use rokade_engine::{Clock, Limits};
+use rokade_engine::Clock;
 
-use crate::Limit;
-
-/// By how much a move may overrun a wall clock, for delays that are the operating system's doing.
-pub(super) const WALL_CLOCK_MARGIN: Duration = Duration::from_millis(100);
+use crate::{Limit, Player};
 
 /// One player's limit during one game.
 pub(super) struct Timer {
     limit: Limit,
+    margin: Duration,
     clock: Option<Clock>,
 }
 
 impl Timer {
-    pub fn new(limit: Limit) -> Self {
+    pub fn new(player: &Player) -> Self {
+        let limit = player.limit;
         let clock = limit.time_control().map(|control| Clock {
             remaining: control.base + control.increment,
             increment: control.increment,
             moves_to_go: control.moves,
         });
-        Self { limit, clock }
+        let margin = if limit.is_timed() { player.time_margin } else { Duration::ZERO };
+        Self { limit, margin, clock }
     }
 
-    /// What to tell the player before its move.
-    pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        match self.limit {
-            Limit::Nodes(nodes) => limits.nodes = Some(nodes),
-            Limit::Depth(depth) => limits.depth = Some(depth),
-            Limit::MoveTime(time) => limits.move_time = Some(time),
-            Limit::Clock(_) => {}
-            Limit::VirtualClock { nps, .. } => limits.virtual_nps = Some(nps),
-        }
-        Limits { clock: self.clock, ..limits }
+    pub fn clock(&self) -> Option<Clock> {
+        self.clock
+    }
+
+    /// The longest that the next move may take.
+    pub fn flag(&self) -> Option<Duration> {
+        self.clock.map(|clock| clock.remaining + self.margin)
     }
 
     /// Charges for a move, and returns the time charged; `None` if the flag fell.
     pub fn charge(&mut self, elapsed: Duration, nodes: u64) -> Option<Duration> {
-        let (time, margin) = match self.limit {
+        let time = match self.limit {
             Limit::VirtualClock { nps, .. } => {
                 let nanos = u128::from(nodes) * 1_000_000_000 / u128::from(nps);
-                (Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX)), Duration::ZERO)
+                Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
             }
-            _ => (elapsed, WALL_CLOCK_MARGIN),
+            _ => elapsed,
         };
         let (Some(clock), Some(control)) = (&mut self.clock, self.limit.time_control()) else {
             return Some(time);
         };
-        if time > clock.remaining + margin {
+        if time > clock.remaining + self.margin {
             return None;
         }
         clock.remaining = clock.remaining.saturating_sub(time) + control.increment;

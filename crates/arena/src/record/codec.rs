@@ -6,6 +6,7 @@
 //! | Number of plies | LEB128 |
 //! | Each ply: move, depth | two bytes, little-endian; a byte |
 //! | and its score and time | LEB128 of `score_code << 13 \| time_code` |
+//! | A forfeit's report, if it has one | LEB128 of its length; UTF-8 |
 //!
 //! A score is close to minus the one before it, so `score_code` is their sum in zigzag form, plus
 //! one; zero stands for no score. `time_code` is microseconds to three significant digits.
@@ -15,6 +16,7 @@ use std::time::Duration;
 use rokade_chess::{GameResult, Move};
 use rokade_engine::Score;
 
+use super::report::{MAX_REPORT_BYTES, storable};
 use super::{Ending, GameRecord, PlayedMove, white_half_points};
 
 const VERSION: u8 = 1;
@@ -41,9 +43,15 @@ impl GameRecord {
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.encode_into(&mut bytes, |played| played.time);
+        if self.ending.is_forfeit() && !self.report.is_empty() {
+            let report = storable(&self.report);
+            write_varint(&mut bytes, report.len() as u32);
+            bytes.extend(report.bytes());
+        }
         bytes
     }
 
+    /// All but the report.
     pub(super) fn encode_into(&self, out: &mut Vec<u8>, time: impl Fn(&PlayedMove) -> Duration) {
         out.reserve(8 + 7 * self.moves.len());
         out.extend([VERSION, white_half_points(self.result), self.ending.code()]);
@@ -91,7 +99,15 @@ fn decode_body(mut bytes: &[u8]) -> Option<GameRecord> {
         let mv = Move::from_bits(u16::from_le_bytes([low, high]));
         moves.push(PlayedMove { mv, score, depth, time: time_from_code(codes & MAX_TIME_CODE) });
     }
-    bytes.is_empty().then_some(GameRecord { moves, result, ending })
+    let report = if bytes.is_empty() { "" } else { decode_report(bytes, ending)? }.to_owned();
+    Some(GameRecord { moves, result, ending, report })
+}
+
+fn decode_report(mut bytes: &[u8], ending: Ending) -> Option<&str> {
+    let length = read_varint(&mut bytes)? as usize;
+    let fits =
+        ending.is_forfeit() && length == bytes.len() && (1..=MAX_REPORT_BYTES).contains(&length);
+    str::from_utf8(fits.then_some(bytes)?).ok().filter(|&report| storable(report) == report)
 }
 
 /// Codes below 1,000 are microseconds, and each further 900 cover a decade, up to 27 hours.

@@ -26,6 +26,10 @@ pub enum Ending {
     IllegalMove = 8,
     /// The side to move forfeited by crashing. A failure of the embedded engine is an error.
     Crash = 9,
+    /// The side to move forfeited by not answering while no clock ran.
+    Stall = 10,
+    /// Syzygy tables gave the result.
+    Tablebase = 11,
 }
 
 impl Ending {
@@ -41,6 +45,8 @@ impl Ending {
         Self::TimeForfeit,
         Self::IllegalMove,
         Self::Crash,
+        Self::Stall,
+        Self::Tablebase,
     ];
 
     /// A stable name in snake case.
@@ -56,7 +62,14 @@ impl Ending {
             Self::TimeForfeit => "time_forfeit",
             Self::IllegalMove => "illegal_move",
             Self::Crash => "crash",
+            Self::Stall => "stall",
+            Self::Tablebase => "tablebase",
         }
+    }
+
+    /// Whether the side to move ended the game by failing to make a legal move in time.
+    pub const fn is_forfeit(self) -> bool {
+        matches!(self, Self::TimeForfeit | Self::IllegalMove | Self::Crash | Self::Stall)
     }
 
     /// A stable number, for storage.

@@ -3,6 +3,7 @@
 mod codec;
 mod ending;
 mod pgn;
+mod report;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use crate::Digest;
 pub use codec::DecodeError;
 pub use ending::Ending;
 pub use pgn::{PgnHeader, write_pgn};
+pub(crate) use report::{MAX_REPORT_BYTES, illegal_move_headline, printable};
 
 /// A move, with what its player said about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +39,22 @@ pub struct GameRecord {
     pub result: GameResult,
     /// How the game ended.
     pub ending: Ending,
+    /// After a UCI player's forfeit: one line on what happened, then the end of the engine's
+    /// output. Otherwise empty. It is safe to print, and has at most 2,048 bytes.
+    pub report: String,
 }
 
 impl GameRecord {
+    /// White's score: 0 for a loss, 1 for a draw and 2 for a win.
+    pub fn white_half_points(&self) -> u8 {
+        white_half_points(self.result)
+    }
+
+    /// A stable hash of what [`same_play`](Self::same_play) compares.
+    pub fn play_digest(&self) -> u64 {
+        play_digest(std::slice::from_ref(self))
+    }
+
     /// Whether two games are the same in all but the time that their moves took.
     pub fn same_play(&self, other: &Self) -> bool {
         let play = |played: &PlayedMove| (played.mv, played.score, played.depth);
@@ -75,12 +90,16 @@ impl PairRecord {
 
     /// A stable hash of what [`same_play`](Self::same_play) compares.
     pub fn play_digest(&self) -> u64 {
-        let mut bytes = Vec::new();
-        for game in &self.games {
-            game.encode_into(&mut bytes, |_| Duration::ZERO);
-        }
-        Digest::of(&bytes).as_bytes()[..8].iter().fold(0, |hash, &b| hash << 8 | u64::from(b))
+        play_digest(&self.games)
     }
+}
+
+fn play_digest(games: &[GameRecord]) -> u64 {
+    let mut bytes = Vec::new();
+    for game in games {
+        game.encode_into(&mut bytes, |_| Duration::ZERO);
+    }
+    Digest::of(&bytes).as_bytes()[..8].iter().fold(0, |hash, &b| hash << 8 | u64::from(b))
 }
 
 fn white_half_points(result: GameResult) -> u8 {

@@ -3,6 +3,7 @@ use std::fmt::Write as _;
 use rokade_chess::pgn::Writer;
 use rokade_chess::{Game, GameResult};
 
+use super::report::illegal_move;
 use super::{Ending, GameRecord, PlayedMove};
 use crate::Limit;
 use crate::time_control::Seconds;
@@ -91,10 +92,10 @@ fn termination_tag(ending: Ending) -> &'static str {
         | Ending::Repetition
         | Ending::FiftyMoves
         | Ending::InsufficientMaterial => "normal",
-        Ending::Resignation | Ending::DrawAdjudication => "adjudication",
+        Ending::Resignation | Ending::DrawAdjudication | Ending::Tablebase => "adjudication",
         Ending::TimeForfeit => "time forfeit",
         Ending::IllegalMove => "rules infraction",
-        Ending::Crash => "abandoned",
+        Ending::Crash | Ending::Stall => "abandoned",
     }
 }
 
@@ -134,7 +135,13 @@ fn describe_ending(record: &GameRecord) -> String {
             "Draw by timeout against insufficient material".to_owned()
         }
         Ending::TimeForfeit => format!("{loser} loses on time"),
-        Ending::IllegalMove => format!("{loser} makes an illegal move"),
+        Ending::IllegalMove => match illegal_move(&record.report) {
+            Some(mv) => format!("{loser} makes an illegal move: {mv}"),
+            None => format!("{loser} makes an illegal move"),
+        },
         Ending::Crash => format!("{loser} crashes"),
+        Ending::Stall => format!("{loser} stops answering"),
+        Ending::Tablebase if record.result == GameResult::Draw => "Draw by tablebase".to_owned(),
+        Ending::Tablebase => format!("{winner} wins by tablebase"),
     }
 }

@@ -39,7 +39,7 @@ fn the_same_openings_have_the_same_digest_however_they_are_saved() {
             |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let plain = text.as_bytes();
-        let spellings: [Vec<u8>; 14] = [
+        let spellings: [Vec<u8>; 15] = [
             text.replace('\n', "\r").into(),
             format!("\n \n{}\u{1a}", text.replace('\n', " \t\n\n")).into(),
             text.trim_end().into(),
@@ -53,6 +53,7 @@ fn the_same_openings_have_the_same_digest_however_they_are_saved() {
             gzipped(plain),
             zstd::encode_all(plain, 1).unwrap(),
             zipped(&[("any name", plain)]),
+            zipped(&[("LICENSE", b"free"), ("b.pgn.gz", &gzipped(plain))]),
             zipped(&[("README", b"hi"), ("a/b.EPD", plain), ("__MACOSX/a/._b.epd", b"\0")]),
         ];
         for (number, bytes) in spellings.into_iter().enumerate() {
@@ -89,6 +90,13 @@ fn counters_are_kept_but_do_not_make_another_opening() {
     assert_eq!((report.openings, report.duplicates), (1, 1));
     let game = book.opening(&OpeningRef::default()).unwrap();
     assert_eq!(game.position().to_string(), format!("{after_e4} - 2 4"));
+
+    for (tail, counters) in [(" 3 9;", "3 9"), (" hmvc 2; fmvn 4; id \"x\";", "2 4"), ("", "0 1")] {
+        let mut pgn = Vec::new();
+        read_book(format!("{after_e4} -{tail}")).unwrap().0.write_pgn(&mut pgn).unwrap();
+        let pgn = String::from_utf8(pgn).unwrap();
+        assert!(pgn.contains(&format!("[FEN \"{after_e4} - {counters}\"]")), "{pgn}");
+    }
 }
 
 #[test]
@@ -97,6 +105,49 @@ fn chess960_is_recognised_from_the_positions() {
     assert!(with("KQkq").is_chess960());
     assert_eq!(with("KQkq").as_bytes(), with("HFhf").as_bytes());
     assert!(!book(START.replace("KQkq", "HAha")).is_chess960());
+
+    let double = |rights| format!("rkrnnqbb/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w {rights} - 0 1");
+    assert!(book(format!("{START}\n{}", double("KQkq"))).is_chess960());
+    assert_eq!(book(double("KQkq")).as_bytes(), book(double("HFca")).as_bytes());
+    assert!(
+        book(format!("[FEN \"{}\"] 1. O-O O-O-O", "rk6/p7/8/8/8/8/8/6KR w Ha -")).is_chess960()
+    );
+}
+
+#[test]
+fn a_pgn_gives_its_main_lines_however_it_is_written() {
+    let line = "1. e4 d5 2. exd5 c6 3. dxc6 Nf6 4. cxb7 e6 5. bxa8=Q Be7 6. Nf3 O-O";
+    let expected = book(format!("{line} *\n\n1. d4 *"));
+    for text in [
+        format!("{line}\n1. d4"),
+        format!("[Result \"1-0\"]\n{line} 1-0\n[Result \"*\"]\n1. d4"),
+        format!("[FEN \"{START}\"]\n\n{line} *\n\n1. d4 *"),
+        format!("{line} * 1. d4").replace(". ", ".").replace('=', "").replace("O-O", "0-0"),
+        format!("{line} * 1. d4")
+            .replace("d5 2.", "$1 {a (b} (1. c4 (1. g3) e5) 1... d5?! ; c\n2."),
+    ] {
+        assert_eq!(book(&text).as_bytes(), expected.as_bytes(), "{text}");
+    }
+}
+
+#[test]
+fn a_cap_on_plies_cuts_the_openings_before_they_are_compared() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let lines = "1. e4 e5 2. Nf3 * 1. e4 e5 2. Bc4 * 1. d4 *";
+    std::fs::write(path("a.pgn"), format!("{lines} 1. f3 e5 2. g4 Qh4# 0-1")).unwrap();
+    book(format!("{lines} 1. f3 e5 2. g4")).save(path("a.book")).unwrap();
+    for name in ["a.pgn", "a.book"] {
+        let (capped, report) = Book::read_capped(path(name), Some(2)).unwrap();
+        assert_eq!(capped.as_bytes(), book("1. e4 e5 * 1. d4 * 1. f3 e5 *").as_bytes());
+        assert_eq!((report.openings, report.duplicates), (3, 1));
+        assert_eq!(
+            Book::read_capped(path(name), Some(0)).unwrap().0.digest(),
+            book(START).digest()
+        );
+    }
+    std::fs::write(path("a.epd"), EPD).unwrap();
+    assert_eq!(Book::read_capped(path("a.epd"), Some(1)).unwrap().0.digest(), book(EPD).digest());
 }
 
 #[test]
@@ -123,6 +174,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
         (" \n# nothing yet\n".into(), ": there are no openings"),
         (b"\x89PNG\r\n\x1a\n\0\0".into(), ", line 3: this is binary data"),
         (gzipped(PGN.as_bytes())[..30].into(), ": the archive cannot be unpacked"),
+        ((0..4).fold(PGN.into(), |inner: Vec<u8>, _| gzipped(&inner)), ": the archives are nested"),
         (two_books[..50].into(), ": the archive cannot be unpacked"),
         (two_books, ": the archive must hold one book, but has 2"),
     ] {
@@ -148,7 +200,15 @@ fn an_archive_that_unpacks_past_the_limit_is_refused() {
     io::repeat(b' ').take(1 << 20).read_to_end(&mut megabyte).unwrap();
     let terabyte_of_frames = zstd::encode_all(&megabyte[..], 1).unwrap().repeat(1 << 20);
     assert!(terabyte_of_frames.len() < MAX_BOOK_BYTES);
-    assert!(error(terabyte_of_frames).contains("larger than the limit of 256 MiB"));
+    let gigabyte_of_members = gzipped(&megabyte).repeat(1 << 10);
+    let nested = zipped(&[("a.epd.zst", &terabyte_of_frames[..1 << 20])]);
+    // The size that the central directory states is enough to refuse a zip.
+    let mut zip = zipped(&[("a.epd", &megabyte)]);
+    let directory = zip.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    zip[directory + 24..][..4].copy_from_slice(&(1u32 << 30).to_le_bytes());
+    for archive in [terabyte_of_frames, gigabyte_of_members, nested, zip] {
+        assert!(error(archive).contains("larger than the limit of 256 MiB"));
+    }
 }
 
 #[test]
@@ -207,5 +267,14 @@ fn real_books_load_whole() {
         assert_eq!(report.openings + report.duplicates, entries, "{name}");
         assert_eq!(book.is_chess960(), name.contains("FRC"), "{name}");
         assert_eq!(Book::from_bytes(book.as_bytes().to_vec()).unwrap().digest(), book.digest());
+
+        let windows = String::from_utf8_lossy(&bytes).lines().collect::<Vec<_>>().join(" \r\n");
+        let utf16: Vec<u8> =
+            format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let mut epd = Vec::new();
+        book.write_epd(&mut epd).unwrap();
+        for copy in [utf16, zstd::encode_all(windows.as_bytes(), 1).unwrap(), epd] {
+            assert_eq!(read_book(copy).unwrap().0.digest(), book.digest(), "{name}");
+        }
     }
 }

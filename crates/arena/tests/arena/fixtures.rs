@@ -39,7 +39,7 @@ pub fn record(opening: &Game, line: &str, result: GameResult, ending: Ending) ->
         let score = score.parse().ok().map(Score::from_raw);
         PlayedMove { mv, score, depth: 9, time: Duration::from_micros(12_345) }
     });
-    GameRecord { moves: moves.collect(), result, ending }
+    GameRecord { moves: moves.collect(), result, ending, report: String::new() }
 }
 
 /// Checks a pair that has `record` for both games.

@@ -24,7 +24,7 @@ fn the_codes_and_names_of_endings_never_change() {
     assert_eq!(
         names.join(" "),
         "checkmate stalemate repetition fifty_moves insufficient_material resignation \
-         draw_adjudication time_forfeit illegal_move crash"
+         draw_adjudication time_forfeit illegal_move crash stall tablebase"
     );
     assert!(Ending::ALL.iter().all(|&ending| Ending::from_code(ending.code()) == Some(ending)));
 }

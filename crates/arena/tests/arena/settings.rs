@@ -80,3 +80,10 @@ fn adjudication_rules_round_trip_and_refuse_nonsense() {
     }
     assert!("34,0,20".parse::<DrawRule>().is_err());
 }
+
+#[test]
+fn a_resign_rule_in_the_wrong_order_is_refused_with_the_right_one() {
+    let error = "3,400".parse::<ResignRule>().unwrap_err().to_string();
+    assert!(error.ends_with("as in 400,3"), "{error}");
+    assert!(["50,60", "10,10"].iter().all(|text| text.parse::<ResignRule>().is_ok()));
+}

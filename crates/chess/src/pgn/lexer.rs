@@ -19,23 +19,29 @@ pub(super) struct Lexer<'a> {
     rest: &'a str,
     /// The line at which `rest` starts, from 1.
     pub line: usize,
+    /// The first comment in braces on the main line between the last two tokens, or nothing.
+    pub comment: &'a str,
     at_line_start: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, at_line_start: true }
+        Self { rest: text, line: 1, comment: "", at_line_start: true }
     }
 
     /// The next token, after any comments, variations and annotations. On an error, `line` is
     /// where the faulty construct starts.
     pub fn next(&mut self) -> Result<Option<Token<'a>>, Problem> {
         let (mut depth, mut variation_line) = (0usize, 0);
+        self.comment = "";
         while let Some(first) = self.rest.chars().next() {
             match first {
                 '{' => {
                     let end = self.rest.find('}').ok_or(Problem::UnclosedComment)?;
-                    self.take(end + 1);
+                    let comment = &self.take(end + 1)[1..end];
+                    if depth == 0 && self.comment.is_empty() {
+                        self.comment = comment;
+                    }
                 }
                 '(' => {
                     variation_line = if depth == 0 { self.line } else { variation_line };

@@ -18,10 +18,12 @@
 //! ```
 
 mod lexer;
+mod outline;
 mod reader;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub use outline::Outline;
 pub use reader::{Problem, ReadError, Reader, Record};
 pub use writer::{Movetext, Writer};

@@ -27,8 +27,12 @@ pub struct Record<'a> {
 impl Record<'_> {
     /// The value of a tag, whose name may be in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| &**value)
+        find_tag(&self.tags, name)
     }
+}
+
+pub(super) fn find_tag<'a>(tags: &'a [(&str, Cow<'_, str>)], name: &str) -> Option<&'a str> {
+    tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| &**value)
 }
 
 /// Where a PGN text cannot be read, and why.

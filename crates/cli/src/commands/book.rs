@@ -17,13 +17,16 @@ pub(crate) enum BookCommand {
     Check {
         /// EPD or PGN, plain or packed
         file: PathBuf,
+        /// Keep only the first N plies of each opening
+        #[arg(long, value_name = "N")]
+        plies: Option<u32>,
     },
     /// Make a book of distinct, playable openings
-    #[command(after_help = "Example:\n  rokade book generate --count 5000 --output openings.epd")]
+    #[command(after_help = "Example:\n  rokade book generate --count 5000 --out openings.epd")]
     Generate {
         /// The file to write: .pgn, .epd or .book
         #[arg(long, short, value_name = "FILE")]
-        output: PathBuf,
+        out: PathBuf,
         /// How many openings
         #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().count)]
         count: usize,
@@ -44,11 +47,11 @@ pub(crate) enum BookCommand {
 
 pub(super) fn run(output: Output, command: BookCommand) -> Result {
     let (book, duplicates) = match command {
-        BookCommand::Check { file } => {
-            let (book, report) = Book::read(file).map_err(Failure::new)?;
+        BookCommand::Check { file, plies } => {
+            let (book, report) = Book::read_capped(file, plies).map_err(Failure::new)?;
             (book, report.duplicates)
         }
-        BookCommand::Generate { output: file, count, plies, seed, cores, force } => {
+        BookCommand::Generate { out: file, count, plies, seed, cores, force } => {
             BookFormat::of_path(&file).map_err(Failure::usage)?;
             if file.exists() && !force {
                 return Err(Failure::new(format!(

@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::Context;
 use crate::failure::Result;
-use crate::follow::{Part, PlayArgs};
+use crate::follow::{Author, Part, PlayArgs};
+use crate::link::Link;
 use crate::{report, terminal};
 
 #[derive(Args)]
@@ -22,8 +23,9 @@ pub(crate) struct ResumeArgs {
 pub(crate) struct ExtendArgs {
     /// The run's number
     run: u64,
-    /// How many pairs to add to its limit
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    /// How many pairs to add: in a tournament for each two players that meet, in a tune as a new
+    /// segment, and in a datagen as single games
+    #[arg(long, visible_alias = "games", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pairs: u64,
     #[command(flatten)]
     play: PlayArgs,
@@ -56,18 +58,17 @@ fn seconds(age: &str) -> Result<u64, &'static str> {
 pub(super) async fn pause(context: &Context, id: u64) -> Result {
     let run =
         context.link.call(async |client| client.runs().pause_run(v1::RunRequest { id }).await);
-    report::emit(context.output, &run.await?)
+    report::emit(&context.link, context.output, &run.await?).await
 }
 
 pub(super) async fn stop(context: &Context, id: u64) -> Result {
     let run = context.link.call(async |client| client.runs().stop_run(v1::RunRequest { id }).await);
-    report::emit(context.output, &run.await?)
+    report::emit(&context.link, context.output, &run.await?).await
 }
 
 pub(super) async fn resume(context: &Context, args: ResumeArgs) -> Result {
     let link = &context.link;
-    let part =
-        Part::player(link, args.play, &link.run(args.run).await?.spec.unwrap_or_default()).await?;
+    let part = part(link, args.play, &link.run(args.run).await?).await?;
     let request = v1::ResumeRunRequest { id: args.run, attached: part.attached };
     let run = link.call(async |client| client.runs().resume_run(request).await).await?;
     terminal::note(&report::introduction(&run));
@@ -78,14 +79,21 @@ pub(super) async fn extend(context: &Context, args: ExtendArgs) -> Result {
     let link = &context.link;
     let run = link.run(args.run).await?;
     let counted = report::Figures::of(&run).penta.pairs();
-    let (finished, spec) = (run.state() == RunState::Finished, run.spec.unwrap_or_default());
-    let limit = spec.goal.and_then(|goal| goal.pair_limit());
-    let total_pairs = limit.filter(|_| !finished).unwrap_or(counted).saturating_add(args.pairs);
-    let part = Part::player(link, args.play, &spec).await?;
+    let spec = run.spec.clone().unwrap_or_default();
+    let limit = spec.pair_limit().filter(|_| run.state() != RunState::Finished).unwrap_or(counted);
+    // A tournament's limit is for each two players that meet.
+    let each = limit.div_ceil(spec.pairings().len().max(1) as u64);
+    let total_pairs = each.saturating_add(args.pairs);
+    let part = part(link, args.play, &run).await?;
     let request = v1::ExtendRunRequest { id: args.run, total_pairs, attached: part.attached };
     let run = link.call(async |client| client.runs().extend_run(request).await).await?;
     terminal::note(&report::introduction(&run));
     part.follow(link, context.output, run).await
+}
+
+async fn part(link: &Link, play: PlayArgs, run: &v1::Run) -> Result<Part> {
+    let author = Author::of(link, run).await?;
+    Part::player(link, play, &run.spec.clone().unwrap_or_default(), &author).await
 }
 
 pub(super) async fn delete(context: &Context, id: u64) -> Result {

@@ -3,23 +3,28 @@
 pub(crate) mod backup;
 pub(crate) mod book;
 pub(crate) mod control;
+pub(crate) mod datagen;
 pub(crate) mod engine;
+pub(crate) mod fit;
 pub(crate) mod games;
 pub(crate) mod params;
 pub(crate) mod play;
+pub(crate) mod replay;
 pub(crate) mod runs;
 pub(crate) mod serve;
 pub(crate) mod stats;
 pub(crate) mod token;
+pub(crate) mod tune;
 pub(crate) mod worker;
 pub(crate) mod workers;
 
 use std::sync::Arc;
 
+use rokade_arena::Syzygy;
 use rokade_coordinator::LocalToken;
 
 use crate::args::{Cli, Command};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::link::Link;
 use crate::terminal::Output;
 
@@ -31,6 +36,9 @@ pub(crate) struct Context {
 
 pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
     let output = Output { json: common.json };
+    if let Some(folder) = &common.syzygy {
+        Syzygy::open(folder).map_err(|error| Failure::new(error).at("--syzygy"))?;
+    }
     let context = || -> Result<Context> {
         Ok(Context { link: Arc::new(Link::new(&common, LocalToken::Admin)?), output })
     };
@@ -45,6 +53,12 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
     match command {
         Command::Sprt(args) => linked!(play::sprt, args),
         Command::Match(args) => linked!(play::measure, args),
+        Command::Tournament(args) => linked!(play::tournament, args),
+        Command::Tune(args) => linked!(tune::run, args),
+        Command::Verify(args) => linked!(tune::verify, args),
+        Command::Datagen(args) => linked!(datagen::run, args),
+        Command::Export(args) => linked!(datagen::export, args),
+        Command::Fit(args) => linked!(fit::run, args),
         Command::Rerun(args) => linked!(play::rerun, args),
         Command::Submit(args) => linked!(play::submit, args),
         Command::Runs(args) => linked!(runs::list, args),
@@ -58,7 +72,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Delete(args) => linked!(control::delete, args.run),
         Command::Prune(args) => linked!(control::prune, args),
         Command::Pgn(args) => linked!(games::pgn, args.run),
-        Command::Replay(args) => linked!(games::replay, args),
+        Command::Replay(args) => linked!(replay::run, args),
         Command::Workers(args) => linked!(workers::run, args),
         Command::Params(args) => linked!(params::run, args),
         Command::Token(args) => linked!(token::run, args),

@@ -46,7 +46,7 @@ pub(crate) enum ParamsCommand {
         /// The values to start from: a set's name or a TOML file
         #[arg(default_value = "baseline")]
         player: String,
-        /// Start from the dev of this run instead
+        /// Start from the dev of this run instead, or from a tune's result
         #[arg(long, value_name = "RUN", conflicts_with = "player")]
         run: Option<u64>,
         /// Change a parameter; * in the name is a wildcard
@@ -88,7 +88,12 @@ fn choose(player: &str) -> Result<Choice> {
 }
 
 async fn dev_of(context: &Context, run: u64) -> Result<Choice> {
-    match context.link.run(run).await?.spec.unwrap_or_default().players.into_iter().next() {
+    let spec = context.link.run(run).await?.spec.unwrap_or_default();
+    let dev = match spec.tune() {
+        Some(_) => spec.tuned_player(run, &context.link.tune(run).await?),
+        None => spec.players.into_iter().next(),
+    };
+    match dev {
         Some(v1::Player { label, engine: Some(v1::player::Engine::Embedded(engine)), .. }) => {
             Ok(Choice { engine, label })
         }
@@ -96,14 +101,49 @@ async fn dev_of(context: &Context, run: u64) -> Result<Choice> {
     }
 }
 
-async fn resolve(context: &Context, player: &str) -> Result<v1::ParameterValues> {
-    let engine = choose(player)?.engine;
+/// The values of a set or a file.
+pub(super) async fn resolve(context: &Context, player: &str) -> Result<v1::ParameterValues> {
+    resolved(context, &choose(player)?.engine).await
+}
+
+pub(super) async fn resolved(
+    context: &Context,
+    engine: &v1::EmbeddedEngine,
+) -> Result<v1::ParameterValues> {
     let resolved = context
         .link
         .call(async |client| client.parameters().resolve_set(engine.clone()).await)
         .await?;
     terminal::warn(&resolved.warnings);
     Ok(resolved.values.unwrap_or_default())
+}
+
+async fn all_sets(context: &Context) -> Result<Vec<v1::ParameterSet>> {
+    let call = context
+        .link
+        .call(async |client| client.parameters().list_sets(v1::ListSetsRequest {}).await);
+    Ok(call.await?.sets)
+}
+
+/// Refuses before long work a name under which its result would replace a set.
+pub(super) async fn require_free_name(context: &Context, name: &str) -> Result {
+    match all_sets(context).await?.iter().find(|set| set.name == name) {
+        Some(set) if set.saved_at.is_none() => {
+            Err(Failure::usage(format!("the set `{name}` is built in")))
+        }
+        Some(_) => Err(Failure::new(format!("there is a set `{name}`; --force replaces it"))),
+        None => Ok(()),
+    }
+}
+
+pub(super) async fn save_set(
+    context: &Context,
+    name: String,
+    values: v1::EmbeddedEngine,
+    replace: bool,
+) -> Result<v1::ParameterSet> {
+    let request = v1::SaveSetRequest { name, values: Some(values), replace };
+    context.link.call(async |client| client.parameters().save_set(request.clone()).await).await
 }
 
 fn list(context: &Context, pattern: &str) -> Result {
@@ -122,11 +162,7 @@ fn list(context: &Context, pattern: &str) -> Result {
 }
 
 async fn sets(context: &Context) -> Result {
-    let sets = context
-        .link
-        .call(async |client| client.parameters().list_sets(v1::ListSetsRequest {}).await)
-        .await?
-        .sets;
+    let sets = all_sets(context).await?;
     let rows = sets.iter().map(|set| {
         let saved = set.saved_at.map_or_else(|| "built in".to_owned(), timestamp);
         [set.name.clone(), short(&set.digest), saved, set.user.clone()]
@@ -175,11 +211,7 @@ async fn diff(context: &Context, from: &str, to: &str) -> Result {
 }
 
 async fn save(context: &Context, name: String, values: Choice, replace: bool) -> Result {
-    let request = v1::SaveSetRequest { name, values: Some(values.engine), replace };
-    let set = context
-        .link
-        .call(async |client| client.parameters().save_set(request.clone()).await)
-        .await?;
+    let set = save_set(context, name, values.engine, replace).await?;
     context.output.emit(|| set_json(&set), || format!("Saved {} as {}.", values.label, set.name))
 }
 

@@ -1,23 +1,23 @@
-//! Commands that start a run: `sprt`, `match`, `rerun` and `submit`.
+//! Commands that start a run: `sprt`, `match`, `tournament`, `rerun` and `submit`.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use rokade_arena::Book;
 use rokade_proto::v1::{self, run_spec::Goal};
 
 use super::Context;
 use super::stats::BoundsArgs;
-use crate::conditions::{self, Conditions, default_spec};
+use crate::conditions::Conditions;
+use crate::draft::Draft;
 use crate::failure::{Failure, Result};
-use crate::follow::{Part, PlayArgs};
-use crate::players::PlayerArgs;
-use crate::spec_file::SpecFile;
-use crate::{report, terminal};
+use crate::flags::Sides;
+use crate::follow::{Author, PlayArgs};
+use crate::players::{FieldArgs, PlayerArgs, Thinking};
+use crate::spec_file;
 
+// When a test ends, and what follows.
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade sprt --set material.rook.eg=560 --bounds 0,5 --promote")]
-pub(crate) struct SprtArgs {
+pub(super) struct TestArgs {
     #[command(flatten)]
     bounds: BoundsArgs,
     /// End as inconclusive after N pairs
@@ -26,16 +26,56 @@ pub(crate) struct SprtArgs {
     /// Make dev the baseline if it is accepted
     #[arg(long)]
     promote: bool,
+}
+
+impl TestArgs {
+    pub fn goal(&self) -> Result<v1::SprtGoal> {
+        let Self { max_pairs, promote, .. } = *self;
+        Ok(v1::SprtGoal { max_pairs, promote, ..self.bounds.sprt()?.into() })
+    }
+}
+
+// All that a run of dev, against base or itself, takes but for its goal.
+#[derive(Args)]
+pub(super) struct DuelArgs {
     #[command(flatten)]
     players: PlayerArgs,
     #[command(flatten)]
     conditions: Conditions,
     #[command(flatten)]
-    play: PlayArgs,
+    pub play: PlayArgs,
+}
+
+impl DuelArgs {
+    pub fn draft(self, goal: Goal) -> Result<(Draft, PlayArgs)> {
+        let mut draft = Draft::new(goal);
+        if draft.spec.is_self_play() {
+            let (dev, shared) = self.players.dev_alone(draft.spec.kind())?;
+            draft.enter_all([dev], &shared)?;
+        } else {
+            let (entries, shared) = self.players.entries();
+            draft.enter_all(entries, &shared)?;
+        }
+        draft.apply(&self.conditions)?;
+        Ok((draft, self.play))
+    }
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade match --base textbook --dev default --pairs 500")]
+#[command(
+    after_help = "Example:\n  rokade sprt --set material.rook.eg=560 --bounds 0,5 --promote\n  \
+                        rokade sprt --dev git:.#patch --base git:.#main --tc 8+0.08"
+)]
+pub(crate) struct SprtArgs {
+    #[command(flatten)]
+    test: TestArgs,
+    #[command(flatten)]
+    duel: DuelArgs,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade match --base textbook --dev default --pairs 500\n  \
+                        rokade match --dev uci:./mine --base uci:stockfish --pairs 100")]
 pub(crate) struct MatchArgs {
     /// Play N pairs
     #[arg(long, value_name = "N", required_unless_present = "margin")]
@@ -44,7 +84,21 @@ pub(crate) struct MatchArgs {
     #[arg(long, value_name = "ELO")]
     margin: Option<f64>,
     #[command(flatten)]
-    players: PlayerArgs,
+    duel: DuelArgs,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade tournament --player default --player textbook \
+                        --player sf=uci:stockfish --for sf:nodes=100 --pairs 50")]
+pub(crate) struct TournamentArgs {
+    /// Play N pairs between each two players that meet
+    #[arg(long, value_name = "N")]
+    pairs: u64,
+    /// The first player meets each of the others [default: all meet all]
+    #[arg(long)]
+    gauntlet: bool,
+    #[command(flatten)]
+    field: FieldArgs,
     #[command(flatten)]
     conditions: Conditions,
     #[command(flatten)]
@@ -63,6 +117,8 @@ pub(crate) struct RerunArgs {
     #[arg(long)]
     promote: bool,
     #[command(flatten)]
+    sides: Sides<Thinking>,
+    #[command(flatten)]
     conditions: Conditions,
     #[command(flatten)]
     play: PlayArgs,
@@ -79,73 +135,67 @@ pub(crate) struct SubmitArgs {
 }
 
 pub(super) async fn sprt(context: &Context, args: SprtArgs) -> Result {
-    let goal = v1::SprtGoal {
-        max_pairs: args.max_pairs,
-        promote: args.promote,
-        ..args.bounds.sprt()?.into()
-    };
-    let mut spec = default_spec(args.players.players()?, Goal::Sprt(goal));
-    let book = args.conditions.apply(&mut spec)?;
-    start(context, spec, book, args.play).await
+    duel(context, Goal::Sprt(args.test.goal()?), args.duel).await
 }
 
 pub(super) async fn measure(context: &Context, args: MatchArgs) -> Result {
     let goal = v1::MatchGoal { pairs: args.pairs, margin: args.margin };
-    let mut spec = default_spec(args.players.players()?, Goal::Match(goal));
-    let book = args.conditions.apply(&mut spec)?;
-    start(context, spec, book, args.play).await
+    duel(context, Goal::Match(goal), args.duel).await
+}
+
+async fn duel(context: &Context, goal: Goal, args: DuelArgs) -> Result {
+    let (draft, play) = args.draft(goal)?;
+    draft.start(&context.link, context.output, play).await
+}
+
+pub(super) async fn tournament(context: &Context, args: TournamentArgs) -> Result {
+    let goal = v1::TournamentGoal { pairs: args.pairs, gauntlet: args.gauntlet };
+    let (mut draft, (entries, shared)) =
+        (Draft::new(Goal::Tournament(goal)), args.field.entries()?);
+    draft.enter_all(entries, &shared)?;
+    draft.apply(&args.conditions)?;
+    draft.start(&context.link, context.output, args.play).await
 }
 
 pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
-    let original = context.link.run(args.run).await?.spec.unwrap_or_default();
-    let mut spec = v1::RunSpec { seed: None, build: None, ..original };
+    let original = context.link.run(args.run).await?;
+    let author = Author::of(&context.link, &original).await?;
+    let mut spec = v1::RunSpec {
+        seed: None,
+        build: None,
+        first_opening: 0,
+        ..original.spec.unwrap_or_default()
+    };
+    let (kind, own) = (spec.kind(), vec![args.sides.dev, args.sides.base]);
     match &mut spec.goal {
         Some(Goal::Sprt(goal)) => goal.promote = args.promote,
-        _ if args.promote => return Err(Failure::usage("--promote needs a test, not a match")),
+        Some(Goal::Tune(goal)) if own.iter().all(|side| *side == Thinking::default()) => {
+            // The first tune's result keeps its name.
+            goal.save.clear();
+            match &mut goal.verify {
+                Some(test) => test.promote = args.promote,
+                None if args.promote => {
+                    return Err(Failure::usage("--promote needs a tune that is verified"));
+                }
+                None => {}
+            }
+        }
+        _ if args.promote => {
+            return Err(Failure::usage(format!("--promote needs a test, not a {kind}")));
+        }
+        Some(Goal::Match(_)) => {}
+        _ if own.iter().any(|side| *side != Thinking::default()) => {
+            return Err(Failure::usage(format!("a {kind} has no dev and base to set apart")));
+        }
         _ => {}
     }
-    let book = args.conditions.apply(&mut spec)?;
-    start(context, spec, book, args.play).await
+    let mut draft = Draft::of(spec, author);
+    draft.own = own;
+    draft.apply(&args.conditions)?;
+    draft.start(&context.link, context.output, args.play).await
 }
 
 pub(super) async fn submit(context: &Context, args: SubmitArgs) -> Result {
-    let mut request = SpecFile::read(&args.file)?;
-    let mut spec = default_spec(request.players, request.goal);
-    let mut required = request.book;
-    if let Some((checksum, name)) = &required
-        && conditions::has_blob(&context.link, *checksum).await?
-    {
-        let checksum = <[u8; 32]>::from(*checksum).to_vec();
-        spec.book = Some(v1::Book { checksum, name: name.clone(), ..v1::Book::default() });
-        (request.conditions.book, required) = (None, None);
-    }
-    let book =
-        request.conditions.apply(&mut spec).map_err(|failure| failure.at(args.file.display()))?;
-    if let Some((checksum, name)) = required
-        && checksum != book.as_ref().map_or_else(|| Book::builtin().checksum(), Book::checksum)
-    {
-        let cause = format!("the book {name} here is not the one that book_checksum names");
-        return Err(Failure::new(cause).at(args.file.display()));
-    }
-    let here = context.link.server().await?.build.unwrap_or_default();
-    if request.build.is_some_and(|build| build != hex::encode(&here.fingerprint)) {
-        terminal::warn(&[format!(
-            "the spec is from another build than {}; its games will differ",
-            here.label()
-        )]);
-    }
-    start(context, spec, book, args.play).await
-}
-
-async fn start(context: &Context, spec: v1::RunSpec, book: Option<Book>, play: PlayArgs) -> Result {
-    let link = &context.link;
-    if let Some(book) = book {
-        conditions::upload(link, book).await?;
-    }
-    let part = Part::player(link, play, &spec).await?;
-    let request_id = format!("{:016x}", getrandom::u64().map_err(Failure::new)?);
-    let request = v1::SubmitRunRequest { spec: Some(spec), attached: part.attached, request_id };
-    let run = link.call(async |client| client.runs().submit_run(request.clone()).await).await?;
-    terminal::note(&report::introduction(&run));
-    part.follow(link, context.output, run).await
+    let draft = spec_file::read(&args.file, &context.link).await?;
+    draft.start(&context.link, context.output, args.play).await
 }

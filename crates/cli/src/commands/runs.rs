@@ -2,13 +2,11 @@
 
 use clap::Args;
 use rokade_proto::v1;
-use tonic::Response;
 
 use super::Context;
 use crate::failure::{Failure, Result};
 use crate::follow::Part;
-use crate::spec_file::SpecFile;
-use crate::{report, terminal};
+use crate::{report, spec_file, terminal};
 
 const LINES_SHOWN: usize = 30;
 
@@ -57,7 +55,7 @@ pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
 }
 
 pub(super) async fn show(context: &Context, id: u64) -> Result {
-    report::emit(context.output, &context.link.run(id).await?)
+    report::emit(&context.link, context.output, &context.link.run(id).await?).await
 }
 
 pub(super) async fn wait(context: &Context, args: WaitArgs) -> Result {
@@ -69,9 +67,12 @@ pub(super) async fn spec(context: &Context, id: u64) -> Result {
     let spec = context.link.run(id).await?.spec.unwrap_or_default();
     let mut values = Vec::new();
     for player in &spec.players {
-        values.push(stored_values(context, player).await?);
+        values.push(match player.external() {
+            Some(_) => v1::ParameterValues::default(),
+            None => stored_values(context, player).await?,
+        });
     }
-    let file = SpecFile::of(&spec, &values)?;
+    let file = spec_file::document(&spec, &values)?;
     if context.output.json {
         return terminal::print_document(
             &(serde_json::to_string_pretty(&file).map_err(Failure::new)? + "\n"),
@@ -85,9 +86,5 @@ pub(super) async fn stored_values(
     context: &Context,
     player: &v1::Player,
 ) -> Result<v1::ParameterValues> {
-    Ok(v1::ParameterValues::from_blob(&blob(context, player.parameters()?).await?)?)
-}
-
-pub(super) async fn blob(context: &Context, digest: rokade_arena::Digest) -> Result<Vec<u8>> {
-    context.link.call(async |client| client.blob(digest, drop).await.map(Response::new)).await
+    Ok(v1::ParameterValues::from_blob(&context.link.blob(player.parameters()?).await?)?)
 }

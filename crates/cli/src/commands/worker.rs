@@ -10,6 +10,7 @@ use rokade_worker::Config;
 
 use crate::args::Common;
 use crate::failure::{Failure, Result};
+use crate::follow::TableArgs;
 use crate::link::Link;
 use crate::{machine, terminal};
 
@@ -29,6 +30,12 @@ pub(crate) struct WorkerArgs {
     /// The name under which its record is kept [default: the host's, and a suffix that it keeps]
     #[arg(long, env = "ROKADE_NAME")]
     name: Option<String>,
+    /// Build and run the engines that users submit. They can do all that this account can
+    #[arg(long, env = "ROKADE_ALLOW_EXTERNAL")]
+    #[arg(value_parser = clap::builder::FalseyValueParser::new())]
+    allow_external: bool,
+    #[command(flatten)]
+    tables: TableArgs,
 }
 
 pub(super) async fn run(common: &Common, args: WorkerArgs) -> Result {
@@ -39,7 +46,7 @@ pub(super) async fn run(common: &Common, args: WorkerArgs) -> Result {
     }
     let (link, stop) = (Link::new(common, LocalToken::Worker)?, machine::interruption());
     // A worker can do without its folder: it then caches nothing.
-    let home = link.folder.create().ok().map(|()| link.folder.path().join("worker"));
+    let home = link.folder.create().ok().map(|()| link.worker_home());
     let (name, _held) = match args.name {
         Some(name) => (name, None),
         None => free_name(home.as_deref()),
@@ -49,6 +56,8 @@ pub(super) async fn run(common: &Common, args: WorkerArgs) -> Result {
         Config::new(name, cores, args.memory.unwrap_or_else(machine::memory_for_hash_mb));
     config.host = machine::host_name();
     config.cache = home.map(|home| home.join("cache"));
+    config.allow_external = args.allow_external;
+    args.tables.configure(&mut config)?;
     config.calibrate = cores <= machine::cores();
     if !config.calibrate {
         let most = machine::cores();

@@ -99,11 +99,20 @@ fn table(workers: &[v1::Worker]) -> String {
             worker.nps.map_or_else(|| "-".to_owned(), |nps| format!("{:.2}", nps as f64 / 1e6)),
             worker.pairs.to_string(),
             worker.build.clone().unwrap_or_default().label(),
+            if worker.allow_external { worker.platform.clone() } else { "-".to_owned() },
+            if worker.syzygy_pieces > 0 {
+                worker.syzygy_pieces.to_string()
+            } else {
+                "-".to_owned()
+            },
             format!("{}{reason}", state(worker)),
         ]
     };
     listing(
-        ["Worker", "Name", "User", "Cores", "Mnps", "Pairs", "Build", "State"],
+        [
+            "Worker", "Name", "User", "Cores", "Mnps", "Pairs", "Build", "External", "Syzygy",
+            "State",
+        ],
         workers.iter().map(row),
     )
 }
@@ -121,6 +130,8 @@ fn json(worker: &v1::Worker) -> Value {
         "pairs": worker.pairs,
         "host": worker.host,
         "platform": worker.platform,
+        "allow_external": worker.allow_external,
+        "syzygy_pieces": Some(worker.syzygy_pieces).filter(|&pieces| pieces > 0),
         "build": worker.build.as_ref().map(build_json),
         "seen_at": timestamp(worker.seen_at),
     })

@@ -1,45 +1,38 @@
 //! A run in a few lines that suit a commit message, and in one line of a list.
 
 use rokade_arena::Adjudication;
-use rokade_proto::v1::{self, Promotion, Reason};
+use rokade_proto::v1::{self, Promotion, Reason, run_spec::Goal};
 
-use super::figures::{Figures, bounds, kind, word};
+use super::figures::{Figures, bounds, clock_factors, goal, has_elo, kind, unit, word};
+use super::standings::Standings;
+use super::{incidents, players};
 use crate::conditions::OrOff;
 use crate::terminal::{self, plain};
-
-const DIFFERENCES_SHOWN: usize = 6;
 
 pub(super) fn result(run: &v1::Run) -> String {
     let (spec, tally) =
         (run.spec.clone().unwrap_or_default(), run.tally.clone().unwrap_or_default());
-    let row = |heading: &str, text: String| [heading.to_owned(), text];
     let mut rows = vec![row("Result", outcome(run))];
-    rows.extend(Figures::of(run).rows());
-    rows.push(row(
-        "Games",
-        format!("{} won, {} lost, {} drawn", tally.wins, tally.losses, tally.draws),
-    ));
-    for (heading, dev, base) in [
-        ("Flags", tally.time_losses, tally.opponent_time_losses),
-        ("Crashes", tally.crashes, tally.opponent_crashes),
-    ] {
-        rows.extend((dev + base > 0).then(|| row(heading, format!("dev {dev}, base {base}"))));
+    let standings = Standings::of(run);
+    if has_elo(run) {
+        rows.extend(Figures::of(run).rows());
+        let (wins, losses, draws) = (tally.wins, tally.losses, tally.draws);
+        rows.push(row("Games", format!("{wins} won, {losses} lost, {draws} drawn")));
+    } else if let Some(standings) = &standings {
+        rows.extend(rows_under("Ratings", standings.table().lines().map(String::from)));
+        rows.push(row("Pairs", format!("{} of a {}", tally.to_penta().pairs(), goal_text(run))));
+    } else {
+        rows.push(row("Played", format!("{} of {}", tally.to_penta().pairs(), budget(run))));
     }
-    rows.extend(
-        spec.players.iter().zip(["Dev", "Base"]).map(|(p, heading)| row(heading, p.label.clone())),
-    );
-    let mut changes: Vec<_> = (run.differences.iter().take(DIFFERENCES_SHOWN))
-        .map(|d| format!("{} {} -> {}", d.name, d.base, d.dev))
-        .collect();
-    if run.differences.len() > DIFFERENCES_SHOWN {
-        changes.push(format!("and {} more", run.differences.len() - DIFFERENCES_SHOWN));
-    }
-    rows.extend(
-        changes.into_iter().enumerate().map(|(at, c)| row(if at == 0 { "Change" } else { "" }, c)),
-    );
+    rows.extend(incidents::forfeit_rows(run));
+    rows.extend(players::rows(run));
     rows.push(row("Play", conditions(&spec)));
     if let Some(book) = &spec.book {
-        let order = if spec.order() == v1::Order::Sequential { " in order" } else { "" };
+        let mut order =
+            if spec.order() == v1::Order::Sequential { " in order" } else { "" }.to_owned();
+        if spec.first_opening > 0 {
+            order += &format!(", after the first {}", spec.first_opening);
+        }
         rows.push(row(
             "Book",
             format!("{} ({} openings{order}), seed {}", book.name, book.openings, spec.seed()),
@@ -47,26 +40,88 @@ pub(super) fn result(run: &v1::Run) -> String {
     }
     let name = if spec.name.is_empty() { String::new() } else { format!(" \"{}\"", spec.name) };
     let repeatable = if run.reproducible { "reproducible" } else { "not reproducible" };
-    let build = spec.build.unwrap_or_default().label();
+    let build = spec.build.clone().unwrap_or_default().label();
     rows.push(row("Run", format!("{}{name}, {repeatable}, Rokade {build}", run.id)));
+    rows.extend(notes(run, &spec).into_iter().map(|note| row("Note", note)));
+    rows.extend(run.warnings.iter().map(|warning| row("Warning", warning.clone())));
+    terminal::table(rows) + &incidents::text(run)
+}
+
+fn notes(run: &v1::Run, spec: &v1::RunSpec) -> Vec<String> {
     let promotion = match run.promotion() {
         Promotion::Promoted => Some("dev is the new baseline"),
         Promotion::BaselineMoved => Some("dev was not promoted: the baseline moved during the run"),
         Promotion::Unspecified => None,
     };
     let pruned = run.pruned.then_some("its games were pruned");
-    rows.extend(promotion.into_iter().chain(pruned).map(|note| row("Note", note.to_owned())));
-    rows.extend(run.warnings.iter().map(|warning| row("Warning", warning.clone())));
-    terminal::table(rows)
+    let idle = run.activity.as_ref().map(|activity| activity.idle_cores).filter(|&cores| cores > 0);
+    let idle = idle.map(|cores| {
+        format!("its lag leaves {cores} cores idle; a tune with a larger --lag can use them")
+    });
+    let saved = spec.tune().filter(|_| run.saved);
+    let saved = saved.map(|goal| format!("the result is saved as {}", goal.save));
+    let scaled = clock_factors(run).filter(|&factors| factors != [1.0; 2]).map(|[least, most]| {
+        format!("clocks were scaled to its workers' speed, by {least:.2} to {most:.2}")
+    });
+    let exportable = matches!(spec.goal, Some(Goal::Datagen(_))) && !run.pruned;
+    let export =
+        exportable.then(|| format!("`rokade export {} --out FILE` writes its positions", run.id));
+    let stopped = spec
+        .tune()
+        .filter(|_| run.state() == v1::RunState::Stopped)
+        .map(|_| format!("`rokade verify {}` tests its values so far", run.id));
+    let fixed = promotion.into_iter().chain(pruned).map(String::from);
+    fixed.chain([scaled, idle, saved, stopped, export].into_iter().flatten()).collect()
+}
+
+pub(super) fn row(heading: &str, text: String) -> [String; 2] {
+    [heading.to_owned(), text]
+}
+
+/// Rows of which only the first has the heading.
+pub(super) fn rows_under(
+    heading: &str,
+    texts: impl IntoIterator<Item = String>,
+) -> Vec<[String; 2]> {
+    let headings = [heading].into_iter().chain(std::iter::repeat(""));
+    headings.zip(texts).map(|(heading, text)| row(heading, text)).collect()
 }
 
 /// What is said when a run starts.
 pub(crate) fn introduction(run: &v1::Run) -> String {
     let spec = run.spec.clone().unwrap_or_default();
-    let goal = Figures::of(run)
-        .sprt
-        .map_or_else(|| "match".to_owned(), |sprt| format!("SPRT {}", bounds(&sprt)));
-    format!("Run {}: {}; {goal}; {}", run.id, pairing(&spec), conditions(&spec))
+    format!("Run {}: {}; {}; {}", run.id, pairing(&spec), goal_text(run), conditions(&spec))
+}
+
+fn goal_text(run: &v1::Run) -> String {
+    match (Figures::of(run).sprt, goal(run)) {
+        (Some(sprt), _) => format!("SPRT {}", bounds(&sprt)),
+        (_, Some(Goal::Tournament(goal))) => {
+            let form = if goal.gauntlet { "gauntlet" } else { "round-robin" };
+            format!("{form} with {} for each pairing", pairs(goal.pairs))
+        }
+        (_, Some(Goal::Tune(_) | Goal::Datagen(_))) => format!("{} of {}", kind(run), budget(run)),
+        _ => kind(run).to_owned(),
+    }
+}
+
+/// What a tune or a datagen is to play.
+fn budget(run: &v1::Run) -> String {
+    match goal(run) {
+        Some(Goal::Tune(goal)) => {
+            let segments: Vec<_> = goal.segments.iter().map(u64::to_string).collect();
+            format!("{} pairs, with a lag of {}", segments.join(" + "), goal.lag)
+        }
+        _ => format!(
+            "{} {}",
+            run.spec.as_ref().and_then(v1::RunSpec::pair_limit).unwrap_or(0),
+            unit(run)
+        ),
+    }
+}
+
+fn pairs(count: u64) -> String {
+    format!("{count} pair{}", if count == 1 { "" } else { "s" })
 }
 
 pub(crate) fn listing(runs: &[v1::Run]) -> String {
@@ -79,7 +134,7 @@ pub(crate) fn listing(runs: &[v1::Run]) -> String {
             kind(run).to_owned(),
             state.unwrap_or_else(|| self::state(run)) + if run.flagged { " (flagged)" } else { "" },
             figures.penta.pairs().to_string(),
-            figures.elo(),
+            Standings::of(run).map_or_else(|| figures.elo(), |standings| standings.summary()),
             figures.llr_text(),
             run.user.clone(),
             name,
@@ -92,7 +147,14 @@ pub(crate) fn listing(runs: &[v1::Run]) -> String {
 }
 
 fn pairing(spec: &v1::RunSpec) -> String {
-    spec.players.iter().map(|player| player.label.as_str()).collect::<Vec<_>>().join(" against ")
+    let each = |text: fn(&v1::Player) -> &str| spec.players.iter().map(text).collect::<Vec<_>>();
+    match spec.goal {
+        Some(Goal::Tournament(_)) => each(|player| &player.name).join(", "),
+        Some(Goal::Tune(_) | Goal::Datagen(_)) => {
+            each(|player| &player.label).into_iter().take(1).collect()
+        }
+        _ => each(|player| &player.label).join(" against "),
+    }
 }
 
 fn state(run: &v1::Run) -> String {
@@ -110,7 +172,11 @@ fn outcome(run: &v1::Run) -> String {
         _ if !waiting_for.is_empty() => format!("waiting for {waiting_for}"),
         Reason::NoDifference => "no difference in play".to_owned(),
         Reason::OutOfOpenings => "its book has no more distinct openings".to_owned(),
+        Reason::Forfeits => "base forfeited most of its games".to_owned(),
         Reason::Interrupted => "interrupted".to_owned(),
+        _ if run.verification.is_some() => {
+            format!("its result is tested in run {}", run.verification())
+        }
         Reason::PairLimit if verdict(run).is_some() => "it reached its limit of pairs".to_owned(),
         Reason::ByHand if verdict(run).is_some() => "stopped by hand".to_owned(),
         _ => String::new(),
@@ -120,23 +186,22 @@ fn outcome(run: &v1::Run) -> String {
 }
 
 fn conditions(spec: &v1::RunSpec) -> String {
-    let describe = |player: &v1::Player| {
-        let limit = player.to_limit().map(|limit| limit.to_string()).unwrap_or_default();
-        let threads = if player.threads > 1 {
-            format!(", {} threads", player.threads)
-        } else {
-            String::new()
-        };
-        format!("{limit}{threads}, {} MB hash", player.hash_mb)
-    };
-    let mut sides: Vec<_> = spec.players.iter().map(describe).collect();
+    let mut sides: Vec<_> = spec.players.iter().map(players::thinking).collect();
     sides.dedup();
-    let mut text = sides.join(" against ");
-    let rules = spec.adjudication.unwrap_or_default().try_into();
-    if let Some(Adjudication { resign, draw }) =
-        rules.ok().filter(|rules| *rules != Adjudication::default())
-    {
-        text += &format!(", resign {}, draw {}", OrOff(resign), OrOff(draw));
+    let mut text = match spec.goal {
+        Some(Goal::Tournament(_)) if sides.len() > 1 => {
+            "the players' own limits and sizes".to_owned()
+        }
+        _ => sides.join(" against "),
+    };
+    let Ok(rules) = Adjudication::try_from(spec.adjudication.unwrap_or_default()) else {
+        return text;
+    };
+    if (Adjudication { syzygy_pieces: None, ..rules }) != Adjudication::default() {
+        text += &format!(", resign {}, draw {}", OrOff(rules.resign), OrOff(rules.draw));
+    }
+    if let Some(pieces) = rules.syzygy_pieces {
+        text += &format!(", Syzygy for {pieces} pieces");
     }
     text
 }

@@ -21,7 +21,12 @@ impl Figures {
             Some(Goal::Sprt(goal)) => Sprt::try_from(&goal).ok(),
             _ => None,
         };
-        Self::new(run.tally.clone().unwrap_or_default().to_penta(), sprt)
+        let figures = Self::new(run.tally.clone().unwrap_or_default().to_penta(), sprt);
+        if has_elo(run) {
+            figures
+        } else {
+            Self { estimate: Estimate::of(&Penta::default()), ..figures }
+        }
     }
 
     /// Such as `+12.3 ± 4.5`.
@@ -81,11 +86,25 @@ impl Figures {
 }
 
 pub(super) fn goal(run: &v1::Run) -> Option<Goal> {
-    run.spec.as_ref()?.goal
+    run.spec.as_ref()?.goal.clone()
 }
 
 pub(super) fn kind(run: &v1::Run) -> &'static str {
-    if matches!(goal(run), Some(Goal::Sprt(_))) { "sprt" } else { "match" }
+    run.spec.as_ref().map_or("unknown", v1::RunSpec::kind)
+}
+
+/// Whether the run's tally measures dev against base.
+pub(super) fn has_elo(run: &v1::Run) -> bool {
+    matches!(goal(run), Some(Goal::Sprt(_) | Goal::Match(_)))
+}
+
+/// What the run counts.
+pub(super) fn unit(run: &v1::Run) -> &'static str {
+    if matches!(goal(run), Some(Goal::Datagen(_))) { "games" } else { "pairs" }
+}
+
+pub(super) fn games_per_pair(run: &v1::Run) -> f64 {
+    if unit(run) == "games" { 1.0 } else { 2.0 }
 }
 
 /// Such as `[0, 5] nElo`.
@@ -93,7 +112,7 @@ pub(super) fn bounds(sprt: &Sprt) -> String {
     format!("[{}, {}] {}", sprt.elo0(), sprt.elo1(), sprt.model().unit())
 }
 
-fn with_margin(value: Option<f64>, margin: Option<f64>) -> String {
+pub(super) fn with_margin(value: Option<f64>, margin: Option<f64>) -> String {
     match (value, margin) {
         (Some(value), Some(margin)) => format!("{value:+.1} ± {margin:.1}"),
         (Some(value), None) => format!("{value:+.1} ± ?"),
@@ -109,4 +128,13 @@ pub(crate) fn word(name: &str, prefix: &str) -> Option<String> {
 /// Seconds since 1970 in RFC 3339.
 pub(crate) fn timestamp(seconds: i64) -> String {
     jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()
+}
+
+/// The least and the greatest factor by which its workers' wall clocks were scaled.
+pub(super) fn clock_factors(run: &v1::Run) -> Option<[f64; 2]> {
+    let scaling = run.clock_scaling?;
+    Some(
+        [scaling.least_permille, scaling.most_permille]
+            .map(|permille| f64::from(permille) / 1000.0),
+    )
 }

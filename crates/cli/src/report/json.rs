@@ -4,7 +4,9 @@ use rokade_arena::Adjudication;
 use rokade_proto::v1::{self, run_spec::Goal};
 use serde_json::{Value, json};
 
-use super::figures::{Figures, goal, kind, timestamp, word};
+use super::figures::{Figures, clock_factors, goal, kind, timestamp, word};
+use super::standings::Standings;
+use super::{incidents, players, tune};
 use crate::conditions::Order;
 
 pub(crate) fn run(run: &v1::Run) -> Value {
@@ -13,7 +15,7 @@ pub(crate) fn run(run: &v1::Run) -> Value {
     let (max_pairs, margin) = match goal(run) {
         Some(Goal::Sprt(goal)) => (goal.max_pairs, None),
         Some(Goal::Match(goal)) => (goal.pairs, goal.margin),
-        None => (None, None),
+        _ => (spec.pair_limit(), None),
     };
     let rules = spec.adjudication.and_then(|rules| Adjudication::try_from(rules).ok());
     let identity = json!({
@@ -32,17 +34,31 @@ pub(crate) fn run(run: &v1::Run) -> Value {
         "wins": tally.wins,
         "losses": tally.losses,
         "draws": tally.draws,
-        "time_losses": tally.time_losses,
-        "crashes": tally.crashes,
-        "base_time_losses": tally.opponent_time_losses,
-        "base_crashes": tally.opponent_crashes,
+        "time_losses": tally.forfeits.unwrap_or_default().time,
+        "crashes": tally.forfeits.unwrap_or_default().failures(),
+        "base_time_losses": tally.opponent_forfeits.unwrap_or_default().time,
+        "base_crashes": tally.opponent_forfeits.unwrap_or_default().failures(),
+        "forfeits": incidents::forfeits_json(tally.forfeits.unwrap_or_default()),
+        "base_forfeits": incidents::forfeits_json(tally.opponent_forfeits.unwrap_or_default()),
+        "incidents": incidents::json(run),
+        "setup_failure": run.setup_failure.as_ref().map(|failure| {
+            json!({"worker": failure.worker, "error": failure.error, "log": failure.log})
+        }),
+        "tournament": Standings::of(run).map(|standings| standings.json()),
+        "tune": spec.tune().map(|goal| tune::json(goal, run.saved,  None)),
+        "verification": run.verification.map(|id| json!({"id": id})),
         "mirrored_pairs": tally.mirrored,
         "max_pairs": max_pairs,
         "margin": margin,
         "priority": spec.priority,
-        "players": spec.players.iter().map(player).collect::<Value>(),
+    });
+    let setting = json!({
+        "players": spec.players.iter().map(players::json).collect::<Value>(),
         "differences": run.differences.iter()
             .map(|d| json!({"name": d.name, "dev": d.dev, "base": d.base}))
+            .collect::<Value>(),
+        "option_differences": players::option_differences(&spec).into_iter()
+            .map(|(name, dev, base)| json!({"name": name, "dev": dev, "base": base}))
             .collect::<Value>(),
         "book": spec.book.as_ref().map(|book| json!({
             "name": book.name,
@@ -51,9 +67,12 @@ pub(crate) fn run(run: &v1::Run) -> Value {
             "checksum": hex::encode(&book.checksum),
         })),
         "order": Order::from(spec.order()),
+        "first_opening": spec.first_opening,
         "resign": rules.and_then(|rules| rules.resign).map(|rule| rule.to_string()),
         "draw": rules.and_then(|rules| rules.draw).map(|rule| rule.to_string()),
-        "reference_nps": spec.reference_nps,
+        "syzygy_pieces": rules.and_then(|rules| rules.syzygy_pieces),
+        "reference_nps": spec.reference_nps.or(run.clock_scaling.map(|it| it.reference_nps)),
+        "clock_factors": clock_factors(run),
         "build": spec.build.as_ref().map(build),
         "promotion": word(run.promotion().as_str_name(), "PROMOTION_"),
         "warnings": run.warnings,
@@ -62,24 +81,16 @@ pub(crate) fn run(run: &v1::Run) -> Value {
         "activity": run.activity.as_ref().map(|activity| json!({
             "workers": activity.workers,
             "games_per_second": activity.games_per_second,
+            "idle_cores": activity.idle_cores,
             "waiting_for": Some(&activity.waiting_for).filter(|what| !what.is_empty()),
         })),
         "created_at": timestamp(run.created_at),
         "ended_at": run.ended_at.map(timestamp),
     });
     let fields = |part| if let Value::Object(fields) = part { fields } else { Default::default() };
-    Value::Object([identity, Figures::of(run).json(), rest].into_iter().flat_map(fields).collect())
-}
-
-fn player(player: &v1::Player) -> Value {
-    json!({
-        "name": player.name,
-        "label": player.label,
-        "parameters": player.parameters().ok().map(|digest| digest.to_string()),
-        "limit": player.to_limit().ok().map(|limit| limit.to_string()),
-        "threads": player.threads,
-        "hash_mb": player.hash_mb,
-    })
+    Value::Object(
+        [identity, Figures::of(run).json(), rest, setting].into_iter().flat_map(fields).collect(),
+    )
 }
 
 pub(crate) fn build(build: &v1::Build) -> Value {

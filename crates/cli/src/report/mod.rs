@@ -2,8 +2,13 @@
 
 mod block;
 mod figures;
+pub(crate) mod fit;
+mod incidents;
 mod json;
+mod players;
 mod progress;
+mod standings;
+mod tune;
 
 use rokade_proto::v1;
 
@@ -11,9 +16,29 @@ pub(crate) use self::block::{introduction, listing};
 pub(crate) use self::figures::{Figures, timestamp, word};
 pub(crate) use self::json::{build as build_json, run as json};
 pub(crate) use self::progress::Progress;
+pub(crate) use self::tune::values as tuned_values;
 use crate::failure::Result;
+use crate::link::Link;
 use crate::terminal::Output;
 
-pub(crate) fn emit(output: Output, run: &v1::Run) -> Result {
-    output.emit(|| json(run), || block::result(run))
+/// A run; if it is a tune, with its parameters and its verification.
+pub(crate) async fn emit(link: &Link, output: Output, run: &v1::Run) -> Result {
+    let Some(goal) = run.spec.as_ref().and_then(v1::RunSpec::tune) else {
+        return output.emit(|| json(run), || block::result(run));
+    };
+    let tune = link.tune(run.id).await?;
+    let verification = match run.verification {
+        Some(id) => Some(link.run(id).await?),
+        None => None,
+    };
+    let document = || {
+        let mut document = json(run);
+        document["tune"] = tune::json(goal, run.saved, Some(&tune));
+        document["verification"] = verification.as_ref().map(json).into();
+        document
+    };
+    output.emit(document, || {
+        let test = verification.as_ref().map(|test| format!("\n{}", block::result(test)));
+        format!("{}\n{}{}", block::result(run), tune::table(goal, &tune), test.unwrap_or_default())
+    })
 }

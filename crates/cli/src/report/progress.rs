@@ -1,12 +1,15 @@
 //! The line that shows how a run is going.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use console::{Term, truncate_str};
 use indicatif::HumanDuration;
 use rokade_proto::v1::{self, RunState, run_spec::Goal};
 
-use super::figures::{Figures, goal};
+use super::figures::{Figures, games_per_pair, goal, has_elo, unit};
+use super::standings::Standings;
 use crate::terminal::{self, plain};
 
 /// Between lines in a log.
@@ -21,26 +24,37 @@ pub(crate) struct Progress {
     drawn: bool,
     logged: Instant,
     said: String,
+    /// The builds under way on this machine, if it plays.
+    building: Option<Arc<AtomicUsize>>,
 }
 
 impl Progress {
-    pub fn new() -> Self {
+    pub fn new(building: Option<Arc<AtomicUsize>>) -> Self {
         let terminal =
             Some(Term::buffered_stderr()).filter(|term| term.is_term() && !console::is_dumb());
-        Self { terminal, drawn: false, logged: Instant::now(), said: String::new() }
+        Self { terminal, drawn: false, logged: Instant::now(), said: String::new(), building }
     }
 
     pub fn show(&mut self, run: &v1::Run) {
         let figures = Figures::of(run);
         let waiting_for = run.activity.as_ref().map_or("", |activity| &activity.waiting_for);
+        let building = self.building.as_ref().is_some_and(|builds| builds.load(Relaxed) > 0);
         let status = match run.state() {
             state if state.has_ended() => return,
             RunState::Paused => format!("paused; `rokade resume {}` goes on with it", run.id),
+            _ if building => "building its engines".to_owned(),
             _ if !waiting_for.is_empty() => format!("waiting for {waiting_for}"),
             _ => pace(run, &figures),
         };
-        let line =
-            plain(&format!("{} pairs  Elo {}  {status}", figures.penta.pairs(), figures.elo()));
+        let elo = match Standings::of(run) {
+            Some(standings) => standings.summary(),
+            None if has_elo(run) => format!("Elo {}", figures.elo()),
+            None => String::new(),
+        };
+        let parts = [format!("{} {}", figures.penta.pairs(), unit(run)), elo, status.clone()];
+        let line = plain(
+            &parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  "),
+        );
         let llr = figures.sprt.map(|sprt| (figures.llr_text(), sprt.llr_bounds()));
         if let Some(term) = &self.terminal {
             let width = usize::from(term.size().1).max(2) - 1;
@@ -59,7 +73,10 @@ impl Progress {
                 }
             };
             self.draw(Some([&top, &line].map(|text| truncate_str(text, width, "…").into_owned())));
-        } else if run.state() == RunState::Paused || (!waiting_for.is_empty() && self.is_due()) {
+        } else if run.state() == RunState::Paused
+            || building
+            || (!waiting_for.is_empty() && self.is_due())
+        {
             self.say(&format!("Run {} is {status}", run.id));
         } else if self.is_due() {
             let llr =
@@ -119,7 +136,7 @@ fn pace(run: &v1::Run, figures: &Figures) -> String {
         return if figures.penta.pairs() == 0 { "starting" } else { "" }.to_owned();
     }
     let left = pairs_left(run, figures)
-        .and_then(|left| Duration::try_from_secs_f64(2.0 * left / speed).ok());
+        .and_then(|left| Duration::try_from_secs_f64(games_per_pair(run) * left / speed).ok());
     let left = left
         .map(|left| format!("  about {} left", HumanDuration(left.max(Duration::from_secs(1)))));
     let digits = if speed < 10.0 { 2 } else { 0 };
@@ -136,6 +153,7 @@ fn pairs_left(run: &v1::Run, figures: &Figures) -> Option<f64> {
                 figures.estimate.elo_margin.zip(goal.margin).map(|(now, wanted)| now / wanted);
             (goal.pairs, ratio.map(|ratio| played * (ratio * ratio - 1.0)))
         }
+        _ => (run.spec.as_ref()?.pair_limit(), None),
     };
     let to_limit = limit.map(|limit| limit as f64 - played);
     to_limit.into_iter().chain(expected).reduce(f64::min).map(|left| left.max(0.0))

@@ -25,7 +25,12 @@ impl Core {
             let (games_per_second, waiting_for) = (speed(run, now), waiting_for(run, &activity));
             all.insert(
                 id,
-                v1::Activity { workers: activity.workers, games_per_second, waiting_for },
+                v1::Activity {
+                    workers: activity.workers,
+                    games_per_second,
+                    waiting_for,
+                    idle_cores: activity.idle_cores,
+                },
             );
 
             run.abandoned = alone.then(|| run.abandoned.unwrap_or(now));
@@ -53,28 +58,31 @@ fn speed(run: &mut ActiveRun, now: Duration) -> f64 {
     }
     match run.history.front() {
         Some(&(time, stored)) if time < now => {
-            2.0 * (run.stored - stored) as f64 / (now - time).as_secs_f64()
+            let games = if run.context.blank_job.single_games { 1.0 } else { 2.0 };
+            games * (run.stored - stored) as f64 / (now - time).as_secs_f64()
         }
         _ => 0.0,
     }
 }
 
 fn waiting_for(run: &ActiveRun, activity: &Activity) -> String {
-    let players = &run.context.players;
+    let context = &run.context;
     match &activity.obstacle {
         _ if activity.auditing => "audits of its pairs".to_owned(),
         None if activity.workers == 0 && run.started => "its turn".to_owned(),
         None => String::new(),
         Some(Obstacle::NoWorkers) => "a worker".to_owned(),
-        Some(Obstacle::OtherBuild) => format!("a worker with build {}", run.context.build.label()),
-        Some(Obstacle::TooFewCores) => {
-            format!("a worker with {} cores", players.iter().map(|p| p.threads).max().unwrap_or(1))
+        Some(Obstacle::OtherBuild) => format!("a worker with build {}", context.build.label()),
+        Some(Obstacle::ExternalNotAllowed) => "a worker with --allow-external".to_owned(),
+        Some(Obstacle::OtherPlatform) => {
+            format!("a worker on {} with --allow-external", context.platform().unwrap_or_default())
         }
+        Some(Obstacle::NoTables) => {
+            format!("a worker with --syzygy tables for {} pieces", context.extras().syzygy_pieces)
+        }
+        Some(Obstacle::TooFewCores) => format!("a worker with {} cores", context.threads()),
         Some(Obstacle::TooLittleMemory) => {
-            format!(
-                "a worker with {} MB for hash",
-                players.iter().map(|p| p.hash_mb).sum::<usize>()
-            )
+            format!("a worker with {} MB for hash", context.memory_mb())
         }
         Some(Obstacle::SetAside(error)) => format!("another worker; one failed with: {error}"),
     }

@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use rokade_arena::Player;
 use rokade_proto::v1::{Promotion, Reason, RunState, Verdict, run_spec::Goal};
 use rokade_scheduler::{Conclusion, Effect, JobId, PairIndex, RunId, SessionId};
 
@@ -10,10 +11,7 @@ use super::{Core, Outbound};
 use crate::error::Result;
 use crate::store::runs::RunRow;
 use crate::ticket::Ticket;
-use crate::{sets, store};
-
-/// Bench speeds within this many thousandths of the reference count as equal to it.
-const SPEED_NOISE_PERMILLE: u64 = 50;
+use crate::{clocks, sets, store};
 
 impl Core {
     pub(super) fn settle(&mut self) -> Result<()> {
@@ -33,6 +31,7 @@ impl Core {
             }
             Effect::Cancel { session, job } => self.send(session, Outbound::Cancel(job)),
             Effect::Progress { run, tally, issued } => {
+                self.count(run, tally.pairs())?;
                 store::tallies::set_standing(&self.db, run, &tally)?;
                 store::runs::set_issued(&self.db, run, issued)?;
             }
@@ -41,12 +40,37 @@ impl Core {
             Effect::Audited { run, pair } => store::pairs::mark_audited(&self.db, run, pair)?,
             Effect::Referee { run, pair } => self.referee(run, pair),
             Effect::Quarantine { worker, fault } => self.expel(worker, &fault.to_string())?,
-            Effect::Refold { run } => {
-                store::pairs::delete_flagged(&self.db, run)?;
-                let progress = store::pairs::progress(&self.db, &store::runs::get(&self.db, run)?)?;
-                self.scheduler.refold(run, progress);
+            Effect::Refold { run } => self.refold(run)?,
+        }
+        Ok(())
+    }
+
+    /// Takes the pairs that are newly counted, up to `end`, into a tune's values or a tournament's standings.
+    fn count(&self, id: RunId, end: u64) -> Result<()> {
+        let context = self.runs.get(&id).map(|run| &run.context);
+        let Some(context) = context.filter(|run| run.tune.is_some() || run.is_tournament) else {
+            return Ok(());
+        };
+        let first = store::tallies::standing(&self.db, id)?.pairs();
+        for pair in store::pairs::outcomes(&self.db, id, first, end)? {
+            match &context.tune {
+                Some(tune) => tune.push(&pair),
+                None => {
+                    let players = context.lineup.players(pair.index.0);
+                    store::tallies::add_to_pairing(&self.db, id, players, &pair.outcome)?
+                }
             }
         }
+        Ok(())
+    }
+
+    fn refold(&mut self, id: RunId) -> Result<()> {
+        let row = store::runs::get(&self.db, id)?;
+        if row.spec.tune().is_some() && row.state.is_active() {
+            return self.reload(&row);
+        }
+        store::pairs::delete_flagged(&self.db, id)?;
+        self.scheduler.refold(id, store::pairs::progress(&self.db, &row)?);
         Ok(())
     }
 
@@ -60,22 +84,18 @@ impl Core {
         let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
         let nps =
             self.links.get(&session).and_then(|link| link.nps).filter(|_| run.context.is_timed());
-        let first_job = !std::mem::replace(&mut run.started, true);
-        run.reference_nps = run.reference_nps.or(nps);
-        let (context, reference_nps) = (Arc::clone(&run.context), run.reference_nps);
-        if first_job {
+        let (before, first_job) = (run.scaling, !std::mem::replace(&mut run.started, true));
+        let time_scale_permille =
+            nps.map_or(0, |nps| clocks::scale(&mut run.scaling, session.worker, nps));
+        let (context, scaling) = (Arc::clone(&run.context), run.scaling);
+        if first_job || scaling != before {
             let mut row = store::runs::get(&self.db, id)?;
             row.enter(RunState::Running, Reason::Unspecified);
-            row.spec.reference_nps = reference_nps;
-            store::runs::update(&self.db, &row)?;
+            store::runs::update(&self.db, &RunRow { scaling, ..row })?;
             self.announce_transition();
         }
-        let ticket = Ticket {
-            job: job.0,
-            run: id.0,
-            pairs: pairs.iter().map(|pair| pair.0).collect(),
-            time_scale_permille: reference_nps.zip(nps).map_or(0, |(r, nps)| time_scale(r, nps)),
-        };
+        let pairs = pairs.iter().map(|pair| pair.0).collect();
+        let ticket = Ticket { job: job.0, run: id.0, pairs, time_scale_permille };
         self.send(session, Outbound::Job(ticket, context));
         Ok(())
     }
@@ -84,14 +104,16 @@ impl Core {
         let mut row = store::runs::get(&self.db, id)?;
         let played_out = row.openings == Some(store::tallies::standing(&self.db, id)?.pairs());
         let (reason, verdict) = match conclusion {
+            _ if row.spec.tune().is_some() => (Reason::PairLimit, Verdict::Unspecified),
             Conclusion::PairLimit | Conclusion::NoDifference
-                if played_out && row.pair_limit() != row.openings =>
+                if played_out && row.spec.pair_limit() != row.openings =>
             {
                 (Reason::OutOfOpenings, Verdict::Inconclusive)
             }
             Conclusion::Accepted => (Reason::BoundCrossed, Verdict::Accepted),
             Conclusion::Rejected => (Reason::BoundCrossed, Verdict::Rejected),
             Conclusion::NoDifference => (Reason::NoDifference, Verdict::Inconclusive),
+            Conclusion::Forfeits => (Reason::Forfeits, Verdict::Inconclusive),
             Conclusion::PairLimit if row.is_test() => (Reason::PairLimit, Verdict::Inconclusive),
             Conclusion::PairLimit => (Reason::PairLimit, Verdict::Unspecified),
             Conclusion::MarginReached => (Reason::MarginReached, Verdict::Unspecified),
@@ -105,17 +127,19 @@ impl Core {
         {
             row.promotion = self.promote(&row)?;
         }
+        self.follow_up(&mut row)?;
         tracing::info!(run = id.0, ?conclusion, "run finished");
         self.deactivate(&row).map(drop)
     }
 
     fn promote(&self, row: &RunRow) -> Result<Promotion> {
         let players = self.runs.get(&row.id).map_or(&[][..], |run| &run.context.players);
-        match (players, sets::baseline(&self.db)) {
+        let sets: Vec<_> = players.iter().filter_map(Player::params).collect();
+        match (&sets[..], sets::baseline(&self.db)) {
             (_, Err(error @ crate::error::Error::Storage(_))) => Err(error),
-            ([dev, base], Ok(baseline)) if base.params == baseline => {
+            ([dev, base], Ok(baseline)) if **base == baseline => {
                 let label = row.spec.players.first().map_or("", |dev| &dev.label);
-                let digest = sets::write(&self.db, &dev.params)?;
+                let digest = sets::write(&self.db, dev)?;
                 store::sets::promote(&self.db, digest, label, Some(row.id), &row.user)?;
                 Ok(Promotion::Promoted)
             }
@@ -141,31 +165,5 @@ impl Core {
         if let Err(error) = started {
             self.scheduler.rule(id, pair, Err(format!("the replay did not start: {error}")));
         }
-    }
-}
-
-/// By how many thousandths a worker's clocks are multiplied: at most ten times either way.
-fn time_scale(reference_nps: u64, nps: u64) -> u32 {
-    let permille = (reference_nps.saturating_mul(1000) / nps.max(1)).clamp(100, 10_000);
-    if permille.abs_diff(1000) <= SPEED_NOISE_PERMILLE { 1000 } else { permille as u32 }
-}
-
-#[cfg(test)]
-mod tests {
-    use rokade_arena::Limit;
-    use rokade_proto::v1;
-
-    use super::time_scale;
-
-    #[test]
-    fn a_worker_of_half_the_reference_speed_gets_twice_the_clock_and_increment() {
-        let clock = |text: &str| Limit::Clock(text.parse().unwrap());
-        let scaled = |nps| {
-            let time_scale_permille = time_scale(2_000_000, nps);
-            v1::Assignment { time_scale_permille, ..Default::default() }.scale(clock("10+0.1"))
-        };
-        assert_eq!(scaled(1_000_000), clock("20+0.2"));
-        assert_eq!(scaled(1_960_000), clock("10+0.1"));
-        assert_eq!(scaled(1), clock("100+1"));
     }
 }

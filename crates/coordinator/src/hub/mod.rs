@@ -3,6 +3,7 @@
 mod activity;
 mod core;
 mod effects;
+mod follow_up;
 mod runs;
 mod tokens;
 mod workers;

@@ -14,7 +14,7 @@ use crate::context::RunContext;
 use crate::error::{Error, Result};
 use crate::store::runs::RunRow;
 use crate::text::check_text;
-use crate::{store, submission};
+use crate::{store, submission, tune};
 
 const MAX_ACTIVE_RUNS: usize = 1000;
 
@@ -23,7 +23,7 @@ pub(super) struct ActiveRun {
     pub context: Arc<RunContext>,
     /// Its stored state is `running`.
     pub started: bool,
-    pub reference_nps: Option<u64>,
+    pub scaling: v1::ClockScaling,
     /// Since when an attached run has had no client.
     pub abandoned: Option<Duration>,
     pub attached: bool,
@@ -44,26 +44,29 @@ impl Core {
             return Ok(id);
         }
         self.check_room()?;
-        let (spec, reproducible) =
-            submission::pin(&self.db, request.spec.unwrap_or_default(), book)?;
+        let spec = request.spec.unwrap_or_default();
+        if let Some(goal) = spec.tune().filter(|goal| !goal.save.is_empty()) {
+            self.check_saving(user, goal, None)?;
+        }
+        let (spec, reproducible) = submission::pin(&self.db, spec, book)?;
         let row = store::runs::insert(&self.db, user, &request.request_id, &spec, reproducible)?;
         tracing::info!(run = row.id.0, user, "run submitted");
         self.activate(row, request.attached)
     }
 
     pub fn pause(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
-        let mut row = self.own_run(caller, id)?;
+        let mut row = self.run_to_control(caller, id)?;
         if row.state.has_ended() {
-            return Err(Error::conflict(format!("run {id} has ended")));
+            return Err(Error::conflict(format!("run {} has ended", row.id)));
         }
         row.enter(RunState::Paused, Reason::ByHand);
         self.deactivate(&row)
     }
 
     pub fn stop(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
-        let mut row = self.own_run(caller, id)?;
+        let mut row = self.run_to_control(caller, id)?;
         if row.state.has_ended() {
-            return Ok(id);
+            return Ok(row.id);
         }
         row.enter(RunState::Stopped, Reason::ByHand);
         if row.is_test() {
@@ -73,7 +76,8 @@ impl Core {
     }
 
     pub fn resume(&mut self, caller: &Caller, id: RunId, attached: bool) -> Result<RunId> {
-        let row = self.own_run(caller, id)?;
+        let row = self.run_to_control(caller, id)?;
+        let id = row.id;
         match row.state {
             RunState::Queued | RunState::Running => {
                 // Lending cores to a detached run does not tie it to the lender.
@@ -98,13 +102,20 @@ impl Core {
         refuse_if_final(&row)?;
         self.check_room()?;
         let (id, total) = (row.id, request.total_pairs);
-        let limit = row.pair_limit();
-        let counted = store::tallies::standing(&self.db, id)?.pairs();
+        // A tournament's limit is for each two players that meet.
+        let width = row.spec.pairings().len() as u64;
+        let limit = row.spec.pair_limit().map(|limit| limit / width);
+        let counted = store::tallies::standing(&self.db, id)?.pairs() / width;
         if row.extended && limit == Some(total) && row.state.is_active() {
             return Ok(id);
         }
         let least = match limit {
             _ if row.state == RunState::Finished => counted,
+            _ if row.spec.tune().is_some() => {
+                return Err(Error::conflict(format!(
+                    "a tune is extended once it has finished, and run {id} has not"
+                )));
+            }
             Some(limit) => limit,
             None => return Err(Error::conflict(format!("run {id} has no limit on its pairs"))),
         };
@@ -115,9 +126,26 @@ impl Core {
         }
         match &mut row.spec.goal {
             Some(Goal::Sprt(goal)) => goal.max_pairs = Some(total),
+            Some(Goal::Tournament(goal)) => goal.pairs = total,
+            Some(Goal::Tune(goal)) => goal.segments.push(total - least),
+            Some(Goal::Datagen(goal)) => goal.games = total,
             goal => *goal = Some(Goal::Match(v1::MatchGoal { pairs: Some(total), margin: None })),
         }
         submission::goal(&row.spec, true)?;
+        row.spec.tune().map(tune::validate).transpose()?;
+        if let Some(test) =
+            row.verification.map(|id| store::runs::get(&self.db, RunId(id))).transpose()?
+        {
+            if !test.state.has_ended() {
+                return Err(Error::conflict(format!(
+                    "run {} is testing this tune's result; stop it first",
+                    test.id
+                )));
+            }
+            if test.verdict == Verdict::Accepted {
+                row.incumbent = Some(test.id.0);
+            }
+        }
         row.extended = true;
         let attached = request.attached && (row.attached || !row.state.is_active());
         self.activate(row, attached)
@@ -148,7 +176,7 @@ impl Core {
     pub fn delete(&mut self, caller: &Caller, id: RunId) -> Result<()> {
         let row = self.idle_run(caller, id)?;
         store::pairs::prune(&self.db, id, 0, row.issued)?;
-        store::runs::delete(&self.db, &row)?;
+        store::runs::delete(&self.db, id)?;
         self.announce_transition();
         store::release_space(&self.db)
     }
@@ -183,53 +211,62 @@ impl Core {
     /// Hands the scheduler the runs that the store has as active.
     pub(super) fn restore_runs(&mut self) -> Result<()> {
         for row in store::runs::active(&self.db)? {
-            if let Some((plan, progress)) = self.load(&row)? {
+            if let Some((plan, progress)) = self.load(row.id)? {
                 self.scheduler.restore(self.now(), row.id, plan, progress);
             }
         }
         Ok(())
     }
 
-    fn activate(&mut self, mut row: RunRow, attached: bool) -> Result<RunId> {
+    pub(super) fn activate(&mut self, mut row: RunRow, attached: bool) -> Result<RunId> {
         row.enter(RunState::Queued, Reason::Unspecified);
         row.attached = attached;
         store::runs::update(&self.db, &row)?;
+        store::runs::set_setup_failure(&self.db, row.id, None)?;
         self.announce_transition();
-        if let Some((plan, progress)) = self.load(&row)? {
+        self.reload(&row).map(|()| row.id)
+    }
+
+    /// Hands the scheduler a run afresh, as the store has it.
+    pub(super) fn reload(&mut self, row: &RunRow) -> Result<()> {
+        if let Some((plan, progress)) = self.load(row.id)? {
             self.scheduler.activate(row.id, plan, progress);
         }
-        Ok(row.id)
+        Ok(())
     }
 
     /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
-    fn load(&mut self, row: &RunRow) -> Result<Option<(RunPlan, RunProgress)>> {
+    fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, RunProgress)>> {
+        store::pairs::delete_flagged(&self.db, id)?;
+        let row = &store::runs::get(&self.db, id)?;
         let loaded = submission::goal(&row.spec, row.extended).and_then(|mut goal| {
             goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
-            let library = &self.shared.library;
-            Ok((goal, RunContext::load(&self.db, library, row.id, &row.spec, row.issued)?))
+            Ok((goal, RunContext::load(&self.db, &self.shared.library, row)?))
         });
         let (goal, context) = match loaded {
             Ok((goal, context)) => (goal, Arc::new(context)),
-            Err(Error::Refused(status)) => {
-                return self.fail(row.id, status.message()).map(|()| None);
-            }
+            Err(Error::Refused(status)) => return self.fail(id, status.message()).map(|()| None),
             Err(error) => return Err(error),
         };
-        let players = context.players.iter();
         let plan = RunPlan {
             user: row.user.clone(),
             priority: row.spec.priority,
             goal,
             reproducible: row.reproducible,
             timed: context.is_timed(),
-            threads: players.clone().map(|player| player.threads as u32).max().unwrap_or(1),
-            memory_mb: players.map(|player| player.hash_mb as u64).sum(),
+            threads: context.threads(),
+            memory_mb: context.memory_mb(),
             fingerprint: context.build.fingerprint[..].try_into().unwrap_or_default(),
+            extras: context.extras(),
+            lag: row.spec.tune().map(|goal| goal.lag),
         };
         let run = ActiveRun {
             context: Arc::clone(&context),
             started: row.state == RunState::Running,
-            reference_nps: row.spec.reference_nps,
+            scaling: v1::ClockScaling {
+                reference_nps: row.spec.reference_nps.unwrap_or(row.scaling.reference_nps),
+                ..row.scaling
+            },
             abandoned: None,
             attached: row.attached,
             stored: 0,
@@ -237,12 +274,11 @@ impl Core {
         };
         self.runs.insert(row.id, run);
         self.after_commit(move |shared| drop(shared.contexts.write().insert(context.id, context)));
-        store::pairs::delete_flagged(&self.db, row.id)?;
         Ok(Some((plan, store::pairs::progress(&self.db, row)?)))
     }
 
     pub(super) fn fail(&mut self, id: RunId, error: &str) -> Result<()> {
-        tracing::warn!(run = id.0, "run failed: {error}");
+        tracing::info!(run = id.0, "run failed: {error}");
         let mut row = store::runs::get(&self.db, id)?;
         row.enter(RunState::Failed, Reason::Unspecified);
         row.error = error.to_owned();
@@ -268,6 +304,13 @@ impl Core {
         let row = store::runs::get(&self.db, id)?;
         caller.require_owner(&row.user, &format!("run {id}"))?;
         Ok(row)
+    }
+
+    /// To its user, a tune goes on until its verification has finished.
+    fn run_to_control(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
+        let row = self.own_run(caller, id)?;
+        let test = row.verification.map(|id| store::runs::get(&self.db, RunId(id))).transpose()?;
+        Ok(test.filter(|test| test.state != RunState::Finished).unwrap_or(row))
     }
 
     fn idle_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {

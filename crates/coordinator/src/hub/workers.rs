@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use rokade_arena::Digest;
 use rokade_proto::v1;
 use rokade_scheduler::{
-    Claim, Fault, JobId, JobProgress, Profile, Receipt, Report, RunId, SessionId, WorkerId,
+    Claim, Extras, Fault, JobId, JobProgress, Profile, Receipt, Report, RunId, SessionId, WorkerId,
 };
 use tokio::sync::mpsc::UnboundedSender;
 use tonic::Status;
@@ -14,6 +15,7 @@ use super::Core;
 use crate::access::{Caller, Right};
 use crate::context::RunContext;
 use crate::error::Result;
+use crate::players;
 use crate::store::{self, pairs::CheckedPair};
 use crate::ticket::Ticket;
 
@@ -70,6 +72,11 @@ impl Core {
             memory_mb: hello.memory_mb,
             calibrated: hello.nps.is_some(),
             only_run: hello.only_run.map(RunId),
+            extras: Extras {
+                external: hello.allow_external,
+                platform: Some(players::platform_id(&hello.platform)),
+                syzygy_pieces: hello.syzygy_pieces.min(7) as u8,
+            },
         };
         self.scheduler.connect(self.now(), session, profile, &claims);
         tracing::debug!(worker = worker.0, name = ?hello.name, cores = hello.cores, "worker connected");
@@ -100,6 +107,7 @@ impl Core {
         &mut self,
         session: SessionId,
         ticket: &Ticket,
+        identity: Digest,
         pairs: &[(CheckedPair, Duration)],
     ) -> Result<v1::Receipt> {
         // After a failed batch the scheduler knows nothing of this worker until it claims its jobs.
@@ -108,6 +116,11 @@ impl Core {
         }
         let (job, run) = (JobId(ticket.job), RunId(ticket.run));
         let mut receipt = v1::Receipt { job: job.0, ..v1::Receipt::default() };
+        // A tune may have been rewound since these pairs were checked.
+        if self.runs.get(&run).is_none_or(|run| run.context.identity != identity) {
+            receipt.unwanted = pairs.iter().map(|(pair, _)| pair.index.0).collect();
+            return Ok(receipt);
+        }
         for (pair, elapsed) in pairs {
             let report =
                 Report { job, run, pair: pair.index, outcome: pair.outcome, elapsed: *elapsed };
@@ -134,9 +147,23 @@ impl Core {
         self.scheduler.heartbeat(self.now(), session, &jobs);
     }
 
-    pub fn job_failed(&mut self, session: SessionId, job: JobId, error: &str) {
-        tracing::warn!(worker = session.worker.0, "a worker cannot play a job: {error}");
-        self.scheduler.job_failed(self.now(), session, job, error);
+    pub fn job_failed(
+        &mut self,
+        session: SessionId,
+        job: JobId,
+        error: String,
+        log: String,
+    ) -> Result<()> {
+        tracing::info!(worker = session.worker.0, "a worker cannot play a job: {error}");
+        let Some(run) = self.scheduler.job_failed(self.now(), session, job, &error) else {
+            return Ok(());
+        };
+        let worker = store::workers::get(&self.db, session.worker)?.name;
+        store::runs::set_setup_failure(
+            &self.db,
+            run,
+            Some(&v1::SetupFailure { worker, error, log }),
+        )
     }
 
     pub fn quarantine(&mut self, worker: WorkerId, reason: String) -> Result<()> {

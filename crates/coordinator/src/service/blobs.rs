@@ -1,18 +1,21 @@
 //! `BlobService`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use rokade_arena::{Book, MAX_BOOK_BYTES};
+use rokade_arena::{Book, Digest, MAX_BOOK_BYTES};
+use rokade_proto::MAX_FILE_BYTES;
 use rokade_proto::v1::{self, blob_service_server::BlobService};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Answer, Services, Stream};
 use crate::access::{Right, authorize};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::store;
 
 /// An upload that stalls for this long gives up its turn.
 const CHUNK_TIMEOUT: Duration = Duration::from_secs(120);
+const PARTS_IN_A_STEP: usize = 8;
 
 #[tonic::async_trait]
 impl BlobService for Services {
@@ -27,6 +30,17 @@ impl BlobService for Services {
     async fn get_blob(&self, request: Request<v1::BlobRequest>) -> Answer<Stream<v1::Chunk>> {
         let (caller, request) = authorize(request, Right::Enter)?;
         let digest = request.blob().map_err(Error::from)?;
+        if !caller.has(Right::Work)
+            && !caller.has(Right::Submit)
+            && self
+                .shared
+                .read(move |db, _| {
+                    Ok(store::blobs::exists(db, digest)? && !store::blobs::is_public(db, digest)?)
+                })
+                .await?
+        {
+            return Err(Status::permission_denied("the files of engines need a user's token"));
+        }
         self.stream(&caller, |services, outlet| async move {
             for part in 0.. {
                 let read = services.shared.read(move |db, _| store::blobs::part(db, digest, part));
@@ -41,30 +55,76 @@ impl BlobService for Services {
         &self,
         request: Request<Streaming<v1::Chunk>>,
     ) -> Answer<v1::PutBookResponse> {
-        let (caller, chunks) = authorize(request, Right::Submit)?;
-        let stored = caller.dismissed.run_until_cancelled(self.store_book(chunks)).await;
-        stored.unwrap_or_else(|| Err(self.shared.access.farewell()))
+        let check =
+            |bytes| Ok(Book::from_bytes(bytes).map_err(Error::invalid)?.as_bytes().to_vec());
+        let checksum = self.take_upload(request, "a book", MAX_BOOK_BYTES, check).await?.to_vec();
+        Ok(Response::new(v1::PutBookResponse { checksum }))
+    }
+
+    async fn put_file(
+        &self,
+        request: Request<Streaming<v1::Chunk>>,
+    ) -> Answer<v1::PutFileResponse> {
+        let digest = self.take_upload(request, "a file", MAX_FILE_BYTES, Ok).await?.to_vec();
+        Ok(Response::new(v1::PutFileResponse { digest }))
     }
 }
 
 impl Services {
-    async fn store_book(&self, mut chunks: Streaming<v1::Chunk>) -> Answer<v1::PutBookResponse> {
-        let _turn = self.transfers.acquire().await;
-        let mut bytes = Vec::new();
-        let stalled = |_| Status::deadline_exceeded("the upload stalled");
-        while let Some(chunk) =
-            tokio::time::timeout(CHUNK_TIMEOUT, chunks.message()).await.map_err(stalled)??
-        {
-            if bytes.len() + chunk.data.len() > MAX_BOOK_BYTES {
-                let limit = MAX_BOOK_BYTES >> 20;
-                return Err(Status::invalid_argument(format!("a book takes at most {limit} MiB")));
-            }
-            bytes.extend(chunk.data);
-        }
-        let parse = tokio::task::spawn_blocking(|| Book::from_bytes(bytes).map_err(Error::invalid));
-        let book = parse.await.map_err(|error| Status::internal(error.to_string()))??;
-        let digest =
-            self.hub.call(move |core| store::blobs::write(&core.db, book.as_bytes())).await?;
-        Ok(Response::new(v1::PutBookResponse { checksum: <[u8; 32]>::from(digest).to_vec() }))
+    /// Stores what `check` makes of an upload.
+    async fn take_upload(
+        &self,
+        request: Request<Streaming<v1::Chunk>>,
+        what: &str,
+        limit: usize,
+        check: fn(Vec<u8>) -> Result<Vec<u8>>,
+    ) -> Result<Digest, Status> {
+        let (caller, chunks) = authorize(request, Right::Submit)?;
+        let upload = async {
+            let _turn = self.transfers.acquire().await;
+            let bytes = receive(chunks, what, limit).await?;
+            let checked = tokio::task::spawn_blocking(move || {
+                check(bytes).map(|bytes| (Digest::of(&bytes), bytes))
+            });
+            let (digest, bytes) =
+                checked.await.map_err(|error| Status::internal(error.to_string()))??;
+            self.store(digest, Arc::new(bytes)).await.map(|()| digest)
+        };
+        let stored = caller.dismissed.run_until_cancelled(upload).await;
+        stored.unwrap_or_else(|| Err(self.shared.access.farewell()))
     }
+
+    /// In steps, so that results go on flowing between them.
+    async fn store(&self, digest: Digest, bytes: Arc<Vec<u8>>) -> Result<(), Status> {
+        if self.shared.read(move |db, _| store::blobs::exists(db, digest)).await? {
+            return Ok(());
+        }
+        let parts = store::blobs::parts(&bytes);
+        for first in (0..parts).step_by(PARTS_IN_A_STEP).rev() {
+            let (bytes, step) = (Arc::clone(&bytes), first..parts.min(first + PARTS_IN_A_STEP));
+            self.hub
+                .call(move |core| store::blobs::write_parts(&core.db, digest, &bytes, step))
+                .await?;
+        }
+        Ok(())
+    }
+}
+
+async fn receive(
+    mut chunks: Streaming<v1::Chunk>,
+    what: &str,
+    limit: usize,
+) -> Result<Vec<u8>, Status> {
+    let mut bytes = Vec::new();
+    let stalled = |_| Status::deadline_exceeded("the upload stalled");
+    while let Some(chunk) =
+        tokio::time::timeout(CHUNK_TIMEOUT, chunks.message()).await.map_err(stalled)??
+    {
+        if bytes.len() + chunk.data.len() > limit {
+            let limit = limit >> 20;
+            return Err(Status::invalid_argument(format!("{what} takes at most {limit} MiB")));
+        }
+        bytes.extend(chunk.data);
+    }
+    Ok(bytes)
 }

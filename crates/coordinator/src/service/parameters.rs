@@ -6,7 +6,7 @@ use tonic::{Request, Response, Status};
 use super::{Answer, Services};
 use crate::access::{Right, authorize};
 use crate::error::{Error, Result};
-use crate::text::{check_name, check_text};
+use crate::text::check_text;
 use crate::{sets, store};
 
 #[tonic::async_trait]
@@ -18,7 +18,7 @@ impl ParameterService for Services {
         authorize(request, Right::Read)?;
         let sets = self.shared.read(|db, _| {
             let built_in = sets::BUILT_IN.into_iter().map(|name| {
-                let digest = <[u8; 32]>::from(sets::digest(&sets::named(db, name)?.0)).to_vec();
+                let digest = sets::digest(&sets::named(db, name)?.0).to_vec();
                 Ok(v1::ParameterSet { name: name.to_owned(), digest, ..Default::default() })
             });
             built_in.chain(store::sets::list(db)?.into_iter().map(Ok)).collect::<Result<_>>()
@@ -38,13 +38,7 @@ impl ParameterService for Services {
     async fn save_set(&self, request: Request<v1::SaveSetRequest>) -> Answer<v1::ParameterSet> {
         let (caller, v1::SaveSetRequest { name, values, replace }) =
             authorize(request, Right::Submit)?;
-        check_name("a set's name", &name)?;
-        if sets::BUILT_IN.contains(&name.as_str()) {
-            return Err(Status::invalid_argument(format!("the set `{name}` is built in")));
-        }
-        if name.to_ascii_lowercase().ends_with(".toml") {
-            return Err(Status::invalid_argument("a name that ends in .toml is taken for a file"));
-        }
+        sets::check_name(&name)?;
         let save = self.hub.call(move |core| {
             let params = sets::resolve(&core.db, &values.unwrap_or_default())?.0;
             let mut user = caller.user().to_owned();

@@ -12,6 +12,7 @@ use super::{Answer, Outlet, Services, Stream};
 use crate::access::{Caller, Right, authorize};
 use crate::error::{Error, Result};
 use crate::hub::{Core, Hub};
+use crate::tune::Tune;
 use crate::{store, submission, view};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
@@ -52,7 +53,7 @@ impl RunService for Services {
         let limit = if request.limit == 0 { 100 } else { request.limit.min(1000) };
         let runs = self.shared.read(move |db, shared| {
             let rows = store::runs::newest(db, request.before.unwrap_or(u64::MAX), limit)?;
-            rows.into_iter().map(|row| view::brief(db, shared, row)).collect()
+            rows.into_iter().map(|row| view::listed(db, shared, row)).collect()
         });
         Ok(Response::new(v1::ListRunsResponse { runs: runs.await? }))
     }
@@ -123,20 +124,42 @@ impl RunService for Services {
     ) -> Answer<Self::ListPairsStream> {
         let (caller, request) = authorize(request, Right::Read)?;
         let id = RunId(request.id);
-        let counted = self.shared.read(move |db, _| {
-            store::runs::get(db, id)?;
-            Ok(store::tallies::standing(db, id)?.pairs())
+        let read = self.shared.read(move |db, _| {
+            let row = store::runs::get(db, id)?;
+            let end = store::tallies::standing(db, id)?.pairs().min(request.to.unwrap_or(u64::MAX));
+            Ok((end, if request.values { Tune::load(db, &row, end)? } else { None }))
         });
-        let end = counted.await?.min(request.to.unwrap_or(u64::MAX));
+        let (end, tune) = read.await?;
         self.stream(&caller, |services, outlet| async move {
             for from in (request.from..end).step_by(PAGE_PAIRS as usize) {
                 let to = end.min(from + PAGE_PAIRS);
                 let pairs =
                     services.shared.read(move |db, _| store::pairs::played(db, id, from, to));
-                outlet.send(v1::ListPairsResponse { pairs: pairs.await? }).await?;
+                let mut pairs = pairs.await?;
+                if let Some(tune) = &tune {
+                    let assignments = pairs.iter_mut().filter_map(|pair| pair.assignment.as_mut());
+                    assignments.for_each(|assignment| tune.fill(assignment).unwrap_or_default());
+                }
+                outlet.send(v1::ListPairsResponse { pairs }).await?;
             }
             Ok(())
         })
+    }
+
+    async fn get_tune(&self, request: Request<v1::RunRequest>) -> Answer<v1::Tune> {
+        let id = RunId(authorize(request, Right::Read)?.1.id);
+        let report = self.shared.read(move |db, shared| {
+            if let Some(report) =
+                shared.context(id.0).and_then(|run| run.tune.as_ref().map(Tune::report))
+            {
+                return Ok(report);
+            }
+            let (row, counted) =
+                (store::runs::get(db, id)?, store::tallies::standing(db, id)?.pairs());
+            let report = Tune::load(db, &row, counted)?.as_ref().map(Tune::report);
+            report.ok_or_else(|| Error::invalid(format!("run {id} is not a tune")))
+        });
+        report.await.map(Response::new)
     }
 }
 
@@ -168,9 +191,7 @@ impl Services {
         outlet.send(last.clone()).await?;
         while !last.state().has_ended() {
             let _ = tokio::time::timeout(WATCH_INTERVAL, transitions.changed()).await;
-            let read = self
-                .shared
-                .read(move |db, shared| view::brief(db, shared, store::runs::get(db, id)?));
+            let read = self.shared.read(move |db, shared| view::current(db, shared, id));
             let run = v1::Run { differences: last.differences.clone(), ..read.await? };
             if run != last {
                 outlet.send(run.clone()).await?;

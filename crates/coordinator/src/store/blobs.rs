@@ -1,23 +1,44 @@
 //! Bytes, named by their SHA-256.
 
+use std::ops::Range;
+
 use rokade_arena::Digest;
 use rokade_proto::{CHUNK_BYTES, v1};
+use rokade_scheduler::RunId;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::bytes;
 use crate::error::{Error, Result};
 
 pub(crate) fn exists(db: &Connection, digest: Digest) -> Result<bool> {
-    Ok(db.prepare_cached("SELECT 1 FROM blobs WHERE digest = ?")?.exists([bytes(digest)])?)
+    let mut select = db.prepare_cached("SELECT 1 FROM blobs WHERE digest = ? AND part = 0")?;
+    Ok(select.exists([bytes(digest)])?)
 }
 
 pub(crate) fn write(db: &Connection, data: &[u8]) -> Result<Digest> {
     let digest = Digest::of(data);
+    write_parts(db, digest, data, 0..parts(data))?;
+    Ok(digest)
+}
+
+/// Even an empty blob has a part.
+pub(crate) fn parts(data: &[u8]) -> usize {
+    data.len().div_ceil(CHUNK_BYTES).max(1)
+}
+
+/// Writes some parts of a blob. Part 0 must come last.
+pub(crate) fn write_parts(
+    db: &Connection,
+    digest: Digest,
+    data: &[u8],
+    parts: Range<usize>,
+) -> Result<()> {
     let mut insert = db.prepare_cached("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)")?;
-    for (part, data) in data.chunks(CHUNK_BYTES).enumerate() {
+    for part in parts {
+        let data = data.chunks(CHUNK_BYTES).nth(part).unwrap_or_default();
         insert.execute((bytes(digest), part, data))?;
     }
-    Ok(digest)
+    Ok(())
 }
 
 /// `None` past the last part, and an error if there is no such blob.
@@ -42,9 +63,36 @@ pub(crate) fn parameters(db: &Connection, digest: Digest) -> Result<v1::Paramete
     Ok(v1::ParameterValues::from_blob(&part(db, digest, 0)?.unwrap_or_default())?)
 }
 
-pub(crate) fn delete_book_if_unused(db: &Connection, checksum: &[u8]) -> Result<()> {
-    let sql =
-        "DELETE FROM blobs WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM runs WHERE book = ?1)";
-    db.execute(sql, [checksum])?;
+/// Records the blobs that a pinned spec needs.
+pub(super) fn keep_for(db: &Connection, run: RunId, spec: &v1::RunSpec) -> Result<()> {
+    let book = spec.book.iter().flat_map(v1::Book::blob);
+    let public = book.chain(spec.players.iter().flat_map(v1::Player::parameters));
+    let engines = spec.players.iter().filter_map(v1::Player::external);
+    let private = engines.flat_map(v1::ExternalEngine::all_files).flat_map(v1::File::blob);
+    let mut insert = db.prepare_cached("INSERT OR IGNORE INTO run_blobs VALUES (?, ?, ?)")?;
+    for (digest, private) in public.map(|d| (d, false)).chain(private.map(|d| (d, true))) {
+        insert.execute((run.0, bytes(digest), private))?;
+    }
+    Ok(())
+}
+
+/// Whether it is known to be a book or parameter values, which viewers may have.
+pub(crate) fn is_public(db: &Connection, digest: Digest) -> Result<bool> {
+    let sql = "SELECT 1 FROM run_blobs WHERE digest = ?1 AND NOT private
+               UNION ALL SELECT 1 FROM sets WHERE digest = ?1
+               UNION ALL SELECT 1 FROM baselines WHERE digest = ?1";
+    Ok(db.prepare_cached(sql)?.exists([bytes(digest)])?)
+}
+
+/// Deletes the blobs that only this run needs.
+pub(super) fn release(db: &Connection, run: RunId) -> Result<()> {
+    db.execute(
+        "DELETE FROM blobs WHERE digest IN (
+             SELECT digest FROM run_blobs AS own WHERE run = ?1
+             AND NOT EXISTS (SELECT 1 FROM run_blobs WHERE digest = own.digest AND run != ?1)
+             EXCEPT SELECT digest FROM sets EXCEPT SELECT digest FROM baselines)",
+        [run.0],
+    )?;
+    db.execute("DELETE FROM run_blobs WHERE run = ?", [run.0])?;
     Ok(())
 }

@@ -1,15 +1,16 @@
 //! Played pairs: their results, and their games.
 
 use prost::Message;
-use rokade_arena::{Ending, PairRecord};
+use rokade_arena::Ending;
 use rokade_proto::v1;
 use rokade_scheduler::{
-    Forfeit, GameOutcome, PairIndex, PairOutcome, RunId, RunProgress, StoredPair, Tally, WorkerId,
+    Forfeit, GameOutcome, PairIndex, PairOutcome, RunId, RunProgress, StoredPair, WorkerId,
 };
-use rusqlite::{Connection, Params, Row, params};
+use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::runs::RunRow;
+use super::runs::{self, RunRow};
 use super::{bounded, message_at, tallies};
+use crate::context::Games;
 use crate::error::Result;
 
 const FROM_FLAGGED: &str = "run = ?1 AND worker IN (SELECT worker FROM flags WHERE run = ?1)";
@@ -25,17 +26,22 @@ pub(crate) struct CheckedPair {
 
 impl CheckedPair {
     /// Only a pair that is `reproducible` is ever compared, and needs a digest.
-    pub fn new(played: &v1::PlayedPair, record: &PairRecord, reproducible: bool) -> Self {
+    pub fn new(played: &v1::PlayedPair, games: &Games, reproducible: bool) -> Self {
         let assignment = played.assignment.clone().unwrap_or_default();
-        let endings = record.games.each_ref().map(|game| game.ending.code());
-        let points = record.half_points();
-        let games = [0, 1].map(|game| game_outcome(points[game], endings[game]));
+        let (points, endings, mirrored) = match games {
+            Games::Pair(pair) => {
+                let endings = pair.games.each_ref().map(|game| game.ending.code());
+                (pair.half_points(), endings, pair.is_mirrored())
+            }
+            Games::Single(game) => ([game.white_half_points(); 2], [game.ending.code(); 2], false),
+        };
         Self {
             index: PairIndex(assignment.index),
             outcome: PairOutcome {
-                games,
-                mirrored: record.is_mirrored(),
-                digest: if reproducible { record.play_digest() } else { 0 },
+                games: [0, 1].map(|game| game_outcome(points[game], endings[game])),
+                single: matches!(games, Games::Single(_)),
+                mirrored,
+                digest: if reproducible { games.play_digest() } else { 0 },
             },
             players: [assignment.first_player, assignment.second_player],
             endings,
@@ -47,7 +53,9 @@ impl CheckedPair {
 fn game_outcome(half_points: u8, ending: u8) -> GameOutcome {
     let forfeit = match Ending::from_code(ending) {
         Some(Ending::TimeForfeit) => Some(Forfeit::Time),
-        Some(Ending::Crash | Ending::IllegalMove) => Some(Forfeit::Crash),
+        Some(Ending::Crash) => Some(Forfeit::Crash),
+        Some(Ending::Stall) => Some(Forfeit::Stall),
+        Some(Ending::IllegalMove) => Some(Forfeit::IllegalMove),
         _ => None,
     };
     GameOutcome { half_points, forfeit }
@@ -72,8 +80,8 @@ pub(crate) fn insert(
             players[1],
             outcome.games[0].half_points,
             endings[0],
-            outcome.games[1].half_points,
-            endings[1],
+            (!outcome.single).then_some(outcome.games[1].half_points),
+            (!outcome.single).then_some(endings[1]),
             outcome.mirrored,
             outcome.digest as i64,
             unaudited,
@@ -84,10 +92,15 @@ pub(crate) fn insert(
 
 fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
     let read = |row: &Row<'_>| {
-        let games =
-            [game_outcome(row.get(2)?, row.get(3)?), game_outcome(row.get(4)?, row.get(5)?)];
-        let outcome =
-            PairOutcome { games, mirrored: row.get(6)?, digest: row.get::<_, i64>(7)? as u64 };
+        let first = game_outcome(row.get(2)?, row.get(3)?);
+        let second = row.get::<_, Option<u8>>(4)?.zip(row.get(5)?).map(|(p, e)| game_outcome(p, e));
+        let (games, single) = ([first, second.unwrap_or(first)], second.is_none());
+        let outcome = PairOutcome {
+            games,
+            single,
+            mirrored: row.get(6)?,
+            digest: row.get::<_, i64>(7)? as u64,
+        };
         Ok(StoredPair { index: PairIndex(row.get(0)?), worker: WorkerId(row.get(1)?), outcome })
     };
     let mut select = db.prepare_cached(&format!(
@@ -119,25 +132,40 @@ pub(crate) fn mark_audited(db: &Connection, run: RunId, pair: PairIndex) -> Resu
     Ok(())
 }
 
-/// Deletes the pairs past a final verdict.
-pub(crate) fn delete_uncounted(db: &Connection, run: RunId) -> Result<()> {
-    let params = [run.0, tallies::standing(db, run)?.pairs()];
-    for pair in select(db, "WHERE run = ? AND idx >= ?", params)? {
-        tallies::contribute(db, run, &pair, -1)?;
-    }
-    delete(db, "run = ? AND idx >= ?", params).map(drop)
+/// The stored pairs in `from..to`, in order.
+pub(crate) fn outcomes(db: &Connection, run: RunId, from: u64, to: u64) -> Result<Vec<StoredPair>> {
+    select(db, "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx", [run.0, from, to])
 }
 
-/// Deletes a run's pairs from the workers that it is flagged for. If there were any, its totals go
-/// back to zero, to be folded afresh.
-pub(crate) fn delete_flagged(db: &Connection, run: RunId) -> Result<()> {
-    if db.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.0])? {
-        delete(db, FROM_FLAGGED, [run.0])?;
-        db.execute(&format!("DELETE FROM contributions WHERE {FROM_FLAGGED}"), [run.0])?;
-        db.execute("DELETE FROM flags WHERE run = ?", [run.0])?;
-        tallies::set_standing(db, run, &Tally::default())?;
+/// Deletes the pairs past a final verdict.
+pub(crate) fn delete_uncounted(db: &Connection, run: RunId) -> Result<()> {
+    delete_from(db, run, tallies::standing(db, run)?.pairs())
+}
+
+fn delete_from(db: &Connection, run: RunId, first: u64) -> Result<()> {
+    for pair in select(db, "WHERE run = ? AND idx >= ?", [run.0, first])? {
+        tallies::contribute(db, run, &pair, -1)?;
     }
-    Ok(())
+    delete(db, "run = ? AND idx >= ?", [run.0, first]).map(drop)
+}
+
+/// Deletes a run's pairs from the workers that it is flagged for, and in a tune all that follow the
+/// first of them. If there were any, its totals go back to zero, to be folded afresh.
+pub(crate) fn delete_flagged(db: &Connection, run: RunId) -> Result<()> {
+    if !db.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.0])? {
+        return Ok(());
+    }
+    let first = format!("SELECT min(idx) FROM pairs WHERE {FROM_FLAGGED}");
+    if runs::get(db, run)?.spec.tune().is_some()
+        && let Some(first) = db.query_row(&first, [run.0], |row| row.get(0))?
+    {
+        delete_from(db, run, first)?;
+        runs::rewind(db, run, first)?;
+    }
+    delete(db, FROM_FLAGGED, [run.0])?;
+    db.execute(&format!("DELETE FROM contributions WHERE {FROM_FLAGGED}"), [run.0])?;
+    db.execute("DELETE FROM flags WHERE run = ?", [run.0])?;
+    tallies::reset(db, run)
 }
 
 fn delete(db: &Connection, condition: &str, params: impl Params + Copy) -> Result<usize> {
@@ -181,4 +209,24 @@ pub(crate) fn played(
     )?;
     let rows = select.query_map([run.0, from, to].map(bounded), |row| message_at(row, 0))?;
     Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// The last game before pair `end` in which the first player got `points` through a forfeit with
+/// this ending: its pair, its place in that, and its worker's name.
+pub(crate) fn last_forfeit(
+    db: &Connection,
+    run: RunId,
+    end: u64,
+    ending: Ending,
+    points: u8,
+) -> Result<Option<(v1::PlayedPair, usize, String)>> {
+    let mut select = db.prepare_cached(
+        "SELECT played, (ending_2, points_2) IS (?3, ?4), name FROM pairs INDEXED BY forfeited_pairs
+         JOIN games ON games.id = pairs.games JOIN workers ON workers.id = pairs.worker
+         WHERE run = ?1 AND idx < ?2 AND (ending_1 BETWEEN 7 AND 10 OR ending_2 BETWEEN 7 AND 10)
+         AND (?3, ?4) IN (VALUES (ending_1, points_1), (ending_2, points_2))
+         ORDER BY idx DESC LIMIT 1",
+    )?;
+    let read = |row: &Row<'_>| Ok((message_at(row, 0)?, row.get(1)?, row.get(2)?));
+    Ok(select.query_row((run.0, end, ending.code(), points), read).optional()?)
 }

@@ -1,11 +1,12 @@
 //! Runs: their specs and where they stand.
 
 use prost::Message;
+use rokade_arena::Digest;
 use rokade_proto::v1::{self, Promotion, Reason, RunState, Verdict, run_spec::Goal};
 use rokade_scheduler::RunId;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
-use super::{bounded, enum_at, message_at, now};
+use super::{blobs, bounded, enum_at, message_at, now};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -27,6 +28,16 @@ pub(crate) struct RunRow {
     pub ended_at: Option<i64>,
     /// Set once the book is known to give no more pairs than this.
     pub openings: Option<u64>,
+    /// How often a tune went back to an earlier pair.
+    pub rewinds: u64,
+    pub verification: Option<u64>,
+    /// The last verification of an earlier segment that was accepted.
+    pub incumbent: Option<u64>,
+    /// The values that a tune last saved.
+    pub saved: Option<Digest>,
+    pub scaling: v1::ClockScaling,
+    /// What could not be done when it ended.
+    pub notice: String,
 }
 
 impl RunRow {
@@ -48,6 +59,12 @@ impl RunRow {
             created_at: row.get(13)?,
             ended_at: row.get(14)?,
             openings: row.get(15)?,
+            rewinds: row.get(16)?,
+            verification: row.get(17)?,
+            notice: row.get(18)?,
+            saved: row.get::<_, Option<[u8; 32]>>(19)?.map(Digest::from),
+            incumbent: row.get(20)?,
+            scaling: message_at(row, 21)?,
         })
     }
 
@@ -55,12 +72,9 @@ impl RunRow {
     pub fn enter(&mut self, state: RunState, reason: Reason) {
         (self.state, self.reason, self.verdict) = (state, reason, Verdict::Unspecified);
         self.error.clear();
+        self.notice.clear();
+        self.verification = None;
         self.ended_at = state.has_ended().then(now);
-    }
-
-    /// The most pairs that its spec allows.
-    pub fn pair_limit(&self) -> Option<u64> {
-        self.spec.goal?.pair_limit()
     }
 
     pub fn is_test(&self) -> bool {
@@ -71,7 +85,8 @@ impl RunRow {
 fn select(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<RunRow>> {
     let mut select = db.prepare_cached(&format!(
         "SELECT id, user, spec, reproducible, state, verdict, reason, error, promotion, attached,
-                extended, pruned, issued, created_at, ended_at, openings
+                extended, pruned, issued, created_at, ended_at, openings, rewinds, verification,
+                notice, saved, incumbent, scaling
          FROM runs WHERE {condition}"
     ))?;
     let rows = select.query_map(params, RunRow::read)?;
@@ -107,24 +122,24 @@ pub(crate) fn insert(
     spec: &v1::RunSpec,
     reproducible: bool,
 ) -> Result<RunRow> {
-    let kind = if matches!(spec.goal, Some(Goal::Sprt(_))) { "sprt" } else { "match" };
-    let book = spec.book.as_ref().map_or(&[][..], |book| &book.checksum);
     let (bytes, state) = (spec.encode_to_vec(), RunState::Queued as i32);
     let id = db.query_row(
-        "INSERT INTO runs (user, request_id, kind, name, book, spec, reproducible, state, attached,
+        "INSERT INTO runs (user, request_id, kind, name, spec, reproducible, state, attached,
                            created_at)
-         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, ?, 0, ?) RETURNING id",
-        params![user, request_id, kind, spec.name, book, bytes, reproducible, state, now()],
-        |row| row.get(0),
+         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, 0, ?) RETURNING id",
+        params![user, request_id, spec.kind(), spec.name, bytes, reproducible, state, now()],
+        |row| row.get(0).map(RunId),
     )?;
-    get(db, RunId(id))
+    blobs::keep_for(db, id, spec)?;
+    get(db, id)
 }
 
-/// Stores all that can change but `issued`.
+/// Stores all that can change but `issued` and `rewinds`.
 pub(crate) fn update(db: &Connection, row: &RunRow) -> Result<()> {
     db.prepare_cached(
         "UPDATE runs SET spec = ?, state = ?, verdict = ?, reason = ?, error = ?, promotion = ?,
-                         attached = ?, extended = ?, pruned = ?, ended_at = ?, openings = ?
+                         attached = ?, extended = ?, pruned = ?, ended_at = ?, openings = ?,
+                         verification = ?, notice = ?, saved = ?, incumbent = ?, scaling = ?
          WHERE id = ?",
     )?
     .execute(params![
@@ -139,6 +154,11 @@ pub(crate) fn update(db: &Connection, row: &RunRow) -> Result<()> {
         row.pruned,
         row.ended_at,
         row.openings,
+        row.verification,
+        row.notice,
+        row.saved.map(super::bytes),
+        row.incumbent,
+        row.scaling.encode_to_vec(),
         row.id.0,
     ])?;
     Ok(())
@@ -149,12 +169,40 @@ pub(crate) fn set_issued(db: &Connection, id: RunId, issued: u64) -> Result<()> 
     Ok(())
 }
 
+/// Takes a tune back to where `pair` is the next to be handed out.
+pub(super) fn rewind(db: &Connection, id: RunId, pair: u64) -> Result<()> {
+    db.execute("UPDATE runs SET issued = ?, rewinds = rewinds + 1 WHERE id = ?", [pair, id.0])?;
+    Ok(())
+}
+
+pub(crate) fn setup_failure(db: &Connection, id: RunId) -> Result<Option<v1::SetupFailure>> {
+    let mut select = db.prepare_cached("SELECT failure FROM setup_failures WHERE run = ?")?;
+    Ok(select.query_row([id.0], |row| message_at(row, 0)).optional()?)
+}
+
+pub(crate) fn set_setup_failure(
+    db: &Connection,
+    id: RunId,
+    failure: Option<&v1::SetupFailure>,
+) -> Result<()> {
+    match failure.map(Message::encode_to_vec) {
+        Some(bytes) => db.execute("REPLACE INTO setup_failures VALUES (?, ?)", (id.0, bytes))?,
+        None => db.execute("DELETE FROM setup_failures WHERE run = ?", [id.0])?,
+    };
+    Ok(())
+}
+
 /// Deletes a run whose games are gone already.
-pub(crate) fn delete(db: &Connection, row: &RunRow) -> Result<()> {
-    for table in ["pairs", "standings", "contributions", "flags"] {
-        db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [row.id.0])?;
+pub(crate) fn delete(db: &Connection, id: RunId) -> Result<()> {
+    for table in ["pairs", "standings", "contributions", "flags", "setup_failures"] {
+        db.execute(&format!("DELETE FROM {table} WHERE run = ?"), [id.0])?;
     }
-    db.execute("DELETE FROM runs WHERE id = ?", [row.id.0])?;
-    let book = row.spec.book.as_ref().map_or(&[][..], |book| &book.checksum);
-    super::blobs::delete_book_if_unused(db, book)
+    db.execute("DELETE FROM runs WHERE id = ?", [id.0])?;
+    db.execute("UPDATE runs SET incumbent = NULL WHERE incumbent = ?", [id.0])?;
+    db.execute(
+        "UPDATE runs SET verification = NULL, notice = 'its verification was deleted'
+         WHERE verification = ?",
+        [id.0],
+    )?;
+    blobs::release(db, id)
 }

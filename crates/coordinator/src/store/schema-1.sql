@@ -15,7 +15,8 @@ CREATE TABLE tokens (
 ) STRICT;
 CREATE UNIQUE INDEX valid_tokens ON tokens (name) WHERE revoked_at IS NULL;
 
--- Books and parameter values, named by the SHA-256 of the whole, in parts of 1 MiB.
+-- Books, parameter values and the files of engines, named by the SHA-256 of the whole, in parts of
+-- 1 MiB. Part 0 is written last, so a blob that has it is whole.
 CREATE TABLE blobs (
     digest BLOB NOT NULL,
     part   INTEGER NOT NULL,
@@ -54,9 +55,8 @@ CREATE TABLE runs (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     user         TEXT NOT NULL,
     request_id   TEXT,
-    kind         TEXT NOT NULL, -- this, name and book repeat the spec, for queries
+    kind         TEXT NOT NULL, -- this and name repeat the spec, for queries
     name         TEXT NOT NULL,
-    book         BLOB NOT NULL,
     spec         BLOB NOT NULL, -- RunSpec
     reproducible INTEGER NOT NULL,
     state        INTEGER NOT NULL,
@@ -69,11 +69,31 @@ CREATE TABLE runs (
     pruned       INTEGER NOT NULL DEFAULT 0,
     issued       INTEGER NOT NULL DEFAULT 0, -- no pair from this index on was handed out
     openings     INTEGER, -- set once the book is known to give no more pairs than this
+    rewinds      INTEGER NOT NULL DEFAULT 0, -- how often a tune went back to an earlier pair
+    verification INTEGER, -- the run that tests a tune's result
+    incumbent    INTEGER, -- the last verification of an earlier segment that was accepted
+    saved        BLOB, -- the digest of the values that a tune last saved
+    scaling      BLOB NOT NULL DEFAULT x'', -- ClockScaling
+    notice       TEXT NOT NULL DEFAULT '', -- what could not be done when it ended
     created_at   INTEGER NOT NULL,
     ended_at     INTEGER,
     UNIQUE (user, request_id)
 ) STRICT;
 CREATE INDEX runs_by_state ON runs (state);
+
+-- The blobs that each run needs.
+CREATE TABLE run_blobs (
+    run     INTEGER NOT NULL,
+    digest  BLOB NOT NULL,
+    private INTEGER NOT NULL, -- a file of an engine, which viewers do not get
+    PRIMARY KEY (run, digest)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX run_blobs_by_digest ON run_blobs (digest);
+
+CREATE TABLE setup_failures (
+    run     INTEGER PRIMARY KEY,
+    failure BLOB NOT NULL -- SetupFailure
+) STRICT;
 
 -- Results stay when games are pruned. The columns of the second game are NULL for a single game.
 CREATE TABLE pairs (
@@ -93,13 +113,17 @@ CREATE TABLE pairs (
     PRIMARY KEY (run, idx)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX unaudited_pairs ON pairs (run, idx) WHERE unaudited;
+-- On time, or by an illegal move, a crash or a stall.
+CREATE INDEX forfeited_pairs ON pairs (run, idx)
+    WHERE ending_1 BETWEEN 7 AND 10 OR ending_2 BETWEEN 7 AND 10;
 
 CREATE TABLE games (
     id     INTEGER PRIMARY KEY,
     played BLOB NOT NULL -- PlayedPair: the games, and the assignment that says who played what
 ) STRICT;
 
--- Totals of the counted pairs, for each two players that meet.
+-- Totals of the counted pairs: for each two players that meet in a tournament, and, under the
+-- players 0 and 0, for the whole of any run.
 CREATE TABLE standings (
     run           INTEGER NOT NULL,
     first_player  INTEGER NOT NULL,
@@ -107,8 +131,10 @@ CREATE TABLE standings (
     ll INTEGER NOT NULL, ld INTEGER NOT NULL, dd INTEGER NOT NULL,
     dw INTEGER NOT NULL, ww INTEGER NOT NULL,
     losses INTEGER NOT NULL, draws INTEGER NOT NULL, wins INTEGER NOT NULL,
-    time_losses INTEGER NOT NULL, opponent_time_losses INTEGER NOT NULL,
-    crashes INTEGER NOT NULL, opponent_crashes INTEGER NOT NULL,
+    time_losses INTEGER NOT NULL, crashes INTEGER NOT NULL,
+    stalls INTEGER NOT NULL, illegal_moves INTEGER NOT NULL,
+    opponent_time_losses INTEGER NOT NULL, opponent_crashes INTEGER NOT NULL,
+    opponent_stalls INTEGER NOT NULL, opponent_illegal_moves INTEGER NOT NULL,
     mirrored INTEGER NOT NULL,
     PRIMARY KEY (run, first_player, second_player)
 ) STRICT, WITHOUT ROWID;
@@ -120,8 +146,10 @@ CREATE TABLE contributions (
     ll INTEGER NOT NULL, ld INTEGER NOT NULL, dd INTEGER NOT NULL,
     dw INTEGER NOT NULL, ww INTEGER NOT NULL,
     losses INTEGER NOT NULL, draws INTEGER NOT NULL, wins INTEGER NOT NULL,
-    time_losses INTEGER NOT NULL, opponent_time_losses INTEGER NOT NULL,
-    crashes INTEGER NOT NULL, opponent_crashes INTEGER NOT NULL,
+    time_losses INTEGER NOT NULL, crashes INTEGER NOT NULL,
+    stalls INTEGER NOT NULL, illegal_moves INTEGER NOT NULL,
+    opponent_time_losses INTEGER NOT NULL, opponent_crashes INTEGER NOT NULL,
+    opponent_stalls INTEGER NOT NULL, opponent_illegal_moves INTEGER NOT NULL,
     mirrored INTEGER NOT NULL,
     PRIMARY KEY (run, worker)
 ) STRICT, WITHOUT ROWID;

@@ -2,15 +2,19 @@
 
 use std::sync::LazyLock;
 
-use rokade_scheduler::{RunId, StoredPair, Tally, WorkerId};
+use rokade_scheduler::{PairOutcome, RunId, StoredPair, Tally, WorkerId};
 use rokade_stats::Penta;
 use rusqlite::{Connection, OptionalExtension, Row, params_from_iter};
 
 use crate::error::Result;
 
-const COLUMNS: &str = "ll, ld, dd, dw, ww, losses, draws, wins, time_losses, opponent_time_losses, \
-                       crashes, opponent_crashes, mirrored";
-const VALUES: &str = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?";
+const COLUMNS: &str = "ll, ld, dd, dw, ww, losses, draws, wins, \
+                       time_losses, crashes, stalls, illegal_moves, opponent_time_losses, \
+                       opponent_crashes, opponent_stalls, opponent_illegal_moves, mirrored";
+const VALUES: &str = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?";
+const WIDTH: usize = 17;
+/// The players under which a whole run's totals are kept.
+const WHOLE: [u32; 2] = [0, 0];
 
 static CONTRIBUTE: LazyLock<String> = LazyLock::new(|| {
     let sums: Vec<_> = COLUMNS.split(", ").map(|c| format!("{c} = {c} + excluded.{c}")).collect();
@@ -20,32 +24,81 @@ static CONTRIBUTE: LazyLock<String> = LazyLock::new(|| {
 
 fn values(tally: &Tally) -> impl Iterator<Item = u64> {
     let counts = tally.penta.counts().into_iter().chain(tally.games);
-    counts.chain(tally.time_losses).chain(tally.crashes).chain([tally.mirrored])
+    counts.chain(tally.forfeits.into_iter().flatten()).chain([tally.mirrored])
 }
 
 fn read(row: &Row<'_>) -> rusqlite::Result<Tally> {
-    let (ll, ld, dd, dw, ww) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?);
     Ok(Tally {
-        penta: Penta::new([ll, ld, dd, dw, ww]),
-        games: [row.get(5)?, row.get(6)?, row.get(7)?],
-        time_losses: [row.get(8)?, row.get(9)?],
-        crashes: [row.get(10)?, row.get(11)?],
-        mirrored: row.get(12)?,
+        penta: Penta::new(counts(row, 0)?),
+        games: counts(row, 5)?,
+        forfeits: [counts(row, 8)?, counts(row, 12)?],
+        mirrored: row.get(16)?,
     })
 }
 
-/// Of dev against base.
+fn counts<const N: usize>(row: &Row<'_>, first: usize) -> rusqlite::Result<[u64; N]> {
+    let mut counts = [0; N];
+    for (count, column) in counts.iter_mut().zip(first..) {
+        *count = row.get(column)?;
+    }
+    Ok(counts)
+}
+
+/// Of all a run's counted pairs.
 pub(crate) fn standing(db: &Connection, run: RunId) -> Result<Tally> {
-    let sql = format!(
-        "SELECT {COLUMNS} FROM standings WHERE (run, first_player, second_player) = (?, 0, 1)"
-    );
-    Ok(db.prepare_cached(&sql)?.query_row([run.0], read).optional()?.unwrap_or_default())
+    between(db, run, WHOLE)
 }
 
 pub(crate) fn set_standing(db: &Connection, run: RunId, tally: &Tally) -> Result<()> {
+    set_between(db, run, WHOLE, tally)
+}
+
+/// Adds a counted pair of a tournament to the totals of its two players.
+pub(crate) fn add_to_pairing(
+    db: &Connection,
+    run: RunId,
+    players: [u32; 2],
+    pair: &PairOutcome,
+) -> Result<()> {
+    let mut tally = between(db, run, players)?;
+    tally.add(pair);
+    set_between(db, run, players, &tally)
+}
+
+/// Of each two players that have met in a tournament.
+pub(crate) fn pairings(db: &Connection, run: RunId) -> Result<Vec<([u32; 2], Tally)>> {
+    let mut select = db.prepare_cached(&format!(
+        "SELECT {COLUMNS}, first_player, second_player FROM standings
+         WHERE run = ? AND second_player > 0 ORDER BY first_player, second_player"
+    ))?;
+    let rows = select
+        .query_map([run.0], |row| Ok(([row.get(WIDTH)?, row.get(WIDTH + 1)?], read(row)?)))?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// Takes a run back to no counted pairs.
+pub(super) fn reset(db: &Connection, run: RunId) -> Result<()> {
+    db.execute("DELETE FROM standings WHERE run = ?", [run.0])?;
+    Ok(())
+}
+
+fn between(db: &Connection, run: RunId, [first, second]: [u32; 2]) -> Result<Tally> {
+    let mut select = db.prepare_cached(&format!(
+        "SELECT {COLUMNS} FROM standings WHERE (run, first_player, second_player) = (?, ?, ?)"
+    ))?;
+    Ok(select.query_row((run.0, first, second), read).optional()?.unwrap_or_default())
+}
+
+fn set_between(
+    db: &Connection,
+    run: RunId,
+    [first, second]: [u32; 2],
+    tally: &Tally,
+) -> Result<()> {
     let mut replace =
-        db.prepare_cached(&format!("REPLACE INTO standings VALUES (?, 0, 1, {VALUES})"))?;
-    replace.execute(params_from_iter([run.0].into_iter().chain(values(tally))))?;
+        db.prepare_cached(&format!("REPLACE INTO standings VALUES (?, ?, ?, {VALUES})"))?;
+    let key = [run.0, first.into(), second.into()];
+    replace.execute(params_from_iter(key.into_iter().chain(values(tally))))?;
     Ok(())
 }
 
@@ -54,7 +107,7 @@ pub(crate) fn contributions(db: &Connection, run: RunId) -> Result<Vec<(WorkerId
         "SELECT {COLUMNS}, worker FROM contributions WHERE run = ? AND losses + draws + wins > 0"
     );
     let mut select = db.prepare_cached(&sql)?;
-    let rows = select.query_map([run.0], |row| Ok((WorkerId(row.get(13)?), read(row)?)))?;
+    let rows = select.query_map([run.0], |row| Ok((WorkerId(row.get(WIDTH)?), read(row)?)))?;
     Ok(rows.collect::<Result<_, _>>()?)
 }
 

@@ -69,6 +69,8 @@ pub(crate) fn list(
                 platform: hello.platform,
                 host: hello.host,
                 only_run: hello.only_run,
+                allow_external: hello.allow_external,
+                syzygy_pieces: hello.syzygy_pieces,
                 pairs: count.query_row([id], |row| row.get(0))?,
                 seen_at: row.get(4)?,
                 quarantined,

@@ -1,21 +1,26 @@
-//! The pawns before a king, and the attack on the other one.
+//! The attack on the enemy king.
+//!
+//! An attack is worth more than its parts. So each part counts once by itself, and again times the
+//! *danger*, a plain count of all parts. That is quadratic in the position and linear in the weights.
 
-use rokade_chess::{Color, Piece, Position, attacks, cpu::Cpu};
+use rokade_chess::{Bitboard, Color, Piece, Position, attacks, cpu::Cpu};
 
-use super::{pawns::files, pieces::Activity, sum::Sum};
+use super::{
+    geometry::{CENTRE_FILES, QUEENSIDE, fill, king_zone},
+    mobility::Activity,
+    sum::Sum,
+};
 use crate::params::weights::*;
 
-#[inline(always)]
-pub(super) fn add_shelter(sum: &mut impl Sum, position: &Position, us: Color) {
-    let (king, pawns) = (position.pieces(us, Piece::King), position.pieces(us, Piece::Pawn));
-    let row = king | king.east() | king.west();
-    sum.add_times(us, KING_SHELTER.at(1), (row.forward(us) & pawns).len());
-    sum.add_times(us, KING_SHELTER.at(2), (row.forward(us).forward(us) & pawns).len());
-    sum.count(us, KING_OPEN_FILE, (row & !files(pawns)).len());
-}
+/// Greater danger is too rare to be fitted.
+const MAX_DANGER: u32 = 20;
+/// The points of danger for which a `king.danger` weight counts once.
+const DANGER_UNIT: u32 = 4;
+
+const CHECKERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
 #[inline(always)]
-pub(super) fn add_attack<C: Cpu>(
+pub(super) fn add<C: Cpu>(
     cpu: C,
     sum: &mut impl Sum,
     position: &Position,
@@ -23,19 +28,70 @@ pub(super) fn add_attack<C: Cpu>(
     ours: &Activity,
     theirs: &Activity,
 ) {
-    let in_force = position.pieces(us, Piece::Queen).any() & (ours.king_attackers > 0);
+    let (king, occupied) = (position.king(!us), position.occupied());
+    let (zone, has_queen) = (king_zone(king), position.pieces(us, Piece::Queen).any());
+    let in_force = has_queen & (ours.king_attackers > 0);
     sum.add_times(us, KING_ATTACKERS.at(ours.king_attackers.clamp(1, 4) as usize), in_force.into());
 
-    let (king, safe) = (position.king(!us), !(theirs.all | position.side(us)));
-    let diagonal = cpu.bishop_attacks(king, position.occupied());
-    let orthogonal = cpu.rook_attacks(king, position.occupied());
-    for (piece, checks) in [
-        (Piece::Knight, attacks::knight(king)),
-        (Piece::Bishop, diagonal),
-        (Piece::Rook, orthogonal),
-        (Piece::Queen, diagonal | orthogonal),
-    ] {
-        let can_check = (checks & safe & ours.by(piece)).any();
-        sum.add_times(us, KING_SAFE_CHECK.at(piece.index()), can_check.into());
+    let poorly_guarded = !theirs.all | theirs.by(Piece::King) | theirs.by(Piece::Queen);
+    let weak = ours.all & !theirs.twice & poorly_guarded;
+    let weak_squares = (weak & zone).len();
+    sum.count(us, KING_WEAK_SQUARES, weak_squares);
+
+    let (diagonal, orthogonal) =
+        (cpu.bishop_attacks(king, occupied), cpu.rook_attacks(king, occupied));
+    let open_lines = ((diagonal | orthogonal) & !occupied).len() * u32::from(has_queen);
+    sum.count(us, KING_OPEN_LINES, open_lines);
+
+    let safe = !theirs.all | weak & ours.twice;
+    let origins = [attacks::knight(king), diagonal, orthogonal, diagonal | orthogonal];
+    let mut safe_checks = [0; 4];
+    for (index, piece) in CHECKERS.into_iter().enumerate() {
+        let checks = origins[index] & ours.by(piece) & !position.side(us);
+        safe_checks[index] = (checks & safe).any().into();
+        sum.add_times(us, KING_SAFE_CHECK.at(piece.index()), safe_checks[index]);
+        sum.add_times(us, KING_UNSAFE_CHECK.at(piece.index()), (checks & !safe).any().into());
+    }
+
+    let check_kinds: u32 = safe_checks.iter().sum();
+    let parts = ours.king_attackers + ours.zone_attacks / 2 + weak_squares + 2 * check_kinds;
+    let danger = parts.min(MAX_DANGER) >> u32::from(!has_queen);
+    let scaled = |count: u32| count * danger / DANGER_UNIT;
+    sum.count(us, DANGER_ATTACKERS, scaled(ours.king_attackers));
+    sum.count(us, DANGER_ZONE, scaled(ours.zone_attacks));
+    sum.count(us, DANGER_WEAK_SQUARES, scaled(weak_squares));
+    sum.count(us, DANGER_OPEN_LINES, scaled(open_lines));
+    for (index, piece) in CHECKERS.into_iter().enumerate() {
+        sum.add_times(us, DANGER_SAFE_CHECK.at(piece.index()), safe_checks[index] * scaled(1));
+    }
+    let defended = zone & (theirs.by(Piece::Knight) | theirs.by(Piece::Bishop));
+    sum.count(us, DANGER_DEFENDERS, scaled(defended.len()));
+    let escapes = theirs.by(Piece::King) & !(ours.all | position.side(!us));
+    sum.count(us, DANGER_ESCAPES, scaled(escapes.len()));
+
+    let wing = [QUEENSIDE, CENTRE_FILES, CENTRE_FILES, !QUEENSIDE][usize::from(king.file() / 2)];
+    let flank = wing & fill(us, Bitboard::rank(us, 3));
+    sum.count(us, KING_FLANK_ATTACK, (flank & ours.all).len() + (flank & ours.twice).len());
+    sum.count(!us, KING_FLANK_DEFENCE, (flank & theirs.all).len());
+
+    add_pins(sum, position, us);
+}
+
+/// The pieces that stand alone between one of our sliders and the enemy king.
+#[inline(always)]
+fn add_pins(sum: &mut impl Sum, position: &Position, us: Color) {
+    let king = position.king(!us);
+    let aligned = attacks::diagonals(king) & position.diagonal_sliders()
+        | attacks::orthogonals(king) & position.orthogonal_sliders();
+    for slider in aligned & position.side(us) {
+        let screen = attacks::between(king, slider) & position.occupied();
+        if screen.several() {
+            continue;
+        }
+        match screen.first().and_then(|square| position.piece_at(square)) {
+            Some((color, piece)) if color != us => sum.add(us, KING_PIN.at(piece.index())),
+            Some((_, piece)) if piece != Piece::Pawn => sum.count(us, KING_DISCOVERY, 1),
+            _ => {}
+        }
     }
 }

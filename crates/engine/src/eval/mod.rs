@@ -1,18 +1,25 @@
 //! The evaluation: a sum of weighted terms, tapered from middlegame to endgame.
 //!
-//! Every term goes through [`Sum`], so the sum is linear in the weights. Material, squares and pawn
-//! structure are added up ahead of time or cached, by the same functions.
+//! Every term goes through [`Sum`], so the sum is linear in the weights. Material, squares, pawn
+//! structure and shelter are added up ahead of time or cached, by the same functions.
 
-mod endgame;
+mod bare_king;
+mod geometry;
+mod imbalance;
 mod king_safety;
+mod mobility;
 mod passed_pawns;
+mod pawn_cache;
 mod pawns;
 mod pieces;
 mod placement;
+mod scaling;
+mod shelter;
 mod sum;
 #[cfg(test)]
 mod tests;
 mod threats;
+pub mod trace;
 
 use rokade_chess::{
     Bitboard,
@@ -21,7 +28,7 @@ use rokade_chess::{
     cpu::Cpu,
 };
 
-pub(crate) use pawns::PawnCache;
+pub(crate) use pawn_cache::PawnCache;
 use placement::Placement;
 pub(crate) use sum::Pair;
 use sum::{Sum, Weights};
@@ -70,9 +77,9 @@ impl Tuning {
         cpu.call(
             #[inline(always)]
             move || {
-                let structure = cache.get(&self.weights, position);
-                let mut tally = self.weights.tally(placement + structure.total);
-                add_uncached_terms(cpu, &mut tally, position, structure.passed);
+                let (cached, passed) = cache.get(&self.weights, position);
+                let mut tally = self.weights.tally(placement + cached);
+                add_uncached_terms(cpu, &mut tally, position, passed);
                 self.blend(position, tally.total)
             },
         )
@@ -83,28 +90,35 @@ impl Tuning {
         let phase = phase(position);
         let tapered = (total.mg() * phase + total.eg() * (MIDDLEGAME - phase)) / MIDDLEGAME;
         let discount =
-            endgame::discount(&self.knobs, position, if tapered > 0 { White } else { Black });
+            scaling::discount(&self.knobs, position, if tapered > 0 { White } else { Black });
         let value = (tapered * (100 - discount) / 100).clamp(-MAX_EVAL, MAX_EVAL);
         if position.side_to_move() == White { value } else { -value }
     }
 }
 
-/// All terms but placement and pawn structure. The colours are spelt out so that they are constants.
+/// All terms but placement, pawn structure and shelter. The colours are spelt out so that they are
+/// constants.
 #[inline(always)]
 fn add_uncached_terms<C: Cpu>(cpu: C, sum: &mut impl Sum, position: &Position, passed: Bitboard) {
-    let white = pieces::add(cpu, sum, position, White);
-    let black = pieces::add(cpu, sum, position, Black);
-    king_safety::add_attack(cpu, sum, position, White, &white, &black);
-    king_safety::add_attack(cpu, sum, position, Black, &black, &white);
-    threats::add(sum, position, White, &white, &black);
-    threats::add(sum, position, Black, &black, &white);
-    king_safety::add_shelter(sum, position, White);
-    king_safety::add_shelter(sum, position, Black);
-    passed_pawns::add(sum, position, White, passed);
-    passed_pawns::add(sum, position, Black, passed);
-    endgame::add(sum, position, White, &white);
-    endgame::add(sum, position, Black, &black);
     sum.count(position.side_to_move(), TEMPO, 1);
+    imbalance::add(sum, position, White);
+    imbalance::add(sum, position, Black);
+    imbalance::add_lead(sum, position);
+    let white = mobility::add(cpu, sum, position, White);
+    let black = mobility::add(cpu, sum, position, Black);
+    passed_pawns::add(sum, position, White, passed, &white, &black);
+    passed_pawns::add(sum, position, Black, passed, &black, &white);
+    // The other terms would only distract from the mate.
+    if let Some(hunter) = bare_king::hunter(position) {
+        let attacked = if hunter == White { white.all } else { black.all };
+        return bare_king::add(sum, position, hunter, attacked);
+    }
+    pieces::add(sum, position, White, &white, &black);
+    pieces::add(sum, position, Black, &black, &white);
+    king_safety::add(cpu, sum, position, White, &white, &black);
+    king_safety::add(cpu, sum, position, Black, &black, &white);
+    threats::add(cpu, sum, position, White, &white, &black);
+    threats::add(cpu, sum, position, Black, &black, &white);
 }
 
 #[inline(always)]

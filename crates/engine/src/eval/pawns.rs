@@ -1,24 +1,12 @@
-//! Pawn structure: the terms that depend on the pawns alone, and their cache.
+//! Pawn structure: the terms that depend on the pawns alone.
 
 use rokade_chess::{Bitboard, Color, Piece, Position, attacks};
 
-use super::sum::{Pair, Sum, Weights};
+use super::{
+    geometry::{file_key, files, fill, rank_key},
+    sum::Sum,
+};
 use crate::params::weights::*;
-
-/// The squares of a set and all those ahead of them, as `color`'s pawns go.
-#[inline(always)]
-pub(super) fn fill(color: Color, Bitboard(mut set): Bitboard) -> Bitboard {
-    for shift in [8, 16, 32] {
-        set |= if color == Color::White { set << shift } else { set >> shift };
-    }
-    Bitboard(set)
-}
-
-/// The whole files that a set touches.
-#[inline(always)]
-pub(super) fn files(set: Bitboard) -> Bitboard {
-    Bitboard((fill(Color::Black, set).0 & 0xFF) * Bitboard::file(0).0)
-}
 
 /// Adds the terms of one side's pawns, and gives those that are passed.
 #[inline(always)]
@@ -30,60 +18,35 @@ pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color) -> Bitboar
     let doubled = ours & fill(!us, ours.forward(!us));
     let isolated = ours & !files(beside);
     let backward = ours & !isolated & !fill(us, beside) & attacked.forward(!us);
-    let passed = ours & !doubled & !fill(!us, theirs | attacked);
+    let unopposed = ours & !fill(!us, theirs);
+    let passed = unopposed & !doubled & !fill(!us, attacked);
 
     sum.count(us, PAWN_DOUBLED, doubled.len());
     sum.count(us, PAWN_ISOLATED, isolated.len());
+    sum.count(us, PAWN_DOUBLED_ISOLATED, (doubled & isolated).len());
     sum.count(us, PAWN_BACKWARD, backward.len());
+    sum.count(us, PAWN_EXPOSED, ((isolated | backward) & unopposed).len());
+    sum.count(us, PAWN_GUARDED, (ours & guarded).len());
     for rank in 1..7 {
-        let on_rank = ours & Bitboard::rank(us, rank);
-        let key = usize::from(rank) + 1;
+        let (on_rank, key) = (ours & Bitboard::rank(us, rank), usize::from(rank) + 1);
         sum.add_times(us, PAWN_CONNECTED.at(key), (on_rank & (guarded | beside)).len());
-        sum.add_times(us, PASSED.at(key), (on_rank & passed).len());
+        sum.add_times(us, PAWN_PHALANX.at(key), (on_rank & beside).len());
+        if matches!(key, 5 | 6) {
+            sum.add_times(us, PAWN_RAMMED.at(key), (on_rank & theirs.forward(!us)).len());
+        }
+    }
+    for pawn in passed {
+        let rank = rank_key(us, pawn);
+        sum.add(us, PASSED.at(rank));
+        sum.add(us, PASSED_FILE.at(file_key(pawn)));
+        sum.add_times(us, PASSED_CONNECTED.at(rank), (guarded | beside).contains(pawn).into());
+    }
+    // None of these is on the seventh rank, where every pawn is passed.
+    for pawn in unopposed & !doubled & !passed {
+        let sentries = theirs & fill(us, attacks::pawn(us, pawn));
+        let helpers = ours & fill(!us, pawn.bit().east() | pawn.bit().west());
+        let outnumbers = helpers.len() >= sentries.len();
+        sum.add_times(us, PAWN_CANDIDATE.at(rank_key(us, pawn)), outnumbers.into());
     }
     passed
-}
-
-/// One structure. The default is the true entry for a board without pawns.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub(super) struct Structure {
-    pawns: [Bitboard; 2],
-    pub total: Pair,
-    /// The passed pawns of both sides.
-    pub passed: Bitboard,
-}
-
-const INDEX_BITS: u32 = 12;
-
-/// Recent structures. An entry holds the pawns themselves, so it is never mistaken for another:
-/// the cache cannot change a result, and needs clearing only when the weights change.
-pub(crate) struct PawnCache(Box<[Structure; 1 << INDEX_BITS]>);
-
-impl PawnCache {
-    pub fn new() -> Self {
-        Self(crate::search::boxed_array(Structure::default()))
-    }
-
-    pub fn clear(&mut self) {
-        self.0.fill(Structure::default());
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&mut self, weights: &Weights, position: &Position) -> &Structure {
-        let pawns = [
-            position.pieces(Color::White, Piece::Pawn),
-            position.pieces(Color::Black, Piece::Pawn),
-        ];
-        let mixed = (pawns[0].0 >> 8).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            ^ (pawns[1].0.swap_bytes() >> 8).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-        let entry = &mut self.0[(mixed >> (64 - INDEX_BITS)) as usize];
-        if entry.pawns != pawns {
-            let mut tally = weights.tally(Pair::default());
-            let passed =
-                add(&mut tally, position, Color::White) | add(&mut tally, position, Color::Black);
-            *entry = Structure { pawns, total: tally.total, passed };
-        }
-        entry
-    }
 }

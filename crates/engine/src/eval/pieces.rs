@@ -1,85 +1,70 @@
-//! Mobility and the posts of pieces. The attacks found here serve king safety and threats too.
+//! Good and bad posts for pieces, and the space that they have.
 
-use rokade_chess::{Bitboard, Color, Piece, Position, attacks, cpu::Cpu};
+use rokade_chess::{Bitboard, Color, Piece, Position};
 
 use super::{
-    pawns::{files, fill},
+    geometry::{CENTRE_FILES, files, fill},
+    mobility::Activity,
     sum::Sum,
 };
 use crate::params::weights::*;
 
-/// What one side attacks.
-pub(super) struct Activity {
-    by: [Bitboard; 6],
-    pub all: Bitboard,
-    /// How many pieces attack a square next to the enemy king.
-    pub king_attackers: u32,
-}
-
-impl Activity {
-    #[inline(always)]
-    pub fn by(&self, piece: Piece) -> Bitboard {
-        self.by[piece.index()]
-    }
-}
+/// d4, e4, d5 and e5.
+const CENTRE: Bitboard = Bitboard(0x18_1800_0000);
 
 #[inline(always)]
-pub(super) fn add<C: Cpu>(cpu: C, sum: &mut impl Sum, position: &Position, us: Color) -> Activity {
-    let mut activity =
-        Activity { by: [Bitboard::EMPTY; 6], all: Bitboard::EMPTY, king_attackers: 0 };
-    activity.by[Piece::Pawn.index()] = attacks::pawns(us, position.pieces(us, Piece::Pawn));
-    activity.by[Piece::King.index()] = attacks::king(position.king(us));
-    activity.all = activity.by(Piece::Pawn) | activity.by(Piece::King);
-    mobility(cpu, sum, position, us, Piece::Knight, MOBILITY_KNIGHT, &mut activity);
-    mobility(cpu, sum, position, us, Piece::Bishop, MOBILITY_BISHOP, &mut activity);
-    mobility(cpu, sum, position, us, Piece::Rook, MOBILITY_ROOK, &mut activity);
-    mobility(cpu, sum, position, us, Piece::Queen, MOBILITY_QUEEN, &mut activity);
-    posts(sum, position, us, activity.by(Piece::Pawn));
-    activity
-}
-
-#[inline(always)]
-fn mobility<C: Cpu>(
-    cpu: C,
+pub(super) fn add(
     sum: &mut impl Sum,
     position: &Position,
     us: Color,
-    piece: Piece,
-    terms: Terms,
-    activity: &mut Activity,
+    ours: &Activity,
+    theirs: &Activity,
 ) {
-    let occupied = position.occupied();
-    let safe = !(position.pieces(us, Piece::Pawn)
-        | position.pieces(us, Piece::King)
-        | attacks::pawns(!us, position.pieces(!us, Piece::Pawn)));
-    let zone = attacks::king(position.king(!us));
-    let mut zone_attacks = 0;
-    for from in position.pieces(us, piece) {
-        let reach = match piece {
-            Piece::Knight => attacks::knight(from),
-            Piece::Bishop => cpu.bishop_attacks(from, occupied),
-            Piece::Rook => cpu.rook_attacks(from, occupied),
-            _ => cpu.bishop_attacks(from, occupied) | cpu.rook_attacks(from, occupied),
-        };
-        sum.add(us, terms.at((reach & safe).len() as usize));
-        zone_attacks += (reach & zone).len();
-        activity.king_attackers += u32::from((reach & zone).any());
-        activity.by[piece.index()] |= reach;
-    }
-    sum.add_times(us, KING_ZONE.at(piece.index()), zone_attacks);
-    activity.all |= activity.by(piece);
+    let (knights, bishops) =
+        (position.pieces(us, Piece::Knight), position.pieces(us, Piece::Bishop));
+    let advanced = Bitboard::rank(us, 3) | Bitboard::rank(us, 4) | Bitboard::rank(us, 5);
+    let outposts = advanced & ours.by(Piece::Pawn) & !fill(!us, theirs.by(Piece::Pawn));
+    sum.count(us, KNIGHT_OUTPOST, (knights & outposts).len());
+    sum.count(us, BISHOP_OUTPOST, (bishops & outposts).len());
+    sum.count(us, OUTPOST_IN_REACH, (ours.by(Piece::Knight) & outposts & !position.side(us)).len());
+
+    let behind_pawn = position.kind(Piece::Pawn).forward(!us);
+    sum.add_times(us, BEHIND_PAWN.at(Piece::Knight.index()), (knights & behind_pawn).len());
+    sum.add_times(us, BEHIND_PAWN.at(Piece::Bishop.index()), (bishops & behind_pawn).len());
+
+    add_bishops(sum, position, us, ours);
+    add_rooks(sum, position, us, ours);
+
+    let rear = position.pieces(us, Piece::Pawn).forward(!us);
+    let rear = rear | rear.forward(!us) | rear.forward(!us).forward(!us);
+    let room = CENTRE_FILES & !Bitboard::rank(us, 0) & !theirs.all;
+    sum.count(us, SPACE_BEHIND_PAWNS, (rear & room).len());
+    sum.count(us, SPACE_CONTESTED, (ours.all & theirs.all & !theirs.firm(ours)).len());
 }
 
 #[inline(always)]
-fn posts(sum: &mut impl Sum, position: &Position, us: Color, guarded: Bitboard) {
-    let (ours, theirs) = (position.pieces(us, Piece::Pawn), position.pieces(!us, Piece::Pawn));
-    sum.count(us, BISHOP_PAIR, position.pieces(us, Piece::Bishop).several().into());
+fn add_bishops(sum: &mut impl Sum, position: &Position, us: Color, ours: &Activity) {
+    let (bishops, pawns) = (position.pieces(us, Piece::Bishop), position.pieces(us, Piece::Pawn));
+    let if_held = |colour: Bitboard| Bitboard(colour.0 * u64::from((bishops & colour).any()));
+    let colours = if_held(Bitboard::DARK) | if_held(!Bitboard::DARK);
+    let blocked = pawns & position.occupied().forward(!us);
+    sum.count(us, BISHOP_PAWNS, (pawns & colours).len());
+    sum.count(us, BISHOP_BLOCKED_PAWNS, (blocked & colours).len());
+    sum.count(us, BISHOP_ENEMY_PAWNS, (position.pieces(!us, Piece::Pawn) & colours).len());
+    sum.count(us, BISHOP_CENTRE, (ours.by(Piece::Bishop) & CENTRE).len());
+}
 
-    let advanced = Bitboard::rank(us, 3) | Bitboard::rank(us, 4) | Bitboard::rank(us, 5);
-    let outposts = advanced & guarded & !fill(!us, attacks::pawns(!us, theirs));
-    sum.count(us, KNIGHT_OUTPOST, (position.pieces(us, Piece::Knight) & outposts).len());
+#[inline(always)]
+fn add_rooks(sum: &mut impl Sum, position: &Position, us: Color, ours: &Activity) {
+    let (rooks, pawns) = (position.pieces(us, Piece::Rook), position.pieces(us, Piece::Pawn));
+    let (unhindered, enemy_files) =
+        (rooks & !files(pawns), files(position.pieces(!us, Piece::Pawn)));
+    sum.count(us, ROOK_OPEN_FILE, (unhindered & !enemy_files).len());
+    sum.count(us, ROOK_HALF_OPEN_FILE, (unhindered & enemy_files).len());
+    let closed = files(pawns & position.occupied().forward(!us));
+    sum.count(us, ROOK_CLOSED_FILE, (rooks & closed).len());
 
-    let rooks = position.pieces(us, Piece::Rook) & !files(ours);
-    sum.count(us, ROOK_OPEN_FILE, (rooks & !files(theirs)).len());
-    sum.count(us, ROOK_HALF_OPEN_FILE, (rooks & files(theirs)).len());
+    let confined = Bitboard::rank(us, 7).contains(position.king(!us));
+    sum.count(us, ROOK_SEVENTH, (rooks & Bitboard::rank(us, 6)).len() * u32::from(confined));
+    sum.count(us, ROOKS_CONNECTED, (rooks & ours.by(Piece::Rook)).len());
 }

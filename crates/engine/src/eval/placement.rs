@@ -2,18 +2,20 @@
 
 use rokade_chess::{Color, Move, Piece, Position, Square};
 
-use super::sum::{Pair, Sum, Weights};
+use super::{
+    geometry::square_key,
+    sum::{Pair, Sum, Weights},
+};
 use crate::params::weights::*;
 
 /// The terms of one piece on one square.
 pub(super) fn add(sum: &mut impl Sum, color: Color, piece: Piece, square: Square) {
     let tables = [PSQT_PAWN, PSQT_KNIGHT, PSQT_BISHOP, PSQT_ROOK, PSQT_QUEEN, PSQT_KING];
-    let (file, rank) = (square.file().min(7 - square.file()), square.relative_to(color).rank());
     if piece != Piece::King {
         sum.add(color, MATERIAL.at(piece.index()));
     }
-    if piece != Piece::Pawn || (1..7).contains(&rank) {
-        sum.add(color, tables[piece.index()].at(usize::from(4 * rank + file)));
+    if piece != Piece::Pawn || (1..7).contains(&square.rank()) {
+        sum.add(color, tables[piece.index()].at(square_key(color, square)));
     }
 }
 

@@ -9,8 +9,14 @@ use crate::params::weights::{self, Term, Terms};
 /// What evaluation terms are added to. The terms never see a weight's value, so an implementation
 /// that records the counts gets the exact coefficients of the evaluation.
 pub(crate) trait Sum {
+    /// Counts `term` `times` times for `color`, or against it if that is negative.
+    fn add_signed(&mut self, color: Color, term: Term, times: i32);
+
     /// Counts `term` `times` times for `color`.
-    fn add_times(&mut self, color: Color, term: Term, times: u32);
+    #[inline(always)]
+    fn add_times(&mut self, color: Color, term: Term, times: u32) {
+        self.add_signed(color, term, times as i32);
+    }
 
     /// Counts `term` once for `color`.
     #[inline(always)]
@@ -26,7 +32,7 @@ pub(crate) trait Sum {
 }
 
 /// A middlegame and an endgame value, added in one instruction. Each has 32 bits, where the
-/// largest weights on the fullest board need 18.
+/// largest weights on the fullest board need about 20.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pair(i64);
 
@@ -106,7 +112,7 @@ pub(crate) struct Tally<'a> {
 
 impl Sum for Tally<'_> {
     #[inline(always)]
-    fn add_times(&mut self, color: Color, term: Term, times: u32) {
+    fn add_signed(&mut self, color: Color, term: Term, times: i32) {
         let value = Pair(self.weights.0[term.0 % SLOTS].0 * i64::from(times));
         match color {
             Color::White => self.total += value,

@@ -2,10 +2,9 @@ use rand_chacha::{
     ChaCha8Rng,
     rand_core::{Rng, SeedableRng},
 };
-use rokade_chess::{Color, Move, cpu::Portable};
+use rokade_chess::{Move, cpu::Portable};
 
 use super::*;
-use crate::params::weights::{COUNT, Term};
 
 /// Every move of seeded random games from the bench's positions, with the position before it.
 fn random_moves() -> Vec<(Position, Move)> {
@@ -46,15 +45,6 @@ fn with_colours_swapped(position: &Position) -> Position {
     format!("{} {side} - -", board.chars().map(swap).collect::<String>()).parse().unwrap()
 }
 
-/// How often each weight counts for White, less how often for Black.
-struct Coefficients([i32; COUNT]);
-
-impl Sum for Coefficients {
-    fn add_times(&mut self, color: Color, term: Term, times: u32) {
-        self.0[term.0] += times as i32 * if color == White { 1 } else { -1 };
-    }
-}
-
 #[test]
 fn evaluation_is_the_same_for_both_colours() {
     let (tuning, mut cache) = (Tuning::new(&random_params()), PawnCache::new());
@@ -76,20 +66,14 @@ fn placement_kept_move_by_move_equals_a_fresh_sum() {
 #[test]
 fn cached_evaluation_equals_its_coefficients_times_the_weights() {
     let params = random_params();
-    let (tuning, mut cache) = (Tuning::new(&params), PawnCache::new());
+    let mut tracer = trace::Tracer::new(&params);
     for (position, _) in random_moves() {
-        let mut sum = Coefficients([0; COUNT]);
-        for square in position.occupied() {
-            let (color, piece) = position.piece_at(square).unwrap();
-            placement::add(&mut sum, color, piece, square);
-        }
-        let passed =
-            pawns::add(&mut sum, &position, White) | pawns::add(&mut sum, &position, Black);
-        add_uncached_terms(Portable, &mut sum, &position, passed);
-        let dot =
-            |phase: usize| sum.0.iter().zip(params.weights()).map(|(n, w)| n * w[phase]).sum();
-        let rebuilt = tuning.blend(&position, Pair::new(dot(0), dot(1)));
-        assert_eq!(rebuilt, evaluate(&tuning, &mut cache, &position), "{position}");
+        let trace = tracer.trace(&position);
+        let dot = |phase: usize| {
+            trace.coefficients.iter().map(|c| c.count * params.weights()[c.weight][phase]).sum()
+        };
+        let rebuilt = trace.taper.apply([dot(0), dot(1)]);
+        assert_eq!(rebuilt, tracer.evaluate(&position), "{position}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! The shape of a declaration of evaluation weights.
 
+use std::{collections::HashMap, sync::LazyLock};
+
 use rokade_chess::Square;
 
 use super::ParamInfo;
@@ -9,8 +11,8 @@ pub(crate) struct Family {
     pub name: &'static str,
     pub members: Members,
     pub description: &'static str,
-    /// Declares the member with this key: see [`Members`].
-    pub weight: fn(i32) -> Weight,
+    /// The bounds of the member with this key: see [`Members`].
+    pub bounds: fn(usize) -> Bounds,
 }
 
 /// What tells the members of a family apart.
@@ -22,6 +24,8 @@ pub(crate) enum Members {
     Pieces(usize, usize),
     /// Numbers, from the first to the last.
     Numbers(usize, usize),
+    /// The files a to d, with the keys 0 to 3.
+    Files,
     /// The squares of files a to d from the first rank to the last, both counted from 0. A key is
     /// four times the rank plus the file.
     Squares(usize, usize),
@@ -31,6 +35,7 @@ impl Members {
     pub const fn keys(self) -> std::ops::Range<usize> {
         match self {
             Self::One => 0..1,
+            Self::Files => 0..4,
             Self::Pieces(first, last) | Self::Numbers(first, last) => first..last + 1,
             Self::Squares(first, last) => 4 * first..4 * last + 4,
         }
@@ -41,15 +46,14 @@ impl Members {
             Self::One => String::new(),
             Self::Pieces(..) => [".pawn", ".knight", ".bishop", ".rook", ".queen"][key].into(),
             Self::Numbers(..) => format!(".{key}"),
+            Self::Files => [".a", ".b", ".c", ".d"][key].into(),
             Self::Squares(..) => format!(".{}", Square::new(key as u8 % 4, key as u8 / 4)),
         }
     }
 }
 
-/// The defaults of one weight, and the range and step of both, in centipawns.
-pub(crate) struct Weight {
-    pub mg: i32,
-    pub eg: i32,
+/// The range and step of both values of one weight, in centipawns.
+pub(crate) struct Bounds {
     pub min: i32,
     pub max: i32,
     pub step: i32,
@@ -59,17 +63,27 @@ impl Family {
     /// Called once in a process, so the names may live for ever.
     pub fn params(&self) -> impl Iterator<Item = ParamInfo> {
         self.members.keys().flat_map(move |key| {
-            let Weight { mg, eg, min, max, step } = (self.weight)(key as i32);
+            let Bounds { min, max, step } = (self.bounds)(key);
             let label = self.members.label(key);
-            [(".mg", mg, " (middlegame)"), (".eg", eg, " (endgame)")].map(
-                |(end, default, phase)| {
-                    let name = [self.name, &label, end].concat().leak();
-                    let description = [self.description, phase].concat().leak();
-                    ParamInfo { name, default, min, max, step, description }
-                },
-            )
+            [(".mg", " (middlegame)"), (".eg", " (endgame)")].map(|(end, phase)| {
+                let name = [self.name, &label, end].concat().leak();
+                let description = [self.description, phase].concat().leak();
+                let default = stored_default(name).unwrap_or(0.clamp(min, max));
+                ParamInfo { name, default, min, max, step, description }
+            })
         })
     }
+}
+
+/// The default weights, as [`ParamSet::to_toml`](super::ParamSet::to_toml) writes a set. A weight
+/// that it lacks starts at zero.
+const DEFAULTS: &str = include_str!("default.toml");
+
+/// Every process pays for this, so it reads plain lines and not all of TOML. A test compares the two.
+fn stored_default(name: &str) -> Option<i32> {
+    static VALUES: LazyLock<HashMap<&str, &str>> =
+        LazyLock::new(|| DEFAULTS.lines().filter_map(|line| line.split_once(" = ")).collect());
+    VALUES.get(name)?.parse().ok()
 }
 
 /// The place of one weight among all. Its two parameters are at twice that and the next.
@@ -98,22 +112,22 @@ impl Terms {
 
 /// The number of weights in these families.
 pub(crate) const fn count(families: &[Family]) -> usize {
-    match families {
-        [] => 0,
-        [family, rest @ ..] => {
-            family.members.keys().end - family.members.keys().start + count(rest)
-        }
+    let (mut total, mut rest) = (0, families);
+    while let [family, others @ ..] = rest {
+        total += family.members.keys().end - family.members.keys().start;
+        rest = others;
     }
+    total
 }
 
 /// Declares the families, and for each a constant that finds its weights.
 macro_rules! families {
-    ($($constant:ident = $name:literal, $members:expr, $description:literal, $weight:expr;)*) => {
+    ($($constant:ident = $name:literal, $members:expr, $bounds:expr, $description:literal;)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Order { $($constant),* }
 
         pub(super) const FAMILIES: &[Family] = &[$(
-            Family { name: $name, members: $members, description: $description, weight: $weight }
+            Family { name: $name, members: $members, description: $description, bounds: $bounds }
         ),*];
 
         $(pub(crate) const $constant: Terms = Terms::of(FAMILIES, Order::$constant as usize);)*
@@ -121,3 +135,15 @@ macro_rules! families {
 }
 
 pub(super) use families;
+
+#[cfg(test)]
+mod tests {
+    use crate::ParamSet;
+
+    /// Also fails if the file names a knob with another value than `knobs.rs` gives it.
+    #[test]
+    fn file_of_defaults_is_the_default_set() {
+        let stored = ParamSet::from_toml(super::DEFAULTS.as_bytes());
+        assert_eq!(stored, Ok((ParamSet::default(), vec![])), "default.toml disagrees");
+    }
+}

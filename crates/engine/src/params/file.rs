@@ -92,6 +92,8 @@ fn decode(bytes: &[u8]) -> String {
         [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
         _ => String::from_utf8_lossy(bytes).into_owned(),
     };
+    // Text that was copied from a web page may have no-break spaces.
+    let text = text.replace('\u{A0}', " ");
     text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
@@ -136,6 +138,12 @@ mod tests {
         assert_eq!(set.get("tempo.mg"), Some(3));
         assert_eq!(warnings, ["`search.old_margin` is no longer a parameter, and is ignored"]);
         assert!(read(file, &[]).is_err());
+    }
+
+    #[test]
+    fn no_break_spaces_are_spaces() {
+        let (set, _) = read("tempo.mg\u{A0}=\u{A0}3".as_bytes(), &[]).unwrap();
+        assert_eq!(set.get("tempo.mg"), Some(3));
     }
 
     #[test]

@@ -42,10 +42,12 @@ knobs! {
 
     aspiration_depth = "search.aspiration.min_depth", 4, 2..=100, 1,
         "The first iteration that starts with a narrow window";
-    aspiration_window = "search.aspiration.window", 22, 1..=500, 4,
+    aspiration_window = "search.aspiration.window", 16, 1..=500, 4,
         "Centipawns on each side of the last score in the first window";
     aspiration_growth = "search.aspiration.growth", 70, 10..=400, 12,
         "Percent by which the window widens after each failure";
+    aspiration_reduction = "search.aspiration.reduction", 2, 0..=6, 1,
+        "The most plies that an iteration loses, one each time that it fails high";
 
     reverse_futility_depth = "search.reverse_futility.max_depth", 7, 0..=20, 1,
         "The greatest depth at which an evaluation far above beta ends a node";
@@ -68,10 +70,30 @@ knobs! {
     null_move_per_pawn = "search.null_move.per_pawn", 50, 0..=200, 8,
         "Further hundredths of a ply for each 100 centipawns above beta, up to 600";
 
+    probcut_depth = "search.probcut.min_depth", 5, 2..=100, 1,
+        "The least depth at which a capture far above beta in a shallow search ends a node";
+    probcut_margin = "search.probcut.margin", 170, 20..=1000, 15,
+        "Centipawns above beta that the capture needs";
+    probcut_reduction = "search.probcut.reduction", 4, 2..=8, 1,
+        "Plies by which that search is shallower";
+
     no_hash_move_depth = "search.no_hash_move.min_depth", 4, 2..=100, 1,
         "The least depth at which a node with no move in the table loses a ply";
     check_extension_depth = "search.check_extension.max_depth", 100, 0..=100, 4,
         "The greatest depth at which a check that loses no material gains a ply";
+
+    singular_depth = "search.singular.min_depth", 6, 4..=100, 1,
+        "The least depth at which the table's move gains a ply if no other comes near it";
+    singular_table_depth = "search.singular.table_depth", 3, 0..=8, 1,
+        "Plies by which the table's value may be shallower than the node";
+    singular_margin = "search.singular.margin", 140, 10..=600, 20,
+        "Hundredths of a centipawn for each ply of depth by which all other moves must be worse";
+    singular_double_margin = "search.singular.double_margin", 22, 0..=500, 5,
+        "Further centipawns for a second ply";
+    singular_double_room = "search.singular.double_room", 5, 0..=16, 1,
+        "Plies beyond the iteration at which a line gets no more second plies";
+    singular_negative = "search.singular.negative", 1, 0..=2, 1,
+        "Plies that the table's move loses if it has a rival and a cut-off is likely";
 
     late_move_depth = "search.late_move.max_depth", 8, 0..=20, 1,
         "The greatest depth at which late quiet moves are skipped";
@@ -80,19 +102,24 @@ knobs! {
     late_move_growth = "search.late_move.growth", 50, 0..=400, 8,
         "Further moves, in percent of the squared depth; twice that when the evaluation is rising";
 
-    futility_depth = "search.futility.max_depth", 6, 0..=20, 1,
+    futility_depth = "search.futility.max_depth", 8, 0..=20, 1,
         "The greatest depth at which quiet moves are skipped far below alpha";
-    futility_base = "search.futility.base", 80, 0..=1000, 12,
+    futility_base = "search.futility.base", 90, 0..=1000, 12,
         "Centipawns that a quiet move may gain";
     futility_margin = "search.futility.margin", 85, 0..=500, 10,
-        "Further centipawns for each ply of depth";
+        "Further centipawns for each ply that it is likely to get";
     futility_check_depth = "search.futility.check_depth", 2, 1..=21, 1,
         "The least depth at which a quiet check is searched however far below alpha";
+
+    bad_history_depth = "search.bad_history.max_depth", 4, 0..=20, 1,
+        "The greatest depth at which quiet moves with a bad history are skipped";
+    bad_history_margin = "search.bad_history.margin", 3500, 0..=30000, 400,
+        "History below zero needed for each ply of depth";
 
     see_depth = "search.see.max_depth", 7, 0..=20, 1,
         "The greatest depth at which moves that lose material are skipped";
     see_quiet_margin = "search.see.quiet_margin", 55, 0..=500, 8,
-        "Centipawns that a quiet move may lose for each ply of depth";
+        "Centipawns that a quiet move may lose for each ply that it is likely to get";
     see_capture_margin = "search.see.capture_margin", 95, 0..=500, 10,
         "Centipawns that a capture may lose for each ply of depth";
     see_pawn = "search.see.pawn", 100, 33..=200, 8, "A pawn's value in exchanges";
@@ -107,15 +134,31 @@ knobs! {
         "Hundredths of a ply by which every late move is reduced";
     lmr_scale = "search.lmr.scale", 21, 0..=100, 2,
         "Further hundredths of a ply, times log2 of the depth and log2 of the move's number";
-    lmr_pv = "search.lmr.pv", 100, 0..=300, 15,
+    lmr_pv = "search.lmr.pv", 60, 0..=300, 15,
         "Hundredths of a ply less on the principal variation";
+    lmr_was_pv = "search.lmr.was_pv", 60, 0..=300, 15,
+        "Hundredths of a ply less in a position that is or was on the principal variation";
+    lmr_good_capture = "search.lmr.good_capture", 150, 0..=600, 20,
+        "Hundredths of a ply less for a capture or promotion that loses no material";
     lmr_check = "search.lmr.check", 100, 0..=300, 15, "Hundredths of a ply less for a check";
-    lmr_cut_node = "search.lmr.cut_node", 90, 0..=300, 15,
+    lmr_cut_node = "search.lmr.cut_node", 110, 0..=300, 15,
         "Hundredths of a ply more where a cut-off is expected";
-    lmr_not_improving = "search.lmr.not_improving", 50, 0..=300, 15,
+    lmr_not_improving = "search.lmr.not_improving", 40, 0..=300, 15,
         "Hundredths of a ply more when the evaluation is not rising";
-    lmr_history = "search.lmr.history", 160, 0..=600, 20,
-        "Hundredths of a ply less for the best history, and more for the worst";
+    lmr_noisy_hash_move = "search.lmr.noisy_hash_move", 60, 0..=300, 15,
+        "Hundredths of a ply more for a quiet move when the table's move is not quiet";
+    lmr_refuted = "search.lmr.refuted", 50, 0..=300, 15,
+        "Hundredths of a ply more after many cut-offs at the next ply";
+    lmr_refutations = "search.lmr.refutations", 3, 0..=20, 1,
+        "Cut-offs that are not yet many";
+    lmr_history = "search.lmr.history", 120, 0..=600, 15,
+        "Hundredths of a ply less for each 16384 of history, and more below zero";
+    lmr_deeper = "search.lmr.deeper", 45, 0..=1000, 8,
+        "Centipawns above the best move at which a reduced move is searched again a ply deeper";
+    lmr_deeper_per_depth = "search.lmr.deeper_per_depth", 3, 0..=20, 1,
+        "Further centipawns for each ply of depth";
+    lmr_shallower = "search.lmr.shallower", 8, 0..=100, 2,
+        "Centipawns above the best move below which it is searched again a ply shallower";
 
     history_bonus = "search.history.bonus", 220, 0..=2000, 30,
         "History gained for each ply of depth by a move that cuts off, out of 16384";
@@ -123,8 +166,29 @@ knobs! {
         "History lost for each ply of depth by the moves tried before it";
     history_max_change = "search.history.max_change", 2000, 0..=8000, 200,
         "The most history gained or lost at once";
-    history_pawn_threat = "search.history.pawn_threat", 6000, 0..=32000, 1000,
-        "History lent to a move away from a pawn's attack, and taken from a move into one";
+    history_unrefuted = "search.history.unrefuted", 110, 0..=2000, 25,
+        "History gained for each ply of depth by a quiet move whose expected refutation fails";
+    history_eval_gain = "search.history.eval_gain", 8, 0..=60, 2,
+        "History gained for each centipawn by which a quiet move raises the evaluation";
+    history_eval_offset = "search.history.eval_offset", 20, -100..=200, 6,
+        "Centipawns added to that rise, for the turn that the move gives away";
+    history_eval_max_change = "search.history.eval_max_change", 800, 0..=8000, 120,
+        "The most history gained or lost that way";
+    history_threat = "search.history.threat", 12000, 0..=64000, 1500,
+        "History lent to a move away from a lesser piece's attack, and taken from a move into one";
+    history_check = "search.history.check", 8000, 0..=64000, 1500,
+        "History lent to a check from a square that is not attacked";
+
+    correction_pawns = "search.correction.pawns", 70, 0..=400, 10,
+        "The most centipawns by which the evaluation is corrected for positions with these pawns";
+    correction_pieces = "search.correction.pieces", 55, 0..=400, 10,
+        "The same for positions with one side's pieces on these squares";
+    correction_moves = "search.correction.moves", 45, 0..=400, 10,
+        "The same for positions after these two moves";
+    correction_rate = "search.correction.rate", 25, 0..=200, 4,
+        "Tenths that a correction moves for each centipawn of error and ply of depth, out of 16384";
+    correction_max_change = "search.correction.max_change", 3500, 0..=16000, 400,
+        "The most that a correction moves at once";
 
     quiescence_margin = "search.quiescence.margin", 160, 0..=2000, 20,
         "Centipawns that a capture in quiescence may gain beyond the piece taken";
@@ -135,10 +199,16 @@ knobs! {
         "The most moves over which the time on the clock is spread";
     time_increment = "search.time.increment", 80, 0..=100, 6,
         "Percent of the increment added to a move's share of the clock";
-    time_soft = "search.time.soft", 60, 10..=200, 6,
+    time_soft = "search.time.soft", 64, 10..=200, 6,
         "Percent of that share after which no iteration starts";
-    time_unstable = "search.time.unstable", 90, 0..=300, 12,
+    time_unstable = "search.time.unstable", 70, 0..=300, 12,
         "Percent more after the best move changes, halving with each iteration that keeps it";
+    time_usual_share = "search.time.usual_share", 70, 0..=100, 4,
+        "The best move's percentage of the nodes at which it gets neither more time nor less";
+    time_contested = "search.time.contested", 130, 0..=300, 15,
+        "Hundredths of a percent more for each percent below that, and less for each above";
+    time_falling = "search.time.falling", 120, 0..=400, 20,
+        "Percent more when the score is 100 centipawns or more below its running mean";
     time_hard = "search.time.hard", 350, 100..=1000, 30,
         "Percent of that share at which the search is broken off";
 

@@ -59,7 +59,8 @@ pub fn select(pattern: &str) -> Vec<&'static ParamInfo> {
     all().iter().filter(|info| fits(pattern, info.name)).collect()
 }
 
-fn fits(pattern: &str, name: &str) -> bool {
+/// Whether the whole of `name` fits `pattern`, as in [`select`].
+pub fn fits(pattern: &str, name: &str) -> bool {
     let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
     let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
     let rest = name.strip_prefix(head).and_then(|rest| rest.strip_suffix(last));

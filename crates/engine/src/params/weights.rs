@@ -1,8 +1,9 @@
 //! The weights of the evaluation. Each has a middlegame and an endgame value, in centipawns.
 //!
 //! Squares and ranks are as the piece's owner sees them, and files e to h mirror d to a.
+//! The default values are in `default.toml`, which a fit writes.
 
-use super::family::{self, Family, Members::*, Weight, families};
+use super::family::{self, Bounds, Family, Members::*, families};
 pub(crate) use super::family::{Term, Terms};
 
 /// The number of weights.
@@ -12,129 +13,220 @@ pub(crate) const COUNT: usize = family::count(FAMILIES);
 pub(crate) const TEXTBOOK: [i32; 5] = [100, 300, 300, 500, 900];
 
 families! {
-    MATERIAL = "material", Pieces(0, 4), "The value of a piece", |piece| {
-        let (mg, eg) = [(85, 110), (325, 310), (335, 325), (465, 550), (970, 1000)][piece as usize];
-        let textbook = TEXTBOOK[piece as usize];
-        Weight { mg, eg, min: textbook / 3, max: textbook * 2, step: 5 + textbook / 40 }
-    };
+    MATERIAL = "material", Pieces(0, 4), piece_value, "The value of a piece";
 
-    PSQT_PAWN = "psqt.pawn", Squares(1, 6), "A pawn on this square or its mirror image", |key| {
-        let (file, advance) = (key % 4, key / 4 - 1);
-        bonus(advance.min(2) * [0, -1, 4, 11][file as usize] + 2 * advance - 6, advance * advance - 4)
-    };
-    PSQT_KNIGHT = "psqt.knight", Squares(0, 7), "A knight on this square or its mirror image", |key| {
-        bonus(8 * centrality(key) + 3 * (key / 4).min(5) - 38, 7 * centrality(key) - 26)
-    };
-    PSQT_BISHOP = "psqt.bishop", Squares(0, 7), "A bishop on this square or its mirror image", |key| {
-        bonus(2 * centrality(key) - if key < 4 { 16 } else { 2 }, 3 * centrality(key) - 10)
-    };
-    PSQT_ROOK = "psqt.rook", Squares(0, 7), "A rook on this square or its mirror image", |key| {
-        let seventh = if key / 4 == 6 { 14 } else { 0 };
-        bonus(4 * (key % 4) - 7 + seventh, key / 4 - 3 + seventh / 2)
-    };
-    PSQT_QUEEN = "psqt.queen", Squares(0, 7), "A queen on this square or its mirror image", |key| {
-        bonus(2 * (key % 4) - 2 * (key / 4 - 1).max(0), 5 * centrality(key) - 16)
-    };
-    PSQT_KING = "psqt.king", Squares(0, 7), "The king on this square or its mirror image", |key| {
-        let mg = [20, 32, 4, -14][key as usize % 4] - 20 * (key / 4).min(4);
-        bonus(mg, 12 * centrality(key) - 38)
-    };
+    PSQT_PAWN = "psqt.pawn", Squares(1, 6), bonus, "A pawn on this square or its mirror image";
+    PSQT_KNIGHT = "psqt.knight", Squares(0, 7), bonus,
+        "A knight on this square or its mirror image";
+    PSQT_BISHOP = "psqt.bishop", Squares(0, 7), bonus,
+        "A bishop on this square or its mirror image";
+    PSQT_ROOK = "psqt.rook", Squares(0, 7), bonus, "A rook on this square or its mirror image";
+    PSQT_QUEEN = "psqt.queen", Squares(0, 7), bonus, "A queen on this square or its mirror image";
+    PSQT_KING = "psqt.king", Squares(0, 7), bonus, "The king on this square or its mirror image";
 
-    MOBILITY_KNIGHT = "mobility.knight", Numbers(0, 8), "A knight with this many safe squares",
-        |squares| mobility(squares, 4, 17, 20);
-    MOBILITY_BISHOP = "mobility.bishop", Numbers(0, 13), "A bishop with this many safe squares",
-        |squares| mobility(squares, 5, 18, 24);
-    MOBILITY_ROOK = "mobility.rook", Numbers(0, 14), "A rook with this many safe squares",
-        |squares| mobility(squares, 6, 10, 24);
-    MOBILITY_QUEEN = "mobility.queen", Numbers(0, 27), "A queen with this many safe squares",
-        |squares| mobility(squares, 10, 7, 22);
+    MOBILITY_KNIGHT = "mobility.knight", Numbers(0, 8), bonus,
+        "A knight with this many safe squares";
+    MOBILITY_BISHOP = "mobility.bishop", Numbers(0, 13), bonus,
+        "A bishop with this many safe squares";
+    MOBILITY_ROOK = "mobility.rook", Numbers(0, 14), bonus, "A rook with this many safe squares";
+    MOBILITY_QUEEN = "mobility.queen", Numbers(0, 27), bonus, "A queen with this many safe squares";
 
-    BISHOP_PAIR = "pieces.bishop_pair", One, "Having two bishops", |_| bonus(25, 50);
-    KNIGHT_OUTPOST = "pieces.knight_outpost", One,
-        "An advanced knight that a pawn guards and no pawn can chase", |_| bonus(24, 14);
-    ROOK_OPEN_FILE = "pieces.rook_open_file", One, "A rook on a file with no pawn",
-        |_| bonus(28, 8);
-    ROOK_HALF_OPEN_FILE = "pieces.rook_half_open_file", One,
-        "A rook on a file with enemy pawns only", |_| bonus(12, 7);
+    IMBALANCE_PAWNS = "imbalance.own_pawns", Pieces(1, 4), per_square,
+        "Such a piece, for each pawn that its side has more than five";
+    IMBALANCE_RAMS = "imbalance.rammed_pawns", Pieces(1, 4), per_square,
+        "Such a piece, for each two pawns that stand head to head";
+    KNIGHT_PAIR = "imbalance.knight_pair", One, bonus, "Having two knights";
+    ROOK_PAIR = "imbalance.rook_pair", One, bonus, "Having two rooks";
 
-    PAWN_DOUBLED = "pawns.doubled", One, "A pawn with another of its side ahead of it",
-        |_| bonus(-8, -20);
-    PAWN_ISOLATED = "pawns.isolated", One, "A pawn with none of its side on the next files",
-        |_| bonus(-9, -11);
-    PAWN_BACKWARD = "pawns.backward", One,
-        "A pawn that its neighbours have left behind and an enemy pawn holds back", |_| bonus(-7, -8);
-    PAWN_CONNECTED = "pawns.connected", Numbers(2, 7),
-        "A pawn on this rank that stands beside another or is guarded by one",
-        |rank| bonus(rank * rank / 2, (rank - 2) * (rank - 2) + 1);
+    BISHOP_PAIR = "pieces.bishop_pair", One, bonus, "Having two bishops";
+    KNIGHT_OUTPOST = "pieces.knight_outpost", One, bonus,
+        "An advanced knight that a pawn guards and no pawn can chase";
+    BISHOP_OUTPOST = "pieces.bishop_outpost", One, bonus,
+        "An advanced bishop that a pawn guards and no pawn can chase";
+    OUTPOST_IN_REACH = "pieces.outpost_in_reach", One, bonus,
+        "Each outpost that a knight can move to";
+    BEHIND_PAWN = "pieces.behind_pawn", Pieces(1, 2), bonus, "Such a piece right behind a pawn";
+    BISHOP_PAWNS = "pieces.bishop_pawns", One, per_square,
+        "Each pawn of a bishop's side on squares of its colour";
+    BISHOP_BLOCKED_PAWNS = "pieces.bishop_blocked_pawns", One, per_square,
+        "Each blocked pawn of a bishop's side on squares of its colour";
+    BISHOP_ENEMY_PAWNS = "pieces.bishop_enemy_pawns", One, per_square,
+        "Each enemy pawn on squares of a bishop's colour";
+    BISHOP_CENTRE = "pieces.bishop_centre", One, bonus,
+        "Each of the four central squares that a bishop attacks";
+    ROOK_OPEN_FILE = "pieces.rook_open_file", One, bonus, "A rook on a file with no pawn";
+    ROOK_HALF_OPEN_FILE = "pieces.rook_half_open_file", One, bonus,
+        "A rook on a file with enemy pawns only";
+    ROOK_CLOSED_FILE = "pieces.rook_closed_file", One, bonus,
+        "A rook on the file of a blocked pawn of its side";
+    ROOK_SEVENTH = "pieces.rook_seventh", One, bonus,
+        "A rook on the seventh rank, with the enemy king on the eighth";
+    ROOKS_CONNECTED = "pieces.rooks_connected", One, bonus, "A rook that another guards";
+    OWN_KING_DISTANCE = "pieces.own_king", Pieces(1, 4), per_square,
+        "Each step more than three from such a piece to its own king";
+    ENEMY_KING_DISTANCE = "pieces.enemy_king", Pieces(1, 4), per_square,
+        "Each step more than five from such a piece to the enemy king";
 
-    PASSED = "passed.rank", Numbers(2, 7), "A passed pawn on this rank",
-        |rank| bonus(urgency(rank) * 6, 8 + urgency(rank) * 10);
-    PASSED_BLOCKED = "passed.blocked", Numbers(2, 7),
-        "A passed pawn on this rank with a piece in its way",
-        |rank| bonus(-urgency(rank), -urgency(rank) * 4);
-    PASSED_OWN_KING = "passed.own_king", Numbers(2, 7),
-        "Each step from its own king to the square ahead of a passed pawn on this rank",
-        |rank| per_square(0, -2 * (rank - 2));
-    PASSED_ENEMY_KING = "passed.enemy_king", Numbers(2, 7),
-        "Each step from the enemy king to the square ahead of a passed pawn on this rank",
-        |rank| per_square(0, 7 * (rank - 2) / 2);
+    SPACE_BEHIND_PAWNS = "space.behind_pawns", One, per_square,
+        "Each unattacked square of files c to f, up to three behind a pawn of its side";
+    SPACE_CONTESTED = "space.contested", One, per_square,
+        "Each square that both sides attack and the enemy does not hold firmly";
 
-    KING_SHELTER = "king.shelter", Numbers(1, 2),
-        "Each pawn this many ranks ahead of its king, on the same or the next file",
-        |ranks| bonus(22 - 7 * ranks, 0);
-    KING_OPEN_FILE = "king.open_file", One,
-        "Each file at or next to the king with no pawn of its side", |_| bonus(-14, 0);
-    KING_ZONE = "king.zone_attack", Pieces(1, 4),
-        "Each square next to the enemy king that such a piece attacks",
-        |piece| per_square(if piece == 4 { 6 } else { 8 }, 0);
-    KING_ATTACKERS = "king.attackers", Numbers(1, 4),
-        "This many pieces attacking squares next to the enemy king, while having a queen; 4 is 4 or more",
-        |pieces| bonus(12 * pieces * (pieces - 1), 2 * pieces);
-    KING_SAFE_CHECK = "king.safe_check", Pieces(1, 4),
-        "Such a piece being able to check from an unguarded square",
-        |piece| bonus([0, 34, 14, 38, 22][piece as usize], 5);
+    PAWN_DOUBLED = "pawns.doubled", One, bonus, "A pawn with another of its side ahead of it";
+    PAWN_ISOLATED = "pawns.isolated", One, bonus, "A pawn with none of its side on the next files";
+    PAWN_DOUBLED_ISOLATED = "pawns.doubled_isolated", One, bonus,
+        "A pawn that is both doubled and isolated";
+    PAWN_BACKWARD = "pawns.backward", One, bonus,
+        "A pawn that its neighbours have left behind and an enemy pawn holds back";
+    PAWN_EXPOSED = "pawns.exposed", One, bonus,
+        "An isolated or backward pawn with no enemy pawn ahead of it on its file";
+    PAWN_CONNECTED = "pawns.connected", Numbers(2, 7), bonus,
+        "A pawn on this rank that stands beside another or is guarded by one";
+    PAWN_PHALANX = "pawns.phalanx", Numbers(2, 7), bonus,
+        "A pawn on this rank that stands beside another";
+    PAWN_GUARDED = "pawns.guarded", One, bonus, "A pawn that another guards";
+    PAWN_RAMMED = "pawns.rammed", Numbers(5, 6), bonus,
+        "A pawn on this rank that stands head to head with an enemy pawn";
+    PAWN_CANDIDATE = "pawns.candidate", Numbers(2, 6), bonus,
+        "A pawn on this rank with a free file, and as many pawns to help it as to stop it";
 
-    THREAT_BY_PAWN = "threats.by_pawn", One, "Each enemy piece that a pawn attacks",
-        |_| bonus(44, 32);
-    THREAT_BY_MINOR = "threats.by_minor", One,
-        "Each enemy rook or queen that a knight or bishop attacks", |_| bonus(34, 24);
-    THREAT_BY_ROOK = "threats.by_rook", One, "Each enemy queen that a rook attacks",
-        |_| bonus(36, 18);
-    THREAT_HANGING = "threats.hanging", One, "Each enemy piece that is attacked and not guarded",
-        |_| bonus(16, 14);
+    PASSED = "passed.rank", Numbers(2, 7), bonus, "A passed pawn on this rank";
+    PASSED_FILE = "passed.file", Files, bonus, "A passed pawn on this file or its mirror image";
+    PASSED_CONNECTED = "passed.connected", Numbers(2, 7), bonus,
+        "A passed pawn on this rank that stands beside a pawn or is guarded by one";
+    PASSED_BLOCKED = "passed.blocked", Numbers(2, 7), bonus,
+        "A passed pawn on this rank with a piece in its way";
+    PASSED_SAFE_STEP = "passed.safe_step", Numbers(2, 7), bonus,
+        "A passed pawn on this rank whose next square is empty and not attacked";
+    PASSED_DEFENDED_STEP = "passed.defended_step", Numbers(2, 7), bonus,
+        "A passed pawn on this rank whose next square is empty and defended";
+    PASSED_FREE_PATH = "passed.free_path", Numbers(2, 6), bonus,
+        "A passed pawn on this rank whose whole path the enemy neither holds nor attacks";
+    PASSED_OWN_KING = "passed.own_king", Numbers(2, 7), per_square,
+        "Each step from its own king to the square ahead of a passed pawn on this rank";
+    PASSED_ENEMY_KING = "passed.enemy_king", Numbers(2, 7), per_square,
+        "Each step from the enemy king to the square ahead of a passed pawn on this rank";
+    PASSED_OWN_ROOK = "passed.own_rook", One, bonus,
+        "A passed pawn that a rook of its side guards from behind";
+    PASSED_ENEMY_ROOK = "passed.enemy_rook", One, bonus,
+        "A passed pawn that an enemy rook attacks from behind";
+    PASSED_UNSTOPPABLE = "passed.unstoppable", One, decisive,
+        "Having a passed pawn that outruns the king of a side with no pieces";
 
-    BARE_KING_APPROACH = "endgame.bare_king.approach", One,
-        "Each file and rank by which the king is closer to a bare one", |_| per_square(14, 14);
-    BARE_KING_CORNER = "endgame.bare_king.corner", One,
-        "Each step that a bare king is nearer a corner in which it can be mated",
-        |_| per_square(20, 20);
-    BARE_KING_FENCE = "endgame.bare_king.fence", One,
-        "Each square that a bare king cannot walk to", |_| per_square(3, 3);
+    KING_SHELTER = "king.shelter", Numbers(1, 2), bonus,
+        "Each pawn this many ranks ahead of its king, on the same or the next file";
+    KING_COVER = "king.cover", Squares(1, 6), bonus,
+        "The king's nearest pawn on one of its three files being on this square";
+    KING_STORM = "king.storm", Squares(1, 6), bonus,
+        "The nearest enemy pawn on one of the king's three files being on this square, unblocked";
+    KING_BLOCKED_STORM = "king.blocked_storm", Numbers(3, 7), bonus,
+        "The nearest enemy pawn on one of the king's three files being blocked on this rank";
+    KING_OPEN_FILE = "king.open_file", One, bonus,
+        "Each file at or next to the king with no pawn of its side";
+    KING_FILE_NO_OWN_PAWN = "king.file.no_own_pawn", One, bonus,
+        "The king's own file having no pawn of its side";
+    KING_FILE_NO_ENEMY_PAWN = "king.file.no_enemy_pawn", One, bonus,
+        "The king's own file having no enemy pawn";
+    KING_OWN_PAWN = "king.nearest_pawn.own", One, per_square,
+        "Each square between the king and the nearest pawn of its side";
+    KING_ENEMY_PAWN = "king.nearest_pawn.enemy", One, per_square,
+        "Each square between the king and the nearest enemy pawn that no pawn guards";
+    KING_ZONE = "king.zone_attack", Pieces(1, 4), per_square,
+        "Each square of the enemy king's zone that such a piece attacks";
+    KING_ATTACKERS = "king.attackers", Numbers(1, 4), bonus,
+        "This many pieces attacking the enemy king's zone, while having a queen; 4 is 4 or more";
+    KING_WEAK_SQUARES = "king.weak_squares", One, per_square,
+        "Each attacked square of the enemy king's zone that at most its king or queen guards";
+    KING_SAFE_CHECK = "king.safe_check", Pieces(1, 4), bonus,
+        "Such a piece being able to check from a square on which it is safe";
+    KING_UNSAFE_CHECK = "king.unsafe_check", Pieces(1, 4), bonus,
+        "Such a piece being able to check from a guarded square";
+    KING_FLANK_ATTACK = "king.flank_attack", One, per_square,
+        "Each attack, up to two a square, on the enemy king's part of the board";
+    KING_FLANK_DEFENCE = "king.flank_defence", One, per_square,
+        "Each guarded square in the king's part of the board";
+    KING_OPEN_LINES = "king.open_lines", One, per_square,
+        "Each empty square from which a queen would check the enemy king, while having one";
+    KING_PIN = "king.pin", Pieces(0, 4), bonus, "Such an enemy piece being pinned to its king";
+    KING_DISCOVERY = "king.discovered_check", One, bonus,
+        "A piece, not a pawn, that would uncover a check by moving";
+    DANGER_ATTACKERS = "king.danger.attackers", One, per_square,
+        "Each piece that attacks the enemy king's zone, for every four points of danger";
+    DANGER_ZONE = "king.danger.zone_attack", One, per_square,
+        "Each attack on a square of the enemy king's zone, for every four points of danger";
+    DANGER_WEAK_SQUARES = "king.danger.weak_squares", One, per_square,
+        "Each weak square of the enemy king's zone, for every four points of danger";
+    DANGER_SAFE_CHECK = "king.danger.safe_check", Pieces(1, 4), per_square,
+        "A safe check by such a piece, for every four points of danger";
+    DANGER_OPEN_LINES = "king.danger.open_lines", One, per_square,
+        "Each square on an open line to the enemy king, for every four points of danger";
+    DANGER_DEFENDERS = "king.danger.defenders", One, per_square,
+        "Each square of the enemy king's zone that a minor piece guards, for every four points of danger";
+    DANGER_ESCAPES = "king.danger.escapes", One, per_square,
+        "Each square that the enemy king can move to, for every four points of danger";
 
-    TEMPO = "tempo", One, "Being the side to move", |_| bonus(16, 10);
+    THREAT_BY_PAWN = "threats.by_pawn", One, bonus, "Each enemy piece that a pawn attacks";
+    THREAT_BY_MINOR = "threats.by_minor", One, bonus,
+        "Each enemy rook or queen that a knight or bishop attacks";
+    THREAT_BY_ROOK = "threats.by_rook", One, bonus, "Each enemy queen that a rook attacks";
+    THREAT_PAWN = "threats.pawn_on", Pieces(1, 4), bonus,
+        "Such an enemy piece being attacked by a pawn that is safe";
+    THREAT_KNIGHT = "threats.knight_on", Pieces(0, 4), bonus,
+        "Such an enemy piece, which no pawn guards, being attacked by a knight";
+    THREAT_BISHOP = "threats.bishop_on", Pieces(0, 4), bonus,
+        "Such an enemy piece, which no pawn guards, being attacked by a bishop";
+    THREAT_ROOK = "threats.rook_on", Pieces(0, 3), bonus,
+        "Such an enemy piece, not firmly held, being attacked by a rook";
+    THREAT_QUEEN = "threats.queen_on", Pieces(0, 3), bonus,
+        "Such an enemy piece, not firmly held, being attacked by a queen";
+    THREAT_KING = "threats.king_on", Pieces(0, 3), bonus,
+        "Such an enemy piece, not firmly held, being attacked by the king";
+    THREAT_HANGING = "threats.hanging", One, bonus,
+        "Each enemy piece that is attacked and not guarded";
+    THREAT_HANGING_PAWN = "threats.hanging_pawn", One, bonus,
+        "Each enemy pawn that is attacked and not guarded";
+    THREAT_SEVERAL = "threats.several", One, bonus,
+        "Two or more enemy pieces hanging or being attacked by lesser ones";
+    THREAT_PAWN_PUSH = "threats.pawn_push", One, bonus,
+        "Each enemy piece that a pawn would attack after a safe push";
+    THREAT_NEXT_ON_QUEEN = "threats.next_on_queen", Pieces(1, 3), bonus,
+        "Each safe square from which such a piece could attack the enemy queen";
+
+    LEAD_FEW_PAWNS = "endgame.lead.pawns", Numbers(0, 4), bonus,
+        "Being ahead in material with this many pawns";
+    LEAD_ONE_WING = "endgame.lead.one_wing", One, bonus,
+        "Being ahead in material with no pawns on one half of the board";
+    LEAD_OPPOSITE_BISHOPS = "endgame.lead.opposite_bishops", One, bonus,
+        "Being ahead in material with bishops of opposite colours";
+    LEAD_ROOK_ENDING = "endgame.lead.rook_ending", One, bonus,
+        "Being ahead in material with only pawns and a rook each";
+    LEAD_PAWN_ENDING = "endgame.lead.pawn_ending", One, bonus,
+        "Being ahead in material with only pawns on the board";
+    BARE_KING_APPROACH = "endgame.bare_king.approach", One, per_square,
+        "Each file and rank by which the king is closer to a bare one";
+    BARE_KING_CORNER = "endgame.bare_king.corner", One, per_square,
+        "Each step that a bare king is nearer a corner in which it can be mated";
+    BARE_KING_FENCE = "endgame.bare_king.fence", One, per_square,
+        "Each square that a bare king cannot walk to";
+
+    TEMPO = "tempo", One, bonus, "Being the side to move";
 }
 
-fn bonus(mg: i32, eg: i32) -> Weight {
-    Weight { mg, eg, min: -400, max: 400, step: 6 }
+fn piece_value(piece: usize) -> Bounds {
+    let textbook = TEXTBOOK[piece];
+    Bounds { min: textbook / 3, max: textbook * 2, step: 5 + textbook / 40 }
+}
+
+fn bonus(_: usize) -> Bounds {
+    Bounds { min: -400, max: 400, step: 6 }
 }
 
 /// A weight that counts many times over.
-fn per_square(mg: i32, eg: i32) -> Weight {
-    Weight { mg, eg, min: -100, max: 100, step: 2 }
+fn per_square(_: usize) -> Bounds {
+    Bounds { min: -100, max: 100, step: 2 }
 }
 
-/// From 0 in a corner to 6 in the centre.
-fn centrality(key: i32) -> i32 {
-    key % 4 + (key / 4).min(7 - key / 4)
-}
-
-/// Zero at the `usual` number of squares, and `mg` and `eg` more for each unit of its square root.
-fn mobility(squares: i32, usual: i32, mg: i32, eg: i32) -> Weight {
-    let tenths = (100 * squares).isqrt() - (100 * usual).isqrt();
-    bonus(mg * tenths / 10, eg * tenths / 10)
-}
-
-/// The triangular numbers 0, 0, 1, 3, 6, 10 for ranks 2 to 7.
-fn urgency(rank: i32) -> i32 {
-    (rank - 2) * (rank - 3) / 2
+/// A weight that may be worth nearly a queen.
+fn decisive(_: usize) -> Bounds {
+    Bounds { min: -800, max: 800, step: 25 }
 }

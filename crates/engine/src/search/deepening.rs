@@ -2,7 +2,9 @@
 
 use rokade_chess::cpu::{Cpu, Task};
 
-use super::{Board, Budget, Frame, Line, Memory, Root, Searcher, Signals, Watcher, node::Window};
+use super::{
+    Board, Budget, Frame, Line, Memory, Root, Searcher, Signals, Watcher, Window, pace::Signs,
+};
 use crate::{
     Score,
     eval::Tuning,
@@ -39,6 +41,7 @@ impl Task for Search<'_> {
     fn run<C: Cpu>(self, cpu: C) -> Finding {
         let Self { root, tuning, table, signals, memory, watcher } = self;
         memory.path.start(&root.past);
+        memory.efforts.start(&root.moves);
         memory.frames[..2].fill(Frame::EMPTY);
         let budget = Budget::new(root, signals, watcher.map(|watcher| watcher as _));
         let mut searcher = Searcher {
@@ -65,20 +68,21 @@ impl<C: Cpu> Searcher<'_, C> {
     fn deepen(&mut self) -> Finding {
         let position = self.root.position.clone();
         let board = Board { placement: self.tuning.placement.of(&position), position };
-        let (mut value, mut finished, mut steady) = (0, 0, 0);
+        let (mut value, mut finished, mut steady, mut average) = (0, 0, 0, 0);
         for depth in 1..=self.root.plan.depth {
             let former_best = self.best_line.first();
             self.iteration = depth.into();
             let Some(found) = self.aspire(&board, value) else { break };
             (value, finished) = (found, depth);
             steady = if self.best_line.first() == former_best { steady + 1 } else { 0 };
+            average = if depth == 1 { value } else { (average + value) / 2 };
             if depth == 1 {
                 self.budget.end_first_iteration();
             }
             let (finding, nodes) = (self.finding(value, depth), self.budget.total_nodes());
             if let Some(watcher) = &mut self.budget.watcher {
                 watcher.iteration(&finding, nodes);
-                if self.is_settled(value, steady) {
+                if self.is_proven(value) || self.is_time_to_move(steady, average - value) {
                     break;
                 }
             }
@@ -97,37 +101,48 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// One iteration: a narrow window around the last value cuts more, and widens when it fails.
+    /// A move that fails high is good enough, so its exact value is sought at less depth.
     fn aspire(&mut self, board: &Board, guess: i32) -> Option<i32> {
         let knobs = &self.tuning.knobs;
         let narrow = self.iteration >= knobs.aspiration_depth && !is_mate(guess);
         let mut width = if narrow { knobs.aspiration_window } else { 2 * INFINITE };
         let (mut alpha, mut beta) = (guess - width, guess + width);
+        let mut depth = self.iteration;
         loop {
             let window = Window { alpha: alpha.max(-INFINITE), beta: beta.min(INFINITE) };
-            let value = self.search::<true>(board, window, self.iteration, 0, false);
+            let value = self.search::<true>(board, window, depth, 0, false);
             if self.budget.aborted {
                 return None;
             }
             width = (width + 1 + width * knobs.aspiration_growth / 100).min(2 * INFINITE);
             if value <= alpha {
-                alpha = value - width;
+                (alpha, beta) = (value - width, (alpha + beta) / 2);
+                depth = self.iteration;
             } else if value >= beta {
                 beta = value + width;
+                let least = (self.iteration - knobs.aspiration_reduction).max(1);
+                depth = if is_mate(value) { self.iteration } else { (depth - 1).max(least) };
             } else {
                 return Some(value);
             }
         }
     }
 
-    /// Whether another iteration is not worth starting. The best move has stood for `steady` of them.
-    fn is_settled(&self, value: i32, steady: u32) -> bool {
+    /// Whether `value` is a mate that ends the search.
+    fn is_proven(&self, value: i32) -> bool {
         let plan = &self.root.plan;
         let plies_to_mate = MATE - value.abs();
         let asked_for = |moves: u32| value > 0 && i64::from(plies_to_mate) < 2 * i64::from(moves);
         // Reductions hide shorter mates, so a mate counts as proven only well within the depth.
         let proven = plan.thrifty && self.iteration > 2 * plies_to_mate;
-        let patience = 100 + (self.tuning.knobs.time_unstable as u32 >> steady.min(16));
         is_mate(value) && (proven || plan.mate.is_some_and(asked_for))
-            || self.budget.is_past_target(patience)
+    }
+
+    /// Whether the clock speaks against another iteration.
+    fn is_time_to_move(&self, steady: u32, fall: i32) -> bool {
+        self.root.plan.target.is_some() && {
+            let share = self.memory.efforts.share(&self.root.moves, self.best_line.first());
+            self.budget.is_past_target(Signs { steady, share, fall }.patience(&self.tuning.knobs))
+        }
     }
 }

@@ -1,36 +1,110 @@
-//! Which moves have caused cut-offs in this game.
+//! How well moves have done in this game.
 
-use rokade_chess::{Move, Piece, Position, cpu::Cpu};
+use rokade_chess::{Bitboard, Color, Move, Piece, Position};
 
-use super::{Searcher, is_quiet, mover, node::Node};
+use super::{Arrival, Frame, boxed_array, is_quiet, mover};
 
-/// Histories lie between this and its negative.
+/// Each history lies between this and its negative.
 pub(super) const MAX_HISTORY: i32 = 1 << 14;
 
-/// Small enough to clear in a microsecond.
+/// One for each earlier move: by the side now to move, whose move it was, its piece and its target.
+const ROWS: usize = 2 * 2 * Arrival::STEPS;
+
+/// The histories of quiet moves after one earlier move, by piece and target.
+type Row = [[i16; 64]; 6];
+
+/// What a node's quiet moves are looked up by, beside the move itself.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    side: Color,
+    attacked: Bitboard,
+    /// The rows of the moves one, two and four plies ago.
+    rows: [usize; 3],
+}
+
+impl Context {
+    /// The frame at `ply` must have its threats. Moves before the root count as passes.
+    #[inline(always)]
+    pub fn at(frames: &[Frame], ply: usize, side: Color) -> Self {
+        let mut rows = [0; 3];
+        for (row, ago) in rows.iter_mut().zip([1, 2, 4]) {
+            let arrival = frames[(ply + 1).saturating_sub(ago)].arrival;
+            *row = (side.index() * 2 + ago % 2) * Arrival::STEPS + arrival.step();
+        }
+        Self { side, attacked: frames[ply].threats.all, rows }
+    }
+
+    /// Fleeing from an attack, or walking into one, makes it another move.
+    #[inline(always)]
+    fn slot(&self, mv: Move) -> usize {
+        let attacked = |square| usize::from(self.attacked.contains(square));
+        let group = self.side.index() * 4 + attacked(mv.from()) * 2 + attacked(mv.to());
+        group * 64 * 64 + usize::from(mv.to_bits()) % (64 * 64)
+    }
+}
+
 pub(super) struct History {
-    /// By side, and by origin and target.
-    quiet: [[i16; 64 * 64]; 2],
+    /// By [`Context::slot`].
+    quiet: Box<[i16; 8 * 64 * 64]>,
     /// By side, piece, victim and target.
     noisy: [[[[i16; 64]; 6]; 6]; 2],
-    /// The quiet move that last refuted a move, by side and by that move's piece and target.
-    replies: [[[Move; 64]; 6]; 2],
+    continuations: Box<[Row; ROWS]>,
+    /// The rows to clear. Clearing them all would show in the time of a very short game.
+    written: [bool; ROWS],
 }
 
 impl History {
-    pub const EMPTY: Self = Self {
-        quiet: [[0; 64 * 64]; 2],
-        noisy: [[[[0; 64]; 6]; 6]; 2],
-        replies: [[[Move::NONE; 64]; 6]; 2],
-    };
-
-    pub fn clear(&mut self) {
-        *self = Self::EMPTY;
+    pub fn new() -> Self {
+        Self {
+            quiet: boxed_array(0),
+            noisy: [[[[0; 64]; 6]; 6]; 2],
+            continuations: boxed_array([[0; 64]; 6]),
+            written: [false; ROWS],
+        }
     }
 
+    pub fn clear(&mut self) {
+        self.quiet.fill(0);
+        self.noisy.fill([[[0; 64]; 6]; 6]);
+        for (row, written) in self.continuations.iter_mut().zip(&mut self.written) {
+            if std::mem::take(written) {
+                row.fill([0; 64]);
+            }
+        }
+    }
+
+    /// The history of any legal move.
     #[inline(always)]
-    pub fn quiet(&mut self, position: &Position, mv: Move) -> &mut i16 {
-        &mut self.quiet[position.side_to_move().index()][usize::from(mv.to_bits()) % (64 * 64)]
+    pub fn of(&mut self, context: &Context, position: &Position, mv: Move) -> i32 {
+        if is_quiet(position, mv) {
+            self.of_quiet(context, mover(position, mv), mv)
+        } else {
+            (*self.noisy(position, mv)).into()
+        }
+    }
+
+    /// The sum of a quiet move's histories. The move four plies ago says least, and counts half.
+    #[inline(always)]
+    pub fn of_quiet(&self, context: &Context, piece: Piece, mv: Move) -> i32 {
+        let after = |row: usize| i32::from(self.continuations[row][piece.index()][mv.to().index()]);
+        let [one, two, four] = context.rows;
+        i32::from(self.quiet[context.slot(mv)]) + after(one) + after(two) + (after(four) >> 1)
+    }
+
+    /// Changes all histories of a quiet move.
+    #[inline(always)]
+    pub fn teach_quiet(&mut self, context: &Context, piece: Piece, mv: Move, change: i32) {
+        nudge(self.quiet(context, mv), change);
+        for row in context.rows {
+            self.written[row] = true;
+            nudge(&mut self.continuations[row][piece.index()][mv.to().index()], change);
+        }
+    }
+
+    /// The history of a quiet move whatever came before it.
+    #[inline(always)]
+    pub fn quiet(&mut self, context: &Context, mv: Move) -> &mut i16 {
+        &mut self.quiet[context.slot(mv)]
     }
 
     #[inline(always)]
@@ -40,46 +114,12 @@ impl History {
             &mut self.noisy[position.side_to_move().index()][mover(position, mv).index()];
         &mut by_piece[victim.index()][mv.to().index()]
     }
-
-    /// `arrival` is the move that led to `position`.
-    #[inline(always)]
-    pub fn reply(&mut self, position: &Position, arrival: Move) -> &mut Move {
-        let piece = position.kind_at(arrival.to()).unwrap_or(Piece::King);
-        &mut self.replies[position.side_to_move().index()][piece.index()][arrival.to().index()]
-    }
 }
 
 /// The nearer a history is to a limit, the less it moves that way, so recent results count most.
+/// `change` is at most [`MAX_HISTORY`] either way.
 #[inline(always)]
-fn nudge(history: &mut i16, change: i32) {
+pub(super) fn nudge(history: &mut i16, change: i32) {
     let old = i32::from(*history);
     *history = (old + change - old * change.abs() / MAX_HISTORY) as i16;
-}
-
-impl<C: Cpu> Searcher<'_, C> {
-    /// Rewards the move that cut off, at the cost of those `tried` before it.
-    #[inline(always)]
-    pub(super) fn learn(&mut self, node: &Node<'_>, best: Move, tried: &[Move]) {
-        let (knobs, position) = (&self.tuning.knobs, &node.board.position);
-        let bonus = (knobs.history_bonus * node.depth).min(knobs.history_max_change);
-        let malus = (knobs.history_malus * node.depth).min(knobs.history_max_change);
-        let (history, frame) = (&mut self.memory.history, &mut self.memory.frames[node.ply]);
-        let best_is_quiet = is_quiet(position, best);
-        if best_is_quiet {
-            nudge(history.quiet(position, best), bonus);
-            *history.reply(position, frame.arrival) = best;
-            if frame.killers[0] != best {
-                frame.killers = [best, frame.killers[0]];
-            }
-        } else {
-            nudge(history.noisy(position, best), bonus);
-        }
-        for &mv in tried {
-            if !is_quiet(position, mv) {
-                nudge(history.noisy(position, mv), -malus);
-            } else if best_is_quiet {
-                nudge(history.quiet(position, mv), -malus);
-            }
-        }
-    }
 }

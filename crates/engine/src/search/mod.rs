@@ -1,21 +1,30 @@
-//! One thread's search. `deepening.rs` runs the iterations, and `node.rs` lists the steps of a node.
+//! One thread's search. `deepening.rs` runs the iterations, `node.rs` lists the steps of a node,
+//! and `moves.rs` those of its moves.
 //!
 //! Functions on the hot path are inlined into a few bodies that [`Cpu::call`] compiles for each
 //! kind of CPU. Nothing here allocates, and nothing uses floating point.
 
 mod budget;
+mod correction;
 mod deepening;
 mod draw;
 mod exchange;
+mod extension;
 mod history;
+mod learning;
 mod line;
+mod moves;
 mod node;
+mod pace;
 mod picker;
 mod pruning;
 mod quiescence;
 mod reduction;
 mod root;
+mod skipping;
+mod threats;
 mod time;
+mod window;
 
 use rokade_chess::{Move, Piece, Position, cpu::Cpu};
 
@@ -30,8 +39,12 @@ use crate::{
     table::TableView,
 };
 use budget::Budget;
+use correction::Corrections;
 use draw::Path;
 use history::History;
+use pace::Efforts;
+use threats::Threats;
+use window::Window;
 
 /// No node is further from the root than this.
 const MAX_PLY: usize = 128;
@@ -41,9 +54,12 @@ pub(crate) fn boxed_array<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }
 
-/// What one thread keeps between searches. Only the history affects later results.
+/// What one thread keeps between searches. Only the history and the corrections affect later
+/// results.
 pub(crate) struct Memory {
     history: History,
+    corrections: Corrections,
+    efforts: Efforts,
     pawns: PawnCache,
     path: Path,
     frames: [Frame; MAX_PLY + 2],
@@ -56,7 +72,9 @@ pub(crate) struct Memory {
 impl Memory {
     pub fn new() -> Box<Self> {
         Box::new(Self {
-            history: History::EMPTY,
+            history: History::new(),
+            corrections: Corrections::new(),
+            efforts: Efforts::NONE,
             pawns: PawnCache::new(),
             path: Path::EMPTY,
             frames: [Frame::EMPTY; MAX_PLY + 2],
@@ -67,6 +85,7 @@ impl Memory {
 
     pub fn forget(&mut self, what: Forget) {
         self.history.clear();
+        self.corrections.clear();
         if what == Forget::Parameters {
             self.pawns.clear();
         }
@@ -86,16 +105,47 @@ pub(crate) enum Forget {
 /// before it is read.
 #[derive(Clone, Copy)]
 struct Frame {
-    /// The evaluation; none in check.
+    /// The corrected evaluation; none in check.
     eval: Option<i32>,
-    /// The move that led here, or [`Move::NONE`] after a pass and at the root.
-    arrival: Move,
+    arrival: Arrival,
+    threats: Threats,
     /// The quiet moves that last cut off at this ply.
     killers: [Move; 2],
+    /// The cut-offs at this ply since the node two plies up began.
+    cut_offs: i32,
+    /// The move to leave out. It is [`Move::NONE`] but during a test for singularity.
+    excluded: Move,
 }
 
 impl Frame {
-    const EMPTY: Self = Self { eval: None, arrival: Move::NONE, killers: [Move::NONE; 2] };
+    const EMPTY: Self = Self {
+        eval: None,
+        arrival: Arrival::NONE,
+        threats: Threats::NONE,
+        killers: [Move::NONE; 2],
+        cut_offs: 0,
+        excluded: Move::NONE,
+    };
+}
+
+/// The move that led to a node.
+#[derive(Clone, Copy)]
+struct Arrival {
+    mv: Move,
+    piece: Piece,
+    quiet: bool,
+}
+
+impl Arrival {
+    /// After a pass, and at the root.
+    const NONE: Self = Self { mv: Move::NONE, piece: Piece::Pawn, quiet: false };
+    const STEPS: usize = 6 * 64;
+
+    /// The piece and its target, as a number below [`Self::STEPS`].
+    #[inline(always)]
+    fn step(self) -> usize {
+        self.piece.index() * 64 + self.mv.to().index()
+    }
 }
 
 /// A position with the part of its evaluation that is kept up to date.
@@ -125,8 +175,9 @@ impl<C: Cpu> Searcher<'_, C> {
     fn make(&mut self, board: &Board, mv: Move, ply: usize) -> Board {
         let position = &board.position;
         self.table.prefetch(position.likely_key_after(mv));
-        self.memory.frames[ply + 1].arrival = mv;
-        let change = self.tuning.placement.change(position, mv, mover(position, mv));
+        let piece = mover(position, mv);
+        self.memory.frames[ply + 1].arrival = Arrival { mv, piece, quiet: is_quiet(position, mv) };
+        let change = self.tuning.placement.change(position, mv, piece);
         Board { position: position.play_on(self.cpu, mv), placement: board.placement + change }
     }
 

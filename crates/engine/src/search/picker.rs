@@ -1,8 +1,8 @@
 //! Move ordering. Moves are generated in stages, since a cut-off often comes before most are needed.
 
-use rokade_chess::{Move, MoveList, Piece, Position, attacks, cpu::Cpu};
+use rokade_chess::{Move, MoveList, Piece, Position, cpu::Cpu};
 
-use super::{Searcher, exchange, is_quiet, mover};
+use super::{Searcher, exchange, history::Context, is_quiet, mover};
 
 const LANES: usize = 8;
 const TAKEN: i32 = i32::MIN;
@@ -87,7 +87,8 @@ impl Sorted {
         );
     }
 
-    /// Quiet moves by history, with pieces fleeing from pawns early and walking into them late.
+    /// Quiet moves by history, with safe checks and flights from a lesser piece early, and moves
+    /// into its reach late. The frame at `ply` must have its threats.
     #[inline(always)]
     pub fn load_quiet<C: Cpu>(
         &mut self,
@@ -96,22 +97,28 @@ impl Sorted {
         ply: usize,
     ) {
         let (cpu, memory) = (searcher.cpu, &mut *searcher.memory);
-        let urgency = searcher.tuning.knobs.history_pawn_threat;
+        let knobs = &searcher.tuning.knobs;
         cpu.call(
             #[inline(always)]
             move || {
                 self.moves.clear();
                 position.push_quiet_moves(cpu, &mut self.moves);
                 self.left = self.moves.len();
-                let them = !position.side_to_move();
-                let attacked = attacks::pawns(them, position.pieces(them, Piece::Pawn));
+                let context = Context::at(&memory.frames, ply, position.side_to_move());
+                let threats = &memory.frames[ply].threats;
+                let checks = threats.safe_checks(cpu, position);
                 memory.ranks[ply].fill(
                     &self.moves,
                     #[inline(always)]
                     |mv| {
+                        let piece = mover(position, mv);
+                        let attacked = threats.by_lesser[piece.index()];
                         let relief = i32::from(attacked.contains(mv.from()))
                             - i32::from(attacked.contains(mv.to()));
-                        i32::from(*memory.history.quiet(position, mv)) + urgency * relief
+                        memory.history.of_quiet(&context, piece, mv)
+                            + knobs.history_threat * relief
+                            + knobs.history_check
+                                * i32::from(checks[piece.index()].contains(mv.to()))
                     },
                 );
             },
@@ -130,18 +137,18 @@ enum Stage {
     HashMove,
     LoadNoisy,
     GoodNoisy,
-    Refutations,
+    Killers,
     Quiet,
     BadNoisy,
 }
 
 /// Hands out every legal move of a node once: the table's move, captures that lose nothing, the
-/// killers and the reply that last worked, other quiet moves, and losing captures.
+/// killers, other quiet moves, and losing captures.
 pub(super) struct Picker {
     stage: Stage,
     hash_move: Move,
-    refutations: [Move; 3],
-    /// The next of `refutations`, and later of `losing`.
+    killers: [Move; 2],
+    /// The next of `killers`, and later of `losing`.
     cursor: usize,
     skip_quiet: bool,
     sorted: Sorted,
@@ -149,13 +156,13 @@ pub(super) struct Picker {
 }
 
 impl Picker {
-    /// `hash_move` may be any bits.
+    /// `hash_move` is legal, or [`Move::NONE`].
     #[inline(always)]
     pub fn new(hash_move: Move) -> Self {
         Self {
             stage: Stage::HashMove,
             hash_move,
-            refutations: [Move::NONE; 3],
+            killers: [Move::NONE; 2],
             cursor: 0,
             skip_quiet: false,
             sorted: Sorted::new(),
@@ -184,7 +191,7 @@ impl Picker {
         let cpu = searcher.cpu;
         if self.stage == Stage::HashMove {
             self.stage = Stage::LoadNoisy;
-            if self.hash_move != Move::NONE && position.is_legal_on(cpu, self.hash_move) {
+            if self.hash_move != Move::NONE {
                 return Some(self.hash_move);
             }
         }
@@ -202,15 +209,11 @@ impl Picker {
                 }
                 self.losing.push(mv);
             }
-            let super::Frame { killers, arrival, .. } = searcher.memory.frames[ply];
-            let reply = *searcher.memory.history.reply(position, arrival);
-            let is_new = reply != killers[0] && reply != killers[1];
-            self.refutations = [killers[0], killers[1], if is_new { reply } else { Move::NONE }];
-            self.stage = Stage::Refutations;
+            (self.stage, self.killers) = (Stage::Killers, searcher.memory.frames[ply].killers);
         }
-        if self.stage == Stage::Refutations {
-            while !self.skip_quiet && self.cursor < self.refutations.len() {
-                let mv = self.refutations[self.cursor];
+        if self.stage == Stage::Killers {
+            while !self.skip_quiet && self.cursor < self.killers.len() {
+                let mv = self.killers[self.cursor];
                 self.cursor += 1;
                 if mv != self.hash_move && is_quiet(position, mv) && position.is_legal_on(cpu, mv) {
                     return Some(mv);
@@ -222,11 +225,11 @@ impl Picker {
             (self.stage, self.cursor) = (Stage::Quiet, 0);
         }
         if self.stage == Stage::Quiet {
-            let [first, second, third] = self.refutations;
+            let [first, second] = self.killers;
             while !self.skip_quiet
                 && let Some(mv) = self.sorted.next(searcher, ply)
             {
-                if (mv != self.hash_move) & (mv != first) & (mv != second) & (mv != third) {
+                if (mv != self.hash_move) & (mv != first) & (mv != second) {
                     return Some(mv);
                 }
             }

@@ -1,26 +1,15 @@
-//! Ending a node, or skipping a move, without a full search.
+//! Ending a node without a full search.
 
-use rokade_chess::{Move, Piece, cpu::Cpu};
+use rokade_chess::{Move, cpu::Cpu};
 
-use super::{
-    Board, Searcher, exchange,
-    node::{Candidate, Node, Window},
-};
+use super::{Arrival, Board, Searcher, Window, exchange, node::Node, picker::Sorted};
 use crate::{
-    score::{MATE, MATE_BOUND, is_mate},
-    table::Entry,
+    score::{MATE, is_mate},
+    table::{Bound, Entry},
 };
 
 /// Stored values ignore the fifty-move rule, so they are not trusted from this many plies on.
 const NEAR_FIFTY_MOVES: u32 = 90;
-
-/// What to do with a move.
-pub(super) enum Verdict {
-    Search,
-    Skip,
-    /// Skip it, and every later quiet move.
-    SkipQuietMoves,
-}
 
 impl Node<'_> {
     /// No mate from here can be shorter than one already found nearer the root.
@@ -34,19 +23,13 @@ impl Node<'_> {
 
     /// An earlier search, at least as deep, has answered the question.
     #[inline(always)]
-    pub fn prune_by_table(&self, entry: Option<Entry>) -> Option<i32> {
-        let entry = entry?;
+    pub fn prune_by_table(&self) -> Option<i32> {
+        let entry = self.entry?;
         let usable = entry.depth() >= self.depth
+            && self.is_whole()
             && entry.decides(self.window.beta, self.ply)
             && self.board.position.halfmove_clock() < NEAR_FIFTY_MOVES;
         usable.then(|| entry.value(self.ply))
-    }
-
-    /// The knights, bishops, rooks and queens of the side to move. With none, zugzwang is likely.
-    #[inline(always)]
-    fn pieces(&self) -> u32 {
-        let position = &self.board.position;
-        (position.side(position.side_to_move()) & !position.kind(Piece::Pawn)).len() - 1
     }
 }
 
@@ -60,20 +43,22 @@ pub(super) fn estimate(eval: i32, entry: Option<Entry>, ply: usize) -> i32 {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// The guesses that may end a node off the principal variation and not in check.
+    /// The guesses that may end a node off the principal variation.
     #[inline(always)]
-    pub(super) fn prune_node(&mut self, node: &Node<'_>, entry: Option<Entry>) -> Option<i32> {
-        if is_mate(node.window.beta) || self.confirming == node.ply {
+    pub(super) fn prune_node(&mut self, node: &Node<'_>) -> Option<i32> {
+        let beta = node.window.beta;
+        if node.in_check || !node.is_whole() || is_mate(beta) || self.confirming == node.ply {
             return None;
         }
-        let estimate = estimate(node.eval, entry, node.ply);
-        if estimate < node.window.beta {
+        let estimate = estimate(node.eval, node.entry, node.ply);
+        let value = if estimate < beta {
             self.razor(node, estimate)
         } else if self.is_safely_ahead(node, estimate) {
-            Some((estimate + node.window.beta) / 2)
+            Some((estimate + beta) / 2)
         } else {
             self.try_null_move(node, estimate)
-        }
+        };
+        if value.is_some() { value } else { self.try_probcut(node) }
     }
 
     /// Reverse futility: the opponent cannot win back so much in the plies that are left.
@@ -102,29 +87,27 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn try_null_move(&mut self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let (knobs, beta) = (&self.tuning.knobs, node.window.beta);
-        let just_passed = self.memory.frames[node.ply].arrival == Move::NONE;
+        let just_passed = self.memory.frames[node.ply].arrival.mv == Move::NONE;
         if node.depth < knobs.null_move_depth || just_passed || node.pieces() == 0 {
             return None;
         }
-        let hundredths = knobs.null_move_reduction
-            + knobs.null_move_per_depth * node.depth
-            + knobs.null_move_per_pawn * (estimate - beta).min(600) / 100;
+        let hundredths = knobs.null_move_reduction + knobs.null_move_per_depth * node.depth;
+        let for_lead = knobs.null_move_per_pawn * (estimate - beta).min(600) / 100;
         let child =
             Board { position: node.board.position.pass()?, placement: node.board.placement };
         self.table.prefetch(child.position.key());
-        self.memory.frames[node.ply + 1].arrival = Move::NONE;
-        let depth = node.depth - hundredths / 100;
+        self.memory.frames[node.ply + 1].arrival = Arrival::NONE;
+        let depth = node.depth - (hundredths + for_lead) / 100;
         let value =
             -self.search::<false>(&child, node.window.flipped(), depth, node.ply + 1, !node.cut);
         if self.budget.aborted {
             return Some(0);
         }
+        // A lead is no guard against zugzwang, so it does not shorten the confirmation.
+        let holds =
+            value >= beta && self.holds_without_passing(node, node.depth - hundredths / 100);
         // A mate found after a pass is not a real one.
-        (value >= beta && self.holds_without_passing(node, depth)).then_some(if is_mate(value) {
-            beta
-        } else {
-            value
-        })
+        holds.then_some(if is_mate(value) { beta } else { value })
     }
 
     /// With a single piece, zugzwang is common enough to confirm the pass by a search of real moves.
@@ -139,65 +122,44 @@ impl<C: Cpu> Searcher<'_, C> {
         value >= node.window.beta || self.budget.aborted
     }
 
-    /// Whether a move is worth searching. All are, until one is known to avoid mate.
+    /// ProbCut: a capture that is well above beta in a shallow search will be above it in a deep one.
     #[inline(always)]
-    pub(super) fn judge(&self, node: &Node<'_>, candidate: Candidate, best: i32) -> Verdict {
-        if best <= -MATE_BOUND || node.pieces() == 0 {
-            Verdict::Search
-        } else if candidate.quiet && self.is_late(node, candidate) {
-            Verdict::SkipQuietMoves
-        } else if candidate.quiet && self.is_futile(node) {
-            self.judge_futile(node, candidate.mv)
-        } else if self.loses_too_much(node, candidate) {
-            Verdict::Skip
-        } else {
-            Verdict::Search
+    fn try_probcut(&mut self, node: &Node<'_>) -> Option<i32> {
+        let (knobs, position, ply) = (&self.tuning.knobs, &node.board.position, node.ply);
+        let (goal, depth) =
+            (node.window.beta + knobs.probcut_margin, node.depth - knobs.probcut_reduction);
+        let known_to_fail = |entry: Entry| entry.depth() > depth && entry.value(ply) < goal;
+        if node.depth < knobs.probcut_depth
+            || is_mate(goal)
+            || node.entry.is_some_and(known_to_fail)
+        {
+            return None;
         }
-    }
-
-    /// Near the leaves, a quiet move so far down the order hardly ever turns out best.
-    #[inline(always)]
-    fn is_late(&self, node: &Node<'_>, candidate: Candidate) -> bool {
-        let knobs = &self.tuning.knobs;
-        let growth = knobs.late_move_growth << u32::from(node.improving);
-        node.depth <= knobs.late_move_depth
-            && candidate.index >= knobs.late_move_base + growth * node.depth * node.depth / 100
-    }
-
-    /// No quiet move gains enough to reach alpha.
-    #[inline(always)]
-    fn is_futile(&self, node: &Node<'_>) -> bool {
-        let knobs = &self.tuning.knobs;
-        let hope = node.eval + knobs.futility_base + knobs.futility_margin * node.depth;
-        !node.in_check && node.depth <= knobs.futility_depth && hope <= node.window.alpha
-    }
-
-    /// A check may win what no margin foresees, so away from the leaves it is searched all the same.
-    #[inline(always)]
-    fn judge_futile(&self, node: &Node<'_>, mv: Move) -> Verdict {
-        if node.depth < self.tuning.knobs.futility_check_depth {
-            Verdict::SkipQuietMoves
-        } else if node.board.position.checks_directly(self.cpu, mv) {
-            Verdict::Search
-        } else {
-            Verdict::Skip
+        let (window, needed) = (Window::above(goal - 1).flipped(), (goal - node.eval).max(0));
+        let mut moves = Sorted::new();
+        moves.load_noisy(self, position, ply);
+        while let Some(mv) = moves.next(self, ply) {
+            if !exchange::gains(self.cpu, &self.tuning.exchange_values, position, mv, needed) {
+                continue;
+            }
+            if !self.budget.take_node() {
+                return Some(0);
+            }
+            let child = self.make(node.board, mv, ply);
+            let mut value = -self.quiesce(&child, window, ply + 1, 0);
+            if value >= goal && depth > 0 && !self.budget.aborted {
+                value = -self.search::<false>(&child, window, depth, ply + 1, !node.cut);
+            }
+            if self.budget.aborted {
+                return Some(0);
+            }
+            if value >= goal {
+                let entry =
+                    Entry::new(mv, value, node.raw_eval, depth.max(0) + 1, Bound::Lower, ply);
+                self.table.store(position.key(), entry.on_pv(node.was_pv));
+                return Some(if is_mate(value) { value } else { value - knobs.probcut_margin });
+            }
         }
-    }
-
-    /// The move gives away more than the plies that are left could justify.
-    #[inline(always)]
-    fn loses_too_much(&self, node: &Node<'_>, candidate: Candidate) -> bool {
-        let (knobs, values) = (&self.tuning.knobs, &self.tuning.exchange_values);
-        let margin =
-            if candidate.quiet { knobs.see_quiet_margin } else { knobs.see_capture_margin };
-        (candidate.quiet || candidate.losing)
-            && node.depth <= knobs.see_depth
-            && !exchange::gains(
-                self.cpu,
-                values,
-                &node.board.position,
-                candidate.mv,
-                -margin * node.depth,
-            )
+        None
     }
 }

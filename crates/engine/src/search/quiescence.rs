@@ -3,7 +3,8 @@
 use rokade_chess::{Move, Piece, Position, cpu::Cpu};
 
 use super::{
-    Board, MAX_PLY, Searcher, exchange, is_quiet, node::Window, picker::Sorted, pruning::estimate,
+    Board, MAX_PLY, Searcher, Window, exchange, is_quiet, picker::Sorted, pruning::estimate,
+    threats::Threats,
 };
 use crate::{
     score::{MATE, MATE_BOUND},
@@ -53,7 +54,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 Some(entry) => entry.eval(),
                 None => self.evaluate(board),
             };
-            stand_pat = estimate(eval, entry, ply);
+            stand_pat = estimate(self.corrected(position, ply, eval), entry, ply);
         }
         let (best, best_move) = if stand_pat >= window.beta {
             (stand_pat, Move::NONE)
@@ -62,7 +63,8 @@ impl<C: Cpu> Searcher<'_, C> {
         };
         if !self.budget.aborted && !self.budget.hurried {
             let bound = if best >= window.beta { Bound::Lower } else { Bound::Upper };
-            self.table.store(position.key(), Entry::new(best_move, best, eval, 0, bound, ply));
+            let new = Entry::new(best_move, best, eval, 0, bound, ply);
+            self.table.store(position.key(), new.on_pv(entry.is_some_and(Entry::was_pv)));
         }
         best
     }
@@ -88,6 +90,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 if !std::mem::take(&mut quiet_moves_wait) {
                     break;
                 }
+                self.memory.frames[ply].threats = Threats::of(self.cpu, position);
                 moves.load_quiet(self, position, ply);
                 continue;
             };
@@ -122,7 +125,8 @@ impl<C: Cpu> Searcher<'_, C> {
         (best, best_move)
     }
 
-    /// The most that a capture can bring, if even that does not reach alpha.
+    /// The most that a capture can bring, if even that does not reach alpha: its victim, or nothing
+    /// if the exchange wins nothing.
     #[inline(always)]
     fn futile_gain(
         &self,
@@ -132,16 +136,19 @@ impl<C: Cpu> Searcher<'_, C> {
         alpha: i32,
     ) -> Option<i32> {
         let victim = position.kind_at(mv.to()).filter(|_| mv.is_plain() && !position.in_check())?;
-        let gain =
-            self.tuning.exchange_values[victim.index()] + self.tuning.knobs.quiescence_margin;
-        (stand_pat + gain <= alpha).then_some(stand_pat + gain)
+        let values = &self.tuning.exchange_values;
+        let even = stand_pat + self.tuning.knobs.quiescence_margin;
+        if even + values[victim.index()] <= alpha {
+            return Some(even + values[victim.index()]);
+        }
+        (even <= alpha && !exchange::gains(self.cpu, values, position, mv, 1)).then_some(even)
     }
 
     /// Far past the horizon only recaptures are, which bounds the tree on a board full of captures.
     #[inline(always)]
     fn is_worth_playing_out(&self, position: &Position, mv: Move, ply: usize, beyond: i32) -> bool {
         (beyond < self.tuning.knobs.quiescence_plies
-            || mv.to() == self.memory.frames[ply].arrival.to())
+            || mv.to() == self.memory.frames[ply].arrival.mv.to())
             && mv.promotion().is_none_or(|piece| piece == Piece::Queen)
             && exchange::gains(self.cpu, &self.tuning.exchange_values, position, mv, 0)
     }

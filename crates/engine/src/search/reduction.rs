@@ -1,12 +1,8 @@
-//! Searching some moves deeper, and most of them shallower.
+//! Searching late moves less deep.
 
-use rokade_chess::cpu::Cpu;
+use rokade_chess::{Move, cpu::Cpu};
 
-use super::{
-    Searcher, exchange,
-    history::MAX_HISTORY,
-    node::{Candidate, Node},
-};
+use super::{Searcher, history::MAX_HISTORY, is_quiet, moves::Candidate, node::Node};
 
 /// Base-two logarithms in sixteenths, rounded down: the integer logarithm of the sixteenth power.
 static LOG2: [u8; 64] = {
@@ -25,51 +21,54 @@ fn log2_sixteenths(number: i32) -> i32 {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// A sound check gains a ply, as it leaves few replies. Lines of checks end at twice the depth
-    /// of the last iteration, which keeps depth 1 free of extensions.
+    /// Late-move reduction, in plies; it may be negative or more than the depth.
     #[inline(always)]
-    pub(super) fn extension(
+    pub(super) fn reduction<const PV: bool>(
         &self,
         node: &Node<'_>,
         candidate: Candidate,
         gives_check: bool,
     ) -> i32 {
-        let (values, position) = (&self.tuning.exchange_values, &node.board.position);
-        i32::from(
-            gives_check
-                && node.depth <= self.tuning.knobs.check_extension_depth
-                && (node.ply as i32) < 2 * (self.iteration - 1)
-                && exchange::gains(self.cpu, values, position, candidate.mv, 0),
-        )
-    }
-
-    /// Late-move reduction, in plies; it may be negative or more than the depth.
-    #[inline(always)]
-    pub(super) fn reduction<const PV: bool>(
-        &mut self,
-        node: &Node<'_>,
-        candidate: Candidate,
-        gives_check: bool,
-    ) -> i32 {
         let knobs = &self.tuning.knobs;
-        let is_late = candidate.index > i32::from(PV) && (candidate.quiet || candidate.losing);
-        if node.depth < knobs.lmr_depth || !is_late {
+        if node.depth < knobs.lmr_depth || candidate.index <= i32::from(PV) {
             return 0;
         }
-        let (history, position) = (&mut self.memory.history, &node.board.position);
-        let merit = if candidate.quiet {
-            *history.quiet(position, candidate.mv)
-        } else {
-            *history.noisy(position, candidate.mv)
-        };
-        let lateness = log2_sixteenths(node.depth) * log2_sixteenths(candidate.index + 1);
-        let hundredths = knobs.lmr_base
-            + knobs.lmr_scale * lateness / (16 * 16)
+        let noisy_hash_move =
+            node.hash_move != Move::NONE && !is_quiet(&node.board.position, node.hash_move);
+        let often_refuted = self.memory.frames[node.ply + 1].cut_offs > knobs.lmr_refutations;
+        let hundredths = self.plain_reduction(node, candidate)
             + knobs.lmr_cut_node * i32::from(node.cut)
             + knobs.lmr_not_improving * i32::from(!node.improving)
+            + knobs.lmr_noisy_hash_move * i32::from(noisy_hash_move && candidate.quiet)
+            + knobs.lmr_refuted * i32::from(often_refuted)
             - knobs.lmr_pv * i32::from(PV)
+            - knobs.lmr_was_pv * i32::from(node.was_pv)
             - knobs.lmr_check * i32::from(gives_check)
-            - knobs.lmr_history * i32::from(merit) / MAX_HISTORY;
+            - knobs.lmr_good_capture * i32::from(!candidate.quiet && !candidate.losing);
         hundredths / 100
+    }
+
+    /// About how many plies a quiet move will get, itself included.
+    #[inline(always)]
+    pub(super) fn likely_depth(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        (node.depth - self.plain_reduction(node, candidate) / 100).max(0)
+    }
+
+    /// The hundredths of a ply that follow from a move's place in the order and from its history.
+    #[inline(always)]
+    fn plain_reduction(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let knobs = &self.tuning.knobs;
+        let lateness = log2_sixteenths(node.depth) * log2_sixteenths(candidate.index + 1);
+        knobs.lmr_base + knobs.lmr_scale * lateness / (16 * 16)
+            - knobs.lmr_history * candidate.history / MAX_HISTORY
+    }
+
+    /// The ply that a reduced move gains or loses when it is searched again, by its `lead` over the
+    /// best move so far.
+    #[inline(always)]
+    pub(super) fn second_look(&self, lead: i32, depth: i32) -> i32 {
+        let knobs = &self.tuning.knobs;
+        i32::from(lead > knobs.lmr_deeper + knobs.lmr_deeper_per_depth * depth)
+            - i32::from(lead < knobs.lmr_shallower)
     }
 }

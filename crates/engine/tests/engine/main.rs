@@ -1,5 +1,6 @@
 //! The engine through its public interface.
 
+mod evaluation;
 mod limits;
 mod params;
 mod search;

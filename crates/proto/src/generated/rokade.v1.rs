@@ -27,6 +27,13 @@ pub struct PutBookResponse {
     #[prost(bytes = "vec", tag = "1")]
     pub checksum: ::prost::alloc::vec::Vec<u8>,
 }
+/// See PutFile.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PutFileResponse {
+    /// For File.digest.
+    #[prost(bytes = "vec", tag = "1")]
+    pub digest: ::prost::alloc::vec::Vec<u8>,
+}
 /// Generated client implementations.
 pub mod blob_service_client {
     #![allow(
@@ -39,7 +46,7 @@ pub mod blob_service_client {
     )]
     use tonic::codegen::*;
     use tonic::codegen::http::Uri;
-    /// Books and parameter values, each named by the SHA-256 of its bytes.
+    /// Books, parameter values and the files of engines, each named by the SHA-256 of its bytes.
     #[derive(Debug, Clone)]
     pub struct BlobServiceClient<T> {
         inner: tonic::client::Grpc<T>,
@@ -145,7 +152,7 @@ pub mod blob_service_client {
                 .insert(GrpcMethod::new("rokade.v1.BlobService", "HasBlob"));
             self.inner.unary(req, path, codec).await
         }
-        /// A blob's bytes. The caller checks their digest.
+        /// A blob's bytes. The caller checks their digest. A viewer is refused the files of engines.
         pub async fn get_blob(
             &mut self,
             request: impl tonic::IntoRequest<super::BlobRequest>,
@@ -195,6 +202,31 @@ pub mod blob_service_client {
                 .insert(GrpcMethod::new("rokade.v1.BlobService", "PutBook"));
             self.inner.client_streaming(req, path, codec).await
         }
+        /// Stores a program, a source archive or another file of an engine. Needs a user.
+        pub async fn put_file(
+            &mut self,
+            request: impl tonic::IntoStreamingRequest<Message = super::Chunk>,
+        ) -> std::result::Result<
+            tonic::Response<super::PutFileResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.BlobService/PutFile",
+            );
+            let mut req = request.into_streaming_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.BlobService", "PutFile"));
+            self.inner.client_streaming(req, path, codec).await
+        }
     }
 }
 /// Generated server implementations.
@@ -222,7 +254,7 @@ pub mod blob_service_server {
             >
             + std::marker::Send
             + 'static;
-        /// A blob's bytes. The caller checks their digest.
+        /// A blob's bytes. The caller checks their digest. A viewer is refused the files of engines.
         async fn get_blob(
             &self,
             request: tonic::Request<super::BlobRequest>,
@@ -232,8 +264,13 @@ pub mod blob_service_server {
             &self,
             request: tonic::Request<tonic::Streaming<super::Chunk>>,
         ) -> std::result::Result<tonic::Response<super::PutBookResponse>, tonic::Status>;
+        /// Stores a program, a source archive or another file of an engine. Needs a user.
+        async fn put_file(
+            &self,
+            request: tonic::Request<tonic::Streaming<super::Chunk>>,
+        ) -> std::result::Result<tonic::Response<super::PutFileResponse>, tonic::Status>;
     }
-    /// Books and parameter values, each named by the SHA-256 of its bytes.
+    /// Books, parameter values and the files of engines, each named by the SHA-256 of its bytes.
     #[derive(Debug)]
     pub struct BlobServiceServer<T> {
         inner: Arc<T>,
@@ -444,6 +481,51 @@ pub mod blob_service_server {
                     };
                     Box::pin(fut)
                 }
+                "/rokade.v1.BlobService/PutFile" => {
+                    #[allow(non_camel_case_types)]
+                    struct PutFileSvc<T: BlobService>(pub Arc<T>);
+                    impl<
+                        T: BlobService,
+                    > tonic::server::ClientStreamingService<super::Chunk>
+                    for PutFileSvc<T> {
+                        type Response = super::PutFileResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<tonic::Streaming<super::Chunk>>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as BlobService>::put_file(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = PutFileSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.client_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
                 _ => {
                     Box::pin(async move {
                         let mut response = http::Response::new(
@@ -484,6 +566,103 @@ pub mod blob_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
+/// A program that speaks UCI, and how to start it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ExternalEngine {
+    /// Sent in this order, after Threads and Hash, which are not among them. At most 4000.
+    #[prost(message, repeated, tag = "3")]
+    pub options: ::prost::alloc::vec::Vec<EngineOption>,
+    /// Its command line. At most 64.
+    #[prost(string, repeated, tag = "4")]
+    pub args: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Added to its environment. At most 64.
+    #[prost(btree_map = "string, string", tag = "5")]
+    pub env: ::prost::alloc::collections::BTreeMap<
+        ::prost::alloc::string::String,
+        ::prost::alloc::string::String,
+    >,
+    /// Put in the folder in which it runs. At most 64.
+    #[prost(message, repeated, tag = "6")]
+    pub files: ::prost::alloc::vec::Vec<File>,
+    /// Where the program comes from.
+    #[prost(oneof = "external_engine::Program", tags = "1, 2")]
+    pub program: ::core::option::Option<external_engine::Program>,
+}
+/// Nested message and enum types in `ExternalEngine`.
+pub mod external_engine {
+    /// Where the program comes from.
+    #[derive(Clone, PartialEq, Eq, Hash, ::prost::Oneof)]
+    pub enum Program {
+        /// It was uploaded.
+        #[prost(message, tag = "1")]
+        Binary(super::Binary),
+        /// Each worker builds it.
+        #[prost(message, tag = "2")]
+        Source(super::Source),
+    }
+}
+/// A file that the coordinator holds.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct File {
+    /// The blob.
+    #[prost(bytes = "vec", tag = "1")]
+    pub digest: ::prost::alloc::vec::Vec<u8>,
+    /// A file name without any folder.
+    #[prost(string, tag = "2")]
+    pub name: ::prost::alloc::string::String,
+}
+/// A program that is ready to run.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Binary {
+    /// The program.
+    #[prost(message, optional, tag = "1")]
+    pub file: ::core::option::Option<File>,
+    /// The workers that can run it, as in Hello.platform. Any, if empty, as for a script.
+    #[prost(string, tag = "2")]
+    pub platform: ::prost::alloc::string::String,
+}
+/// A commit, and how to build it.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Source {
+    /// The commit's files, as a tar archive compressed by zstd. Workers never reach the repository.
+    #[prost(message, optional, tag = "1")]
+    pub archive: ::core::option::Option<File>,
+    /// The repository, without credentials, for people to read.
+    #[prost(string, tag = "2")]
+    pub url: ::prost::alloc::string::String,
+    /// The commit's id.
+    #[prost(string, tag = "3")]
+    pub commit: ::prost::alloc::string::String,
+    /// The subfolder in which to build; the top if empty.
+    #[prost(string, tag = "4")]
+    pub folder: ::prost::alloc::string::String,
+    /// A shell command that builds the file named by $EXE. If empty, the folder's Makefile is used as
+    /// OpenBench uses it, or else its Cargo.toml.
+    #[prost(string, tag = "5")]
+    pub command: ::prost::alloc::string::String,
+    /// The program that the build makes, if not $EXE: a binary's name for Cargo, or else a path.
+    #[prost(string, tag = "6")]
+    pub output: ::prost::alloc::string::String,
+    /// Given to the build as EVALFILE.
+    #[prost(message, optional, tag = "7")]
+    pub network: ::core::option::Option<File>,
+    /// The nodes that `bench` must report. If unset, bench is not run.
+    #[prost(uint64, optional, tag = "8")]
+    pub bench: ::core::option::Option<u64>,
+}
+/// The value of a UCI option.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EngineOption {
+    /// As the engine advertises it, in any case.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Ignored if `file` is set, but for people to read.
+    #[prost(string, tag = "2")]
+    pub value: ::prost::alloc::string::String,
+    /// The value is the path of the worker's copy of this.
+    #[prost(message, optional, tag = "3")]
+    pub file: ::core::option::Option<File>,
+}
 /// Everything that decides a run's games and its end.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct RunSpec {
@@ -496,7 +675,8 @@ pub struct RunSpec {
     /// Drawn by the coordinator if unset. Below 2^53, so that JSON readers keep it whole.
     #[prost(uint64, optional, tag = "3")]
     pub seed: ::core::option::Option<u64>,
-    /// Dev, then base.
+    /// Dev, then base. A tournament has 2 to 32. A tune or a datagen is submitted with dev alone, and
+    /// the coordinator adds a copy as base.
     #[prost(message, repeated, tag = "4")]
     pub players: ::prost::alloc::vec::Vec<Player>,
     /// The built-in book if unset.
@@ -511,18 +691,22 @@ pub struct RunSpec {
     /// Set by the coordinator: the engine that plays the run.
     #[prost(message, optional, tag = "10")]
     pub build: ::core::option::Option<Build>,
-    /// Wall clocks are scaled by this over a worker's bench speed. If unset, the coordinator sets it
-    /// to the speed of the first worker that plays the run.
+    /// Wall clocks are scaled by this over a worker's bench speed. If unset, it is the speed of
+    /// the first worker that plays the run, whose own clocks are never scaled.
     #[prost(uint64, optional, tag = "11")]
     pub reference_nps: ::core::option::Option<u64>,
+    /// The run skips this many openings of its order, as a tune's verification skips the tune's. At
+    /// most 5,000,000.
+    #[prost(uint64, tag = "15")]
+    pub first_opening: u64,
     /// When the run ends.
-    #[prost(oneof = "run_spec::Goal", tags = "8, 9")]
+    #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
 }
 /// Nested message and enum types in `RunSpec`.
 pub mod run_spec {
     /// When the run ends.
-    #[derive(Clone, Copy, PartialEq, ::prost::Oneof)]
+    #[derive(Clone, PartialEq, ::prost::Oneof)]
     pub enum Goal {
         /// When the LLR crosses a bound.
         #[prost(message, tag = "8")]
@@ -530,12 +714,22 @@ pub mod run_spec {
         /// After some pairs, or at some precision.
         #[prost(message, tag = "9")]
         Match(super::MatchGoal),
+        /// After some pairs between each two players that meet.
+        #[prost(message, tag = "12")]
+        Tournament(super::TournamentGoal),
+        /// After the pairs of a tune.
+        #[prost(message, tag = "13")]
+        Tune(super::TuneGoal),
+        /// After some single games of self-play.
+        #[prost(message, tag = "14")]
+        Datagen(super::DatagenGoal),
     }
 }
 /// One side of a game.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Player {
-    /// Set by the coordinator: "dev" or "base".
+    /// "dev" or "base", set by the coordinator. In a tournament the client gives each player a name of
+    /// at most 64 letters, digits, '-', '\_' and '.'.
     #[prost(string, tag = "1")]
     pub name: ::prost::alloc::string::String,
     /// Where the player came from, for people to read.
@@ -550,8 +744,14 @@ pub struct Player {
     /// Size of its hash table; 0 means a size that suits the limit.
     #[prost(uint32, tag = "6")]
     pub hash_mb: u32,
+    /// By how much a move may overrun a wall clock; 100 ms if unset.
+    #[prost(uint64, optional, tag = "8")]
+    pub time_margin_micros: ::core::option::Option<u64>,
+    /// Set by the coordinator: it chose `hash_mb`.
+    #[prost(bool, tag = "9")]
+    pub default_hash: bool,
     /// What plays.
-    #[prost(oneof = "player::Engine", tags = "3")]
+    #[prost(oneof = "player::Engine", tags = "3, 7")]
     pub engine: ::core::option::Option<player::Engine>,
 }
 /// Nested message and enum types in `Player`.
@@ -562,6 +762,9 @@ pub mod player {
         /// The engine that is built into every worker.
         #[prost(message, tag = "3")]
         Embedded(super::EmbeddedEngine),
+        /// A program that speaks UCI.
+        #[prost(message, tag = "7")]
+        External(super::ExternalEngine),
     }
 }
 /// Parameter values for the embedded engine. The coordinator resolves them at submission: a stored
@@ -659,7 +862,7 @@ pub struct Book {
     #[prost(uint64, tag = "4")]
     pub openings: u64,
 }
-/// Rules that end a game on both players' scores.
+/// Rules that end a game early.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Adjudication {
     /// No resignation if unset.
@@ -668,6 +871,10 @@ pub struct Adjudication {
     /// No agreed draws if unset.
     #[prost(message, optional, tag = "2")]
     pub draw: ::core::option::Option<DrawRule>,
+    /// Syzygy tables decide a game once it is down to this many pieces, from 3 to 7. Only workers that
+    /// have those tables play the run.
+    #[prost(uint32, optional, tag = "3")]
+    pub syzygy_pieces: ::core::option::Option<u32>,
 }
 /// A game is resigned when both sides agree on a large score for long enough.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -727,6 +934,76 @@ pub struct MatchGoal {
     #[prost(double, optional, tag = "2")]
     pub margin: ::core::option::Option<f64>,
 }
+/// A rating list of several players.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct TournamentGoal {
+    /// Pairs between each two players that meet. All play the same openings.
+    #[prost(uint64, tag = "1")]
+    pub pairs: u64,
+    /// The first player meets each of the others. Otherwise all meet all.
+    #[prost(bool, tag = "2")]
+    pub gauntlet: bool,
+}
+/// SPSA. In each pair, dev has the current values plus a random step, and base has them minus it.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct TuneGoal {
+    /// What is tuned: at most 2000 parameters of the embedded engine, or options of an external one.
+    #[prost(message, repeated, tag = "1")]
+    pub parameters: ::prost::alloc::vec::Vec<TunedParameter>,
+    /// The pairs of each segment. A tune is submitted with one, and ExtendRun adds another.
+    #[prost(uint64, repeated, tag = "2")]
+    pub segments: ::prost::alloc::vec::Vec<u64>,
+    /// The most pairs in flight: pair k is played with the updates of the pairs up to k - lag. The
+    /// coordinator sets it if it is 0.
+    #[prost(uint64, tag = "3")]
+    pub lag: u64,
+    /// A segment ends at the mean of its second half, not at its last values.
+    #[prost(bool, tag = "4")]
+    pub average: bool,
+    /// Save the result as the set of this name, unless this is empty.
+    #[prost(string, tag = "5")]
+    pub save: ::prost::alloc::string::String,
+    /// Then test the result, in a run of its own: against the start, or against the last result of an
+    /// earlier segment that was accepted.
+    #[prost(message, optional, tag = "6")]
+    pub verify: ::core::option::Option<SprtGoal>,
+    /// Saving may replace a set of the user's that this tune did not make.
+    #[prost(bool, tag = "7")]
+    pub replace: bool,
+}
+/// One dimension of a tune.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct TunedParameter {
+    /// A parameter's name, or a UCI option's.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its first value. If unset, the coordinator takes dev's, which only the embedded engine has.
+    #[prost(double, optional, tag = "2")]
+    pub start: ::core::option::Option<f64>,
+    /// The least value.
+    #[prost(double, tag = "3")]
+    pub min: f64,
+    /// The greatest value.
+    #[prost(double, tag = "4")]
+    pub max: f64,
+    /// The size of the step in the last pair of a segment.
+    #[prost(double, tag = "5")]
+    pub c_end: f64,
+    /// The gain in the last pair of a segment, over the square of that step.
+    #[prost(double, tag = "6")]
+    pub r_end: f64,
+    /// The engine is given fractions, not whole numbers.
+    #[prost(bool, tag = "7")]
+    pub fractional: bool,
+}
+/// Games of dev against itself, as data to fit an evaluation to. Each opening is one of the book's
+/// with a few more moves, which the seed decides.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DatagenGoal {
+    /// Games to play. Each counts as one pair, whose second game is absent.
+    #[prost(uint64, tag = "1")]
+    pub games: u64,
+}
 /// A build of the embedded engine.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Build {
@@ -738,7 +1015,7 @@ pub struct Build {
     pub fingerprint: ::prost::alloc::vec::Vec<u8>,
 }
 /// One unit of play: who plays which opening. It is stored with the games.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Assignment {
     /// The pair's place in its run, from 0.
     #[prost(uint64, tag = "1")]
@@ -758,9 +1035,15 @@ pub struct Assignment {
     /// Wall clocks are multiplied by this over 1000; 0 means 1000.
     #[prost(uint32, tag = "6")]
     pub time_scale_permille: u32,
+    /// In a tune, the first player's value of each tuned parameter. These are not stored.
+    #[prost(double, repeated, tag = "7")]
+    pub first_values: ::prost::alloc::vec::Vec<f64>,
+    /// The second player's.
+    #[prost(double, repeated, tag = "8")]
+    pub second_values: ::prost::alloc::vec::Vec<f64>,
 }
 /// An assignment with its games.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct PlayedPair {
     /// What was played.
     #[prost(message, optional, tag = "1")]
@@ -2273,7 +2556,7 @@ pub mod parameter_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
-/// A test or a match.
+/// A test, a match, a tournament, a tune or a datagen.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Run {
     /// Counts up from 1, and is never reused.
@@ -2288,7 +2571,8 @@ pub struct Run {
     /// Where it stands.
     #[prost(enumeration = "RunState", tag = "4")]
     pub state: i32,
-    /// Unspecified until it has ended, and for most matches after that.
+    /// Unspecified until it has ended, and for most matches after that. A tune has that of its
+    /// verification.
     #[prost(enumeration = "Verdict", tag = "5")]
     pub verdict: i32,
     /// Why it ended or is paused.
@@ -2297,7 +2581,7 @@ pub struct Run {
     /// Why it failed.
     #[prost(string, tag = "7")]
     pub error: ::prost::alloc::string::String,
-    /// The counted pairs, from dev's side.
+    /// The counted pairs, from dev's side; in a tournament, from that of each pair's first player.
     #[prost(message, optional, tag = "8")]
     pub tally: ::core::option::Option<Tally>,
     /// The same spec gives the same games.
@@ -2327,8 +2611,28 @@ pub struct Run {
     /// A worker that played some of its counted pairs has been quarantined since.
     #[prost(bool, tag = "17")]
     pub flagged: bool,
+    /// In a tournament, the counted pairs of each two players that have met.
+    #[prost(message, repeated, tag = "18")]
+    pub standings: ::prost::alloc::vec::Vec<Standing>,
+    /// For each side and cause, the latest game that an engine forfeited, if there is a report on it.
+    /// Not in lists of runs.
+    #[prost(message, repeated, tag = "19")]
+    pub incidents: ::prost::alloc::vec::Vec<Incident>,
+    /// The last job that a worker could not play, until the run is resumed. Not in lists of runs.
+    #[prost(message, optional, tag = "20")]
+    pub setup_failure: ::core::option::Option<SetupFailure>,
+    /// The test that verifies this tune's result, once there is one.
+    #[prost(uint64, optional, tag = "21")]
+    pub verification: ::core::option::Option<u64>,
+    /// This tune's result was saved as TuneGoal.save.
+    #[prost(bool, tag = "22")]
+    pub saved: bool,
+    /// How wall clocks were scaled, once a worker has had any.
+    #[prost(message, optional, tag = "23")]
+    pub clock_scaling: ::core::option::Option<ClockScaling>,
 }
-/// Totals over some pairs, from the first player's side. Also stored.
+/// Totals over some pairs, from the first player's side. A single game counts in `penta` as if it
+/// were played twice.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Tally {
     /// Five counts of pairs, from two losses to two wins.
@@ -2343,23 +2647,129 @@ pub struct Tally {
     /// Games drawn.
     #[prost(uint64, tag = "4")]
     pub draws: u64,
-    /// Games lost on time.
-    #[prost(uint64, tag = "5")]
-    pub time_losses: u64,
-    /// Games lost by a crash or an illegal move.
-    #[prost(uint64, tag = "6")]
-    pub crashes: u64,
-    /// Games that the opponent lost on time.
-    #[prost(uint64, tag = "7")]
-    pub opponent_time_losses: u64,
-    /// Games that the opponent lost by a crash or an illegal move.
-    #[prost(uint64, tag = "8")]
-    pub opponent_crashes: u64,
+    /// Games lost by forfeit.
+    #[prost(message, optional, tag = "5")]
+    pub forfeits: ::core::option::Option<Forfeits>,
+    /// Games that the opponent lost by forfeit.
+    #[prost(message, optional, tag = "6")]
+    pub opponent_forfeits: ::core::option::Option<Forfeits>,
     /// Pairs whose two games had the same moves.
-    #[prost(uint64, tag = "9")]
+    #[prost(uint64, tag = "7")]
     pub mirrored: u64,
 }
-/// A parameter in which two players differ.
+/// How a run's wall clocks were scaled to its workers. Also stored.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ClockScaling {
+    /// The bench speed at which they are as the spec says.
+    #[prost(uint64, tag = "1")]
+    pub reference_nps: u64,
+    /// The worker that it was measured on, unless the spec gave it.
+    #[prost(uint64, optional, tag = "2")]
+    pub reference_worker: ::core::option::Option<u64>,
+    /// The least factor, in thousandths.
+    #[prost(uint32, tag = "3")]
+    pub least_permille: u32,
+    /// The greatest.
+    #[prost(uint32, tag = "4")]
+    pub most_permille: u32,
+}
+/// Games that one side lost other than over the board, by cause.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Forfeits {
+    /// Its flag fell.
+    #[prost(uint64, tag = "1")]
+    pub time: u64,
+    /// Its process ended.
+    #[prost(uint64, tag = "2")]
+    pub crash: u64,
+    /// It stopped answering while no clock ran.
+    #[prost(uint64, tag = "3")]
+    pub stall: u64,
+    /// It made an illegal move.
+    #[prost(uint64, tag = "4")]
+    pub illegal_move: u64,
+}
+/// How two players of a tournament did against each other.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Standing {
+    /// A place in RunSpec.players.
+    #[prost(uint32, tag = "1")]
+    pub first_player: u32,
+    /// A later place.
+    #[prost(uint32, tag = "2")]
+    pub second_player: u32,
+    /// From the first player's side.
+    #[prost(message, optional, tag = "3")]
+    pub tally: ::core::option::Option<Tally>,
+}
+/// A game that an engine forfeited.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Incident {
+    /// Assignment.index.
+    #[prost(uint64, tag = "1")]
+    pub pair: u64,
+    /// 0 or 1.
+    #[prost(uint32, tag = "2")]
+    pub game: u32,
+    /// The engine's place in RunSpec.players.
+    #[prost(uint32, tag = "3")]
+    pub player: u32,
+    /// "time", "crash", "stall" or "illegal_move".
+    #[prost(string, tag = "4")]
+    pub cause: ::prost::alloc::string::String,
+    /// One line on what happened, then the end of the engine's output.
+    #[prost(string, tag = "5")]
+    pub report: ::prost::alloc::string::String,
+    /// The name of the worker that played it.
+    #[prost(string, tag = "6")]
+    pub worker: ::prost::alloc::string::String,
+}
+/// Why a worker could not play a run.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SetupFailure {
+    /// The worker's name.
+    #[prost(string, tag = "1")]
+    pub worker: ::prost::alloc::string::String,
+    /// As in Failure.
+    #[prost(string, tag = "2")]
+    pub error: ::prost::alloc::string::String,
+    /// As in Failure.
+    #[prost(string, tag = "3")]
+    pub log: ::prost::alloc::string::String,
+}
+/// See GetTune.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Tune {
+    /// In the order of TuneGoal.parameters.
+    #[prost(message, repeated, tag = "1")]
+    pub values: ::prost::alloc::vec::Vec<TunedValue>,
+    /// The pairs that were counted at each point of the paths: at most 200 points.
+    #[prost(uint64, repeated, tag = "2")]
+    pub path_pairs: ::prost::alloc::vec::Vec<u64>,
+}
+/// Where one parameter of a tune stands.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct TunedValue {
+    /// Its name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its first value.
+    #[prost(double, tag = "2")]
+    pub start: f64,
+    /// What the tune gives if it ends now, before any rounding.
+    #[prost(double, tag = "3")]
+    pub value: f64,
+    /// The standard deviation of value - start, were the parameter to have no effect.
+    #[prost(double, tag = "4")]
+    pub noise: f64,
+    /// It has been at the end of its range.
+    #[prost(bool, tag = "5")]
+    pub hit_range: bool,
+    /// Its value at each of Tune.path_pairs.
+    #[prost(double, repeated, tag = "6")]
+    pub path: ::prost::alloc::vec::Vec<f64>,
+}
+/// A parameter in which two embedded players differ.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Difference {
     /// Its name.
@@ -2384,6 +2794,9 @@ pub struct Activity {
     /// What it is waiting for, if it is not being played.
     #[prost(string, tag = "3")]
     pub waiting_for: ::prost::alloc::string::String,
+    /// Cores that could play a tune, and stand idle because its lag allows no more pairs in flight.
+    #[prost(uint32, tag = "4")]
+    pub idle_cores: u32,
 }
 /// Names a run.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -2418,7 +2831,8 @@ pub struct ListRunsRequest {
 /// See ListRuns.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct ListRunsResponse {
-    /// Newest first, without their differences.
+    /// Newest first, without their differences, incidents, set-up failures, tuned parameters and
+    /// the settings of external engines.
     #[prost(message, repeated, tag = "1")]
     pub runs: ::prost::alloc::vec::Vec<Run>,
 }
@@ -2449,7 +2863,8 @@ pub struct ExtendRunRequest {
     /// The run.
     #[prost(uint64, tag = "1")]
     pub id: u64,
-    /// The new limit, counted from the run's start, so that a retry adds nothing.
+    /// The new limit, counted from the run's start, so that a retry adds nothing. In a tournament it is
+    /// for each two players that meet. A tune must have finished, and goes on in a new segment.
     #[prost(uint64, tag = "2")]
     pub total_pairs: u64,
     /// The client will attach to the run: see WatchRunRequest.attach.
@@ -2494,6 +2909,9 @@ pub struct ListPairsRequest {
     /// One past the last index; all that are counted if unset.
     #[prost(uint64, optional, tag = "3")]
     pub to: ::core::option::Option<u64>,
+    /// Give the assignments of a tune their values.
+    #[prost(bool, tag = "4")]
+    pub values: bool,
 }
 /// See ListPairs.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -2608,6 +3026,8 @@ pub enum Reason {
     Interrupted = 6,
     /// Its book gives no further opening that differs from all before.
     OutOfOpenings = 7,
+    /// Dev would be accepted, but base forfeited most of its games.
+    Forfeits = 8,
 }
 impl Reason {
     /// String value of the enum field names used in the ProtoBuf definition.
@@ -2624,6 +3044,7 @@ impl Reason {
             Self::ByHand => "REASON_BY_HAND",
             Self::Interrupted => "REASON_INTERRUPTED",
             Self::OutOfOpenings => "REASON_OUT_OF_OPENINGS",
+            Self::Forfeits => "REASON_FORFEITS",
         }
     }
     /// Creates an enum from field names used in the ProtoBuf definition.
@@ -2637,6 +3058,7 @@ impl Reason {
             "REASON_BY_HAND" => Some(Self::ByHand),
             "REASON_INTERRUPTED" => Some(Self::Interrupted),
             "REASON_OUT_OF_OPENINGS" => Some(Self::OutOfOpenings),
+            "REASON_FORFEITS" => Some(Self::Forfeits),
             _ => None,
         }
     }
@@ -2862,7 +3284,8 @@ pub mod run_service_client {
                 .insert(GrpcMethod::new("rokade.v1.RunService", "WatchRun"));
             self.inner.server_streaming(req, path, codec).await
         }
-        /// Stops handing out a run's pairs until it is resumed.
+        /// Stops handing out a run's pairs until it is resumed. For a tune whose verification has not
+        /// finished, this call and the next two act on that, and answer with it.
         pub async fn pause_run(
             &mut self,
             request: impl tonic::IntoRequest<super::RunRequest>,
@@ -3026,6 +3449,28 @@ pub mod run_service_client {
                 .insert(GrpcMethod::new("rokade.v1.RunService", "ListPairs"));
             self.inner.server_streaming(req, path, codec).await
         }
+        /// Where a tune's parameters stand, and how they got there.
+        pub async fn get_tune(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RunRequest>,
+        ) -> std::result::Result<tonic::Response<super::Tune>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.RunService/GetTune",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.RunService", "GetTune"));
+            self.inner.unary(req, path, codec).await
+        }
     }
 }
 /// Generated server implementations.
@@ -3072,7 +3517,8 @@ pub mod run_service_server {
             &self,
             request: tonic::Request<super::WatchRunRequest>,
         ) -> std::result::Result<tonic::Response<Self::WatchRunStream>, tonic::Status>;
-        /// Stops handing out a run's pairs until it is resumed.
+        /// Stops handing out a run's pairs until it is resumed. For a tune whose verification has not
+        /// finished, this call and the next two act on that, and answer with it.
         async fn pause_run(
             &self,
             request: tonic::Request<super::RunRequest>,
@@ -3120,6 +3566,11 @@ pub mod run_service_server {
             &self,
             request: tonic::Request<super::ListPairsRequest>,
         ) -> std::result::Result<tonic::Response<Self::ListPairsStream>, tonic::Status>;
+        /// Where a tune's parameters stand, and how they got there.
+        async fn get_tune(
+            &self,
+            request: tonic::Request<super::RunRequest>,
+        ) -> std::result::Result<tonic::Response<super::Tune>, tonic::Status>;
     }
     /// Submits, follows and controls runs. A viewer may read; a user may change their own runs.
     #[derive(Debug)]
@@ -3687,6 +4138,49 @@ pub mod run_service_server {
                     };
                     Box::pin(fut)
                 }
+                "/rokade.v1.RunService/GetTune" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetTuneSvc<T: RunService>(pub Arc<T>);
+                    impl<T: RunService> tonic::server::UnaryService<super::RunRequest>
+                    for GetTuneSvc<T> {
+                        type Response = super::Tune;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RunRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as RunService>::get_tune(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetTuneSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
                 _ => {
                     Box::pin(async move {
                         let mut response = http::Response::new(
@@ -3815,6 +4309,12 @@ pub struct Hello {
     /// The name of its machine.
     #[prost(string, tag = "10")]
     pub host: ::prost::alloc::string::String,
+    /// It builds and runs the programs that runs bring.
+    #[prost(bool, tag = "11")]
+    pub allow_external: bool,
+    /// It has all Syzygy WDL tables for up to this many pieces.
+    #[prost(uint32, tag = "12")]
+    pub syzygy_pieces: u32,
 }
 /// A job that a connecting worker still has.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -3863,6 +4363,12 @@ pub struct Job {
     /// What to play, in this order.
     #[prost(message, repeated, tag = "7")]
     pub pairs: ::prost::alloc::vec::Vec<Assignment>,
+    /// In a tune, the names that belong to each assignment's values.
+    #[prost(string, repeated, tag = "8")]
+    pub tuned: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Only the first game of each pair is played.
+    #[prost(bool, tag = "9")]
+    pub single_games: bool,
 }
 /// Ends a job. Its results are no longer wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -3927,7 +4433,7 @@ pub struct JobProgress {
     /// Job.id.
     #[prost(fixed64, tag = "1")]
     pub job: u64,
-    /// Grows while the job goes on: nodes searched and bytes fetched.
+    /// Grows while the job goes on: with searches, downloads and builds.
     #[prost(uint64, tag = "2")]
     pub work: u64,
     /// It waits for cores that other jobs use.
@@ -3940,9 +4446,12 @@ pub struct Failure {
     /// Job.id.
     #[prost(fixed64, tag = "1")]
     pub job: u64,
-    /// Why, for people to read.
+    /// Why, in one line for people to read.
     #[prost(string, tag = "2")]
     pub error: ::prost::alloc::string::String,
+    /// The end of a build's or an engine's output. The last 16 KiB are kept.
+    #[prost(string, tag = "3")]
+    pub log: ::prost::alloc::string::String,
 }
 /// Ends a worker process.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -3995,6 +4504,12 @@ pub struct Worker {
     /// As in its last Hello.
     #[prost(uint64, optional, tag = "15")]
     pub only_run: ::core::option::Option<u64>,
+    /// As in its last Hello.
+    #[prost(bool, tag = "16")]
+    pub allow_external: bool,
+    /// As in its last Hello.
+    #[prost(uint32, tag = "17")]
+    pub syzygy_pieces: u32,
 }
 /// See ListWorkers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

@@ -1,6 +1,6 @@
 //! Who gets a job, and for how long.
 
-use rokade_scheduler::{Obstacle, Profile, Receipt, RunId, RunPlan};
+use rokade_scheduler::{Extras, Obstacle, Profile, Receipt, RunId, RunPlan};
 
 use crate::rig::{LEASE_SECONDS, RUN, Rig, pairs, profile, scored, session, timed};
 
@@ -82,16 +82,22 @@ fn stragglers_are_raced_only_when_reproducible() {
 
 #[test]
 fn a_worker_that_cannot_play_a_run_gets_none_of_it_and_the_run_says_why() {
-    let able = Profile { memory_mb: 64, ..profile(2) };
+    let extras = Extras { external: true, platform: Some([7; 32]), syzygy_pieces: 5 };
+    let able = Profile { memory_mb: 64, extras, ..profile(2) };
+    let having = |extras| Profile { extras, ..able };
     let cases = [
         (Profile { fingerprint: [1; 32], ..able }, Obstacle::OtherBuild),
+        (having(Extras { external: false, ..extras }), Obstacle::ExternalNotAllowed),
+        (having(Extras { platform: Some([8; 32]), ..extras }), Obstacle::OtherPlatform),
+        (having(Extras { syzygy_pieces: 4, ..extras }), Obstacle::NoTables),
         (Profile { cores: 1, ..able }, Obstacle::TooFewCores),
         (Profile { memory_mb: 63, ..able }, Obstacle::TooLittleMemory),
         (Profile { calibrated: false, ..able }, Obstacle::NoWorkers),
         (Profile { only_run: Some(RunId(9)), ..able }, Obstacle::NoWorkers),
     ];
     for (unable, obstacle) in cases {
-        let mut rig = Rig::new(RunPlan { threads: 2, memory_mb: 64, ..timed(pairs(9)) }, &[]);
+        let mut rig =
+            Rig::new(RunPlan { threads: 2, memory_mb: 64, extras, ..timed(pairs(9)) }, &[]);
         rig.connect(0, unable);
         rig.wait(1.0);
         assert_eq!(rig.scheduler.activity()[&RUN].obstacle, Some(obstacle));

@@ -18,7 +18,14 @@ pub fn session(worker: u64) -> SessionId {
 }
 
 pub fn profile(cores: u32) -> Profile {
-    Profile { fingerprint: [0; 32], cores, memory_mb: 1 << 20, calibrated: true, only_run: None }
+    Profile {
+        fingerprint: [0; 32],
+        cores,
+        memory_mb: 1 << 20,
+        calibrated: true,
+        only_run: None,
+        extras: Default::default(),
+    }
 }
 
 pub fn pairs(count: u64) -> RunPlan {
@@ -31,6 +38,8 @@ pub fn pairs(count: u64) -> RunPlan {
         threads: 1,
         memory_mb: 16,
         fingerprint: [0; 32],
+        extras: Default::default(),
+        lag: None,
     }
 }
 
@@ -47,7 +56,7 @@ pub fn timed(plan: RunPlan) -> RunPlan {
 pub fn scored(points: u8) -> PairOutcome {
     let game = |half_points| GameOutcome { half_points, forfeit: None };
     let games = [game(points / 2), game(points - points / 2)];
-    PairOutcome { games, mirrored: false, digest: points.into() }
+    PairOutcome { games, single: false, mirrored: false, digest: points.into() }
 }
 
 /// What a pair gives when it is played honestly: level, with a usual spread.

@@ -108,3 +108,16 @@ fn an_extended_test_of_mirrored_pairs_plays_to_its_limit_and_proves_nothing() {
     rig.play(1000, MIRRORED);
     assert_eq!((rig.verdict(), rig.tally().pairs()), (Some(Conclusion::NoDifference), 400));
 }
+
+#[test]
+fn no_pair_goes_out_before_the_one_a_lag_earlier_is_counted() {
+    let mut rig = Rig::new(rokade_scheduler::RunPlan { lag: Some(3), ..pairs(9) }, &[2, 2, 2]);
+    let out = |rig: &Rig| rig.tasks.iter().map(|task| task.pair.0).max();
+    assert_eq!(out(&rig), Some(2));
+    assert_eq!(rig.scheduler.activity()[&RUN].idle_cores, 3);
+    let task = |rig: &Rig, pair| *rig.tasks.iter().find(|task| task.pair.0 == pair).unwrap();
+    rig.report(task(&rig, 1), scored(2), 1.0);
+    assert_eq!(out(&rig), Some(2));
+    rig.report(task(&rig, 0), scored(2), 1.0);
+    assert_eq!(out(&rig), Some(4));
+}

@@ -81,6 +81,11 @@ pub fn job_fits(row: &Row, profile: &Profile, pairs: &[PairIndex]) {
     assert!(plan.fingerprint == profile.fingerprint && (profile.calibrated || !plan.timed));
 }
 
+pub fn lag_is_kept(row: &Row, pairs: &[PairIndex]) {
+    let in_order = (0..).take_while(|&index| row.pairs.contains_key(&PairIndex(index))).count();
+    assert!(row.plan.lag.is_none_or(|lag| pairs.iter().all(|pair| pair.0 < in_order as u64 + lag)));
+}
+
 pub fn no_pair_of_a_caught_liar(store: &Store) {
     for liar in &store.quarantined {
         let active = store.runs.values().filter(|row| row.state == State::Active);

@@ -139,6 +139,10 @@ impl Host {
             Effect::Assign { session, job, run, pairs } => {
                 let row = &self.store.runs[&run];
                 checks::job_fits(row, &self.links[&session], &pairs);
+                // This host does not rewind a run, as the coordinator does when it drops a liar's pairs.
+                if self.store.quarantined.is_empty() {
+                    checks::lag_is_kept(row, &pairs);
+                }
                 let claim = Claim { job, run, pairs };
                 let raced = self.leases.assign(session, &claim);
                 assert!(!raced || row.plan.reproducible, "a timed pair is under two leases");

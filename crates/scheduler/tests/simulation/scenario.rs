@@ -39,7 +39,7 @@ impl Truth {
     pub fn outcome(&self, pair: PairIndex) -> PairOutcome {
         let (points, _) = self.pairs[pair.0 as usize % self.pairs.len()];
         let games = points.map(|half_points| GameOutcome { half_points, forfeit: None });
-        PairOutcome { games, mirrored: false, digest: pair.0 }
+        PairOutcome { games, single: false, mirrored: false, digest: pair.0 }
     }
 
     pub fn steps(&self, pair: PairIndex) -> u64 {
@@ -49,6 +49,7 @@ impl Truth {
 
 pub const LIE: PairOutcome = PairOutcome {
     games: [GameOutcome { half_points: 2, forfeit: Some(Forfeit::Time) }; 2],
+    single: false,
     mirrored: false,
     digest: u64::MAX,
 };
@@ -71,6 +72,8 @@ pub fn run(dice: &mut Dice, results: u8) -> (RunPlan, Truth) {
         threads: if timed { dice.pick(&[1, 1, 2]) } else { 1 },
         memory_mb: dice.pick(&[16, 16, 64]),
         fingerprint: [0; 32],
+        extras: Default::default(),
+        lag: (!is_test && dice.one_in(2)).then(|| 2 + dice.below(12)),
     };
     let odds = dice.pick(&[[0, 0, 1, 1, 2], [0, 1, 1, 1, 2], [0, 1, 1, 2, 2]]);
     let pair = |_| {
@@ -91,5 +94,6 @@ pub fn profile(dice: &mut Dice, first: bool) -> Profile {
         memory_mb: if first { 256 } else { dice.pick(&[32, 64, 256]) },
         calibrated: first || !dice.one_in(10),
         only_run: None,
+        extras: Default::default(),
     }
 }

@@ -140,20 +140,24 @@ impl Task {
 
     /// Games that pass every check but a replay, whatever the run's limit.
     pub fn invent(&self) -> PairRecord {
-        self.play_with(|player| Player::new(player.params, Limit::Nodes(40)))
+        self.play_with(|player| Player::of(player.engine, Limit::Nodes(40)))
     }
 
     fn play_with(&self, change: impl Fn(Player) -> Player) -> PairRecord {
         let player = |player: &v1::Player| {
             let blob = block_on(self.client.blob(player.parameters().unwrap(), drop)).unwrap();
             let (params, _) = v1::ParameterValues::from_blob(&blob).unwrap().to_set().unwrap();
-            change(player.to_player(params).unwrap())
+            change(player.to_player(rokade_arena::PlayerEngine::Embedded(params)).unwrap())
         };
         let players: Vec<_> = self.job.players.iter().map(player).collect();
         let rules = self.job.adjudication.unwrap().try_into().unwrap();
-        let played = self.assignment.with_setup(&players, &Book::builtin(), rules, |setup| {
-            Table::new().play_pair(setup, &Control::default())
-        });
+        let played = self.assignment.with_setup(
+            &players,
+            &self.job.tuned,
+            &Book::builtin(),
+            rules,
+            |setup| Table::new().play_pair(setup, &Control::default()),
+        );
         played.unwrap().unwrap()
     }
 }

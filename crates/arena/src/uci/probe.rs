@@ -1,0 +1,157 @@
+//! Trying a player out before a run.
+
+use std::time::Duration;
+
+use rokade_chess::{Game, Position};
+use rokade_engine::Control;
+
+use super::search::Thinking;
+use super::session::{Searched, Unanswered};
+use super::{EngineInfo, Session, SetupError};
+use crate::play::Task;
+use crate::{Limit, PlayError, Player, PlayerEngine, UciEngine};
+
+/// A quiet middlegame that is in no engine's own book.
+const FEN: &str = "r2q1rk1/1b1nbpp1/pp1ppn1p/8/P1PNP3/1PN1BP1P/3QB1P1/1R3R1K w - - 2 18";
+
+/// The limits of the two node searches, and of the depth search.
+const FEW_NODES: u64 = 2000;
+const MANY_NODES: u64 = 200_000;
+const DEPTH: u8 = 4;
+
+/// Engines look at their limit only now and then, or only between iterations. These are the nodes
+/// for each thread, and the plies, by which one may pass it.
+const SPARE_NODES: u64 = 150_000;
+const SPARE_PLIES: u8 = 3;
+
+/// The longest move time that is tried. A busy machine delays some answers, so an engine must
+/// overrun in every try: by this factor, and this much more for each thread.
+const MOVE_TIME: Duration = Duration::from_millis(200);
+const MOVE_TIME_TRIES: usize = 8;
+const SPARE_FACTOR: u32 = 3;
+const SPARE_TIME: Duration = Duration::from_millis(100);
+
+/// A search that has said nothing for this long, or has lasted this long, is given up.
+const MAX_SILENCE: Duration = Duration::from_secs(3);
+const MAX_TIME: Duration = Duration::from_secs(15);
+
+/// Starts a UCI player once, checks its options, and checks that it keeps a limit of nodes, depth
+/// or move time.
+///
+/// Only what an engine says can convict it. One that reports no nodes passes a node limit, and one
+/// that crashes, hangs or moves illegally here passes any: it forfeits its games instead.
+pub fn probe(player: &Player, control: &Control) -> Result<EngineInfo, SetupError> {
+    let PlayerEngine::Uci(engine) = &player.engine else {
+        return Err(SetupError::new("the embedded engine is not a UCI player"));
+    };
+    match Trial::run(player, engine, control) {
+        _ if control.is_stopped() => Err(SetupError::new("the engine's trial was cancelled")),
+        Ok(info) => Ok(info),
+        Err(PlayError::Setup(error)) => Err(error),
+        Err(other) => Err(SetupError::new(other)),
+    }
+}
+
+struct Trial<'a> {
+    session: Session,
+    game: Game,
+    player: (&'a Player, &'a UciEngine),
+    control: &'a Control,
+}
+
+impl<'a> Trial<'a> {
+    fn run(
+        player: &'a Player,
+        engine: &'a UciEngine,
+        control: &'a Control,
+    ) -> Result<EngineInfo, PlayError> {
+        player.validate()?;
+        let game = Game::new(Position::from_fen(FEN).map_err(SetupError::new)?);
+        let session = Session::start(engine, None, control)?;
+        let mut trial = Self { session, game, player: (player, engine), control };
+        trial.new_game()?;
+        let fault = match player.limit {
+            Limit::Nodes(nodes) => trial.node_fault(nodes.min(FEW_NODES), player.threads as u64),
+            Limit::Depth(depth) => trial.depth_fault(depth.min(DEPTH)),
+            Limit::MoveTime(time) => trial.time_fault(time.min(MOVE_TIME), player.threads as u32),
+            Limit::Clock(_) | Limit::VirtualClock { .. } => None,
+        };
+        match fault {
+            Some(fault) => Err(trial.session.refusal(format!("{fault}; give it a clock")).into()),
+            None => Ok(trial.session.info),
+        }
+    }
+
+    fn node_fault(&mut self, few: u64, threads: u64) -> Option<String> {
+        let too_many = |thinking: &Thinking| thinking.nodes > few + SPARE_NODES * threads;
+        let (first, finished) = self.search(Limit::Nodes(few), too_many);
+        if too_many(&first) {
+            let nodes = first.nodes;
+            return Some(format!(
+                "ignores `go nodes`: asked for {few}, it searched on past {nodes}"
+            ));
+        }
+        // A count of one is what an engine without a search says.
+        if !finished || first.nodes <= 1 {
+            return None;
+        }
+        // An engine reports as it finishes iterations, so a low count alone proves nothing.
+        self.new_game().ok()?;
+        let grew = |thinking: &Thinking| thinking.nodes > first.nodes * 3 / 2;
+        let (second, finished) = self.search(Limit::Nodes(MANY_NODES), grew);
+        let Thinking { nodes, depth, .. } = second;
+        (finished && !grew(&second) && nodes < MANY_NODES / 4).then(|| {
+            format!(
+                "ignores `go nodes`: asked for {MANY_NODES}, it answered at depth {depth} after {nodes}"
+            )
+        })
+    }
+
+    fn depth_fault(&mut self, depth: u8) -> Option<String> {
+        let too_deep = |thinking: &Thinking| thinking.depth > depth + SPARE_PLIES;
+        let (thinking, _) = self.search(Limit::Depth(depth), too_deep);
+        too_deep(&thinking).then(|| {
+            format!("ignores `go depth`: asked for {depth}, it searched on to {}", thinking.depth)
+        })
+    }
+
+    fn time_fault(&mut self, time: Duration, threads: u32) -> Option<String> {
+        let allowed = time * SPARE_FACTOR + SPARE_TIME * threads;
+        let limit = Limit::MoveTime(time);
+        let task = Task { game: &self.game, limit, clocks: [None; 2], flag: None };
+        let mut least = Duration::MAX;
+        for _ in 0..MOVE_TIME_TRIES {
+            let Searched { answer, thinking, elapsed, suspended } =
+                self.session.search(&task, self.control, |elapsed, thinking| {
+                    elapsed > allowed + patience(thinking)
+                });
+            least = least.min(elapsed);
+            match answer {
+                _ if suspended || elapsed <= allowed => return None,
+                Ok(_) => {}
+                Err(Unanswered::GivenUp) if thinking != Thinking::default() => break,
+                Err(_) => return None,
+            }
+        }
+        let (asked, took) = (time.as_millis(), least.as_millis());
+        Some(format!("ignores `go movetime`: asked for {asked} ms, it took {took} ms or more"))
+    }
+
+    fn new_game(&mut self) -> Result<(), PlayError> {
+        self.session.new_game(self.player, self.game.start(), false, self.control)
+    }
+
+    /// What the engine said until that was `enough`, and whether it ended with a legal move.
+    fn search(&mut self, limit: Limit, enough: impl Fn(&Thinking) -> bool) -> (Thinking, bool) {
+        let task = Task { game: &self.game, limit, clocks: [None; 2], flag: None };
+        let Searched { answer, thinking, .. } =
+            self.session.search(&task, self.control, |elapsed, thinking| {
+                enough(thinking) || elapsed > patience(thinking)
+            });
+        (thinking, answer.is_ok_and(|text| self.game.position().parse_uci(&text).is_ok()))
+    }
+}
+
+fn patience(thinking: &Thinking) -> Duration {
+    if *thinking == Thinking::default() { MAX_SILENCE } else { MAX_TIME }
+}

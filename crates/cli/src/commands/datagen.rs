@@ -1,0 +1,62 @@
+//! `datagen` and `export`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rokade_proto::v1::{self, run_spec::Goal};
+
+use super::Context;
+use super::play::DuelArgs;
+use crate::export::{Export, Format};
+use crate::failure::{Failure, Result};
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade datagen --games 20000 --nodes 2000 --out games.data")]
+pub(crate) struct DatagenArgs {
+    /// Play N games of dev against itself, each from an opening of its own
+    #[arg(long, value_name = "N")]
+    games: u64,
+    /// Then write their quiet positions to this file; `export` can do so later
+    #[arg(long, value_name = "FILE", conflicts_with = "detach")]
+    out: Option<PathBuf>,
+    /// The file's form [default: text if it ends in .txt or .epd, and otherwise compact]
+    #[arg(long, requires = "out")]
+    format: Option<Format>,
+    #[command(flatten)]
+    duel: DuelArgs,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade export 12 --out games.data\n  rokade export 12 | head")]
+pub(crate) struct ExportArgs {
+    /// The run's number
+    run: u64,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write positions, also of a tune, in this form [default: compact for a file that does not
+    /// end in .txt or .epd, and otherwise text]
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+pub(super) async fn run(context: &Context, args: DatagenArgs) -> Result {
+    let export = args.out.map(|path| Export::to_file(path, args.format)).transpose()?;
+    let (mut draft, play) =
+        args.duel.draft(Goal::Datagen(v1::DatagenGoal { games: args.games }))?;
+    draft.export = export;
+    draft.start(&context.link, context.output, play).await
+}
+
+pub(super) async fn export(context: &Context, args: ExportArgs) -> Result {
+    let Some(path) = args.out else {
+        if context.output.json {
+            return Err(Failure::usage("with --json the export needs a file: give --out"));
+        }
+        let run = context.link.run(args.run).await?;
+        return Export::to_stdout(args.format)?.write(&context.link, &run).await.map(drop);
+    };
+    let export = Export::to_file(path, args.format)?;
+    let written = export.write(&context.link, &context.link.run(args.run).await?).await?;
+    context.output.emit(|| written.json(), || written.to_string())
+}

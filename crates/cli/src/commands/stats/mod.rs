@@ -1,0 +1,91 @@
+//! `stats`, and the flags that describe a test.
+
+mod games;
+mod pairs;
+mod pgn;
+mod split;
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use rokade_stats::{Decision, Model, Penta, Sprt};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Result};
+use crate::report::Figures;
+use crate::terminal::{Output, table};
+
+#[derive(Args)]
+pub(crate) struct BoundsArgs {
+    /// Reject at ELO0 or less, and accept at ELO1 or more
+    #[arg(long, value_name = "ELO0,ELO1", default_value = "0,5", allow_hyphen_values = true)]
+    #[arg(value_parser = bounds)]
+    bounds: (f64, f64),
+    /// The bounds' unit: normalized (nElo) or logistic (Elo)
+    #[arg(long, default_value = "normalized")]
+    model: Model,
+    /// The chance of accepting a dev that is at ELO0
+    #[arg(long, default_value = "0.05")]
+    alpha: f64,
+    /// The chance of rejecting a dev that is at ELO1
+    #[arg(long, default_value = "0.05")]
+    beta: f64,
+}
+
+fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let pair = text.trim().trim_matches(['[', ']', '<', '>', '{', '}']).split_once(',');
+    let numbers = pair.and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
+    numbers.ok_or("expected two numbers with a comma between them, such as 0,5 or -1.75,0.25")
+}
+
+impl BoundsArgs {
+    pub fn sprt(&self) -> Result<Sprt> {
+        Sprt::new(self.model, self.bounds.0, self.bounds.1, self.alpha, self.beta)
+            .map_err(Failure::usage)
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  rokade stats --penta 26,6712,17798,7081,27 --bounds 0.5,2.5
+  rokade stats games.pgn --dev new")]
+#[command(group = ArgGroup::new("results").args(["file", "pgn", "penta"]).required(true))]
+pub(crate) struct StatsArgs {
+    /// Games from fastchess, Cute Chess or Rokade; - is standard input
+    #[arg(value_name = "FILE.pgn")]
+    file: Option<PathBuf>,
+    /// The same as FILE.pgn
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Pairs by score, worst first
+    #[arg(long, value_name = "LL,LD,DD,DW,WW")]
+    penta: Option<Penta>,
+    /// The player from whose side the games count [default: dev... against base..., else the one
+    /// who has White first]
+    #[arg(long, value_name = "NAME", conflicts_with = "penta")]
+    dev: Option<String>,
+    #[command(flatten)]
+    bounds: BoundsArgs,
+}
+
+pub(super) fn run(output: Output, args: &StatsArgs) -> Result {
+    let sprt = args.bounds.sprt()?;
+    if let Some(path) = args.file.as_ref().or(args.pgn.as_ref()) {
+        return pgn::run(output, path, args.dev.as_deref(), sprt);
+    }
+    let (document, rows) = summary(args.penta.unwrap_or_default(), Some(sprt));
+    output.emit(|| document, || table(rows))
+}
+
+/// The verdict and the figures, as JSON and as rows.
+fn summary(penta: Penta, sprt: Option<Sprt>) -> (Value, Vec<[String; 2]>) {
+    let figures = Figures::new(penta, sprt);
+    let verdict = sprt.and_then(|sprt| sprt.decide(&penta)).map(|decision| match decision {
+        Decision::Accept => "accepted",
+        Decision::Reject => "rejected",
+    });
+    let mut document = figures.json();
+    document["verdict"] = json!(verdict);
+    let result = ["Result".to_owned(), verdict.unwrap_or("no verdict yet").to_owned()];
+    (document, [result].into_iter().chain(figures.rows()).collect())
+}

@@ -1,0 +1,161 @@
+//! `stats` for the games of a PGN file.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use rokade_stats::{Penta, Rating, Sprt, ratings};
+use serde_json::{Value, json};
+
+use super::games::Games;
+use super::pairs::{Pairs, Score};
+use super::summary;
+use crate::failure::{Failure, Result};
+use crate::terminal::{self, Output, listing, table};
+
+pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) -> Result {
+    let (games, pairs) = read(path)?;
+    let players = &games.players;
+    let dev = match dev {
+        Some(name) => find(players, name)?,
+        None => named_dev(players).unwrap_or(pairs.leader),
+    };
+    terminal::warn(&warnings(&pairs));
+
+    // A test is between two players, so a tournament has no LLR and no verdict.
+    let base = (players.len() == 2).then(|| &players[1 - dev]);
+    let Score { penta, games: [losses, draws, wins] } = pairs.score(dev);
+    let (mut document, mut rows) = summary(Penta::new(penta), base.map(|_| sprt));
+    let standings = standings(players, &pairs);
+    for (field, value) in [
+        ("wins", json!(wins)),
+        ("losses", json!(losses)),
+        ("draws", json!(draws)),
+        ("dev", json!(players[dev])),
+        ("base", json!(base)),
+        ("players", json!(players)),
+        ("ratings", standings.iter().map(Standing::json).collect()),
+        ("unpaired_games", json!(pairs.unpaired)),
+        ("unfinished_games", json!(pairs.unfinished)),
+        ("repeated_pairs", json!(pairs.repeated)),
+    ] {
+        document[field] = value;
+    }
+    let text = || match base {
+        Some(base) => {
+            let games = format!("{wins} won, {losses} lost, {draws} drawn");
+            rows.insert(0, ["Dev".into(), players[dev].clone()]);
+            rows.insert(1, ["Base".into(), base.clone()]);
+            rows.push(["Games".into(), games]);
+            table(rows)
+        }
+        None => listing(Standing::HEADINGS, standings.iter().map(Standing::row)),
+    };
+    output.emit(|| document, text)
+}
+
+fn read(path: &Path) -> Result<(Games, Pairs)> {
+    let (name, games) = if path == Path::new("-") {
+        ("standard input".into(), Games::read(io::stdin().lock()))
+    } else {
+        (path.to_string_lossy(), File::open(path).map_err(Failure::new).and_then(Games::read))
+    };
+    let games = games.map_err(|failure| failure.at(&name))?;
+    let pairs = Pairs::of(&games);
+    let cause = match pairs.unpaired {
+        _ if !pairs.is_empty() => return Ok((games, pairs)),
+        0 => "there are no finished games in it".to_owned(),
+        games => format!(
+            "there is no pair among its {}; a pair is one opening played twice in one round with \
+             colours swapped, as by -repeat in fastchess and Cute Chess",
+            count(games, "finished game")
+        ),
+    };
+    Err(Failure::new(cause).at(name))
+}
+
+/// The player of this name, or else the only one whose name starts so.
+fn find(players: &[String], name: &str) -> Result<usize> {
+    let exact = players.iter().position(|player| player == name);
+    exact.or_else(|| only(players, |player| player.starts_with(name))).ok_or_else(|| {
+        Failure::usage(format!("--dev {name:?} does not pick one of the players {players:?}"))
+    })
+}
+
+/// Rokade's names start with `dev` and `base`, and OpenBench's end with them. One such name alone
+/// says nothing: `develop` may well be the base.
+fn named_dev(players: &[String]) -> Option<usize> {
+    let named = |side: &str| {
+        only(players, |player| player.ends_with(&format!("-{side}")))
+            .or_else(|| only(players, |player| player.starts_with(side)))
+    };
+    let base = named("base")?;
+    named("dev").filter(|&dev| dev != base)
+}
+
+fn only(players: &[String], fits: impl Fn(&str) -> bool) -> Option<usize> {
+    let mut found = (0..players.len()).filter(|&player| fits(&players[player]));
+    found.next().filter(|_| found.next().is_none())
+}
+
+fn warnings(pairs: &Pairs) -> Vec<String> {
+    let repeats =
+        "with the same moves as an earlier one; the figures are surer than they should be";
+    let all = [
+        (pairs.unfinished, "unfinished game", "left out"),
+        (pairs.unpaired, "game", "left out, as half a pair never counts"),
+        (pairs.repeated, "pair", repeats),
+    ];
+    let found = all.into_iter().filter(|&(number, ..)| number > 0);
+    found.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun))).collect()
+}
+
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+struct Standing<'a> {
+    name: &'a str,
+    rating: Rating,
+    score: Score,
+}
+
+/// Best first, and those without a rating last.
+fn standings<'a>(players: &'a [String], pairs: &Pairs) -> Vec<Standing<'a>> {
+    let rated = players.iter().zip(ratings(players.len(), &pairs.pairings())).enumerate();
+    let mut standings: Vec<_> = rated
+        .map(|(at, (name, rating))| Standing { name, rating, score: pairs.score(at) })
+        .collect();
+    let elo = |standing: &Standing<'_>| standing.rating.elo.unwrap_or(f64::NEG_INFINITY);
+    standings.sort_by(|a, b| elo(b).total_cmp(&elo(a)).then(a.name.cmp(b.name)));
+    standings
+}
+
+impl Standing<'_> {
+    const HEADINGS: [&'static str; 7] =
+        ["Player", "Elo", "± (95%)", "Pairs", "Won", "Lost", "Drawn"];
+
+    fn pairs(&self) -> u64 {
+        self.score.penta.iter().sum()
+    }
+
+    fn row(&self) -> [String; 7] {
+        let [losses, draws, wins] = self.score.games.map(|games| games.to_string());
+        let elo = self.rating.elo.map_or("-".into(), |elo| format!("{elo:+.1}"));
+        let margin = self.rating.elo_margin.map_or("-".into(), |margin| format!("{margin:.1}"));
+        [self.name.to_owned(), elo, margin, self.pairs().to_string(), wins, losses, draws]
+    }
+
+    fn json(&self) -> Value {
+        let [losses, draws, wins] = self.score.games;
+        json!({
+            "name": self.name,
+            "elo": self.rating.elo,
+            "elo_margin": self.rating.elo_margin,
+            "pairs": self.pairs(),
+            "wins": wins,
+            "losses": losses,
+            "draws": draws,
+        })
+    }
+}

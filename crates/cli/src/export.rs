@@ -1,0 +1,138 @@
+//! What a run has made, as a file: the quiet positions of its games, or a tune's values.
+
+use std::fmt;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use rokade_fit::{Totals, Writer};
+use rokade_proto::v1;
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Result};
+use crate::files::Replacement;
+use crate::link::Link;
+use crate::report::{Figures, tuned_values};
+use crate::terminal;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    /// About 7 bytes a position, for `fit`
+    Compact,
+    /// FEN | score | result, for any trainer
+    Text,
+}
+
+pub(crate) struct Export {
+    /// `None` for standard output.
+    path: Option<PathBuf>,
+    format: Option<Format>,
+}
+
+/// What an export held.
+pub(crate) struct Written {
+    path: PathBuf,
+    /// `None` for a tune's values.
+    totals: Option<Totals>,
+}
+
+impl Export {
+    /// Fails now, and not after the games, if the file cannot be written.
+    pub fn to_file(path: PathBuf, format: Option<Format>) -> Result<Self> {
+        Replacement::check(&path)?;
+        Ok(Self { path: Some(path), format })
+    }
+
+    pub fn to_stdout(format: Option<Format>) -> Result<Self> {
+        if format == Some(Format::Compact) && io::stdout().is_terminal() {
+            return Err(Failure::usage("the compact form is not for a terminal: give --out"));
+        }
+        Ok(Self { path: None, format })
+    }
+
+    pub async fn write(&self, link: &Link, run: &v1::Run) -> Result<Written> {
+        let Some(path) = self.path.clone() else {
+            let totals = self.write_to(link, run, io::stdout()).await?;
+            return Ok(Written { path: PathBuf::new(), totals });
+        };
+        let mut file = Replacement::of(&path)?;
+        let totals = self.write_to(link, run, &mut file).await?;
+        file.finish()?;
+        Ok(Written { path, totals })
+    }
+
+    async fn write_to(
+        &self,
+        link: &Link,
+        run: &v1::Run,
+        mut out: impl Write,
+    ) -> Result<Option<Totals>> {
+        let spec = run.spec.clone().unwrap_or_default();
+        let failed = |error| self.unwritable(error);
+        if run.flagged {
+            terminal::warn(&[format!("run {} has games from a quarantined worker", run.id)]);
+        }
+        if let Some(goal) = spec.tune().filter(|_| self.format.is_none()) {
+            let lines = tuned_values(goal, &link.tune(run.id).await?);
+            return out.write_all(lines.as_bytes()).map(|()| None).map_err(failed);
+        }
+        if run.pruned {
+            return Err(Failure::new(format!("the games of run {} were pruned", run.id)));
+        }
+
+        let (book, counted) = (link.book(&spec).await?, Figures::of(run).penta.pairs());
+        let mut writer = Writer::new(out, self.form()).map_err(failed)?;
+        let written = link.each_pair(run.id, 0..counted, false, |pair| {
+            let opening = pair.assignment.clone().unwrap_or_default().to_opening(&book)?;
+            pair.to_games()?
+                .iter()
+                .try_for_each(|game| writer.write_game(&opening, game))
+                .map_err(failed)
+        });
+        written.await?;
+        let totals = writer.totals();
+        writer.finish().map(|_| Some(totals)).map_err(failed)
+    }
+
+    fn form(&self) -> rokade_fit::Format {
+        let is_text = |path: &PathBuf| {
+            let extension = path.extension().unwrap_or_default();
+            ["txt", "epd"].iter().any(|text| extension.eq_ignore_ascii_case(text))
+        };
+        match self.format {
+            Some(Format::Compact) => rokade_fit::Format::Compact,
+            None if !self.path.as_ref().is_none_or(is_text) => rokade_fit::Format::Compact,
+            Some(Format::Text) | None => rokade_fit::Format::Text,
+        }
+    }
+
+    fn unwritable(&self, error: io::Error) -> Failure {
+        match &self.path {
+            _ if error.kind() == ErrorKind::BrokenPipe => Failure::OUTPUT_CLOSED,
+            Some(path) => Failure::new(format!("cannot write {}: {error}", path.display())),
+            None => Failure::new(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl Written {
+    pub fn json(&self) -> Value {
+        json!({
+            "file": self.path.to_string_lossy(),
+            "games": self.totals.map(|totals| totals.games),
+            "positions": self.totals.map(|totals| totals.positions),
+        })
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.display();
+        match self.totals {
+            Some(Totals { games, positions }) => {
+                write!(f, "Wrote {positions} positions of {games} games to {path}.")
+            }
+            None => write!(f, "Wrote the values to {path}."),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The data folder's coordinator, which this process starts when nobody else holds the folder.
+
+use std::time::{Duration, Instant};
+
+use rokade_coordinator::{Coordinator, DataFolder, Endpoint, LocalToken, Options, StartError};
+use rokade_proto::{Client, Trust, explain, v1};
+use tokio::time::{sleep, timeout};
+use tonic::Status;
+
+use crate::terminal;
+
+/// How long to try for a folder's coordinator, which may be starting or changing hands.
+const FOLDER_PATIENCE: Duration = Duration::from_secs(30);
+const SILENT_WAIT: Duration = Duration::from_secs(3);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A coordinator that had to be started is left in `own`.
+pub(super) async fn reach(
+    folder: &DataFolder,
+    role: LocalToken,
+    own: &mut Option<Coordinator>,
+) -> Result<Client, Status> {
+    let mut reach = std::pin::pin!(start_or_find(folder, role, own));
+    if let Ok(outcome) = timeout(SILENT_WAIT, &mut reach).await {
+        return outcome;
+    }
+    let folder = folder.path().display();
+    terminal::note(&format!("Waiting for the rokade that holds {folder}. Is it suspended?"));
+    reach.await
+}
+
+async fn start_or_find(
+    folder: &DataFolder,
+    role: LocalToken,
+    own: &mut Option<Coordinator>,
+) -> Result<Client, Status> {
+    let deadline = Instant::now() + FOLDER_PATIENCE;
+    if !folder.path().exists() {
+        terminal::note(&format!("Starting a new data folder, {}", folder.path().display()));
+    }
+    loop {
+        match Coordinator::start(folder, Options::default()).await {
+            Ok(coordinator) => *own = Some(coordinator),
+            Err(StartError::Locked(_)) => {}
+            Err(error) => return Err(Status::aborted(error.to_string())),
+        }
+        match probe(folder, role).await {
+            Ok(client) => return Ok(client),
+            Err(status) if Instant::now() >= deadline => {
+                let (folder, cause) = (folder.path().display(), explain(&status));
+                return Err(Status::unavailable(format!(
+                    "another process holds {folder}, and {cause}"
+                )));
+            }
+            Err(_) => sleep(Duration::from_millis(25)).await,
+        }
+    }
+}
+
+async fn probe(folder: &DataFolder, role: LocalToken) -> Result<Client, Status> {
+    let unknown = || Status::unavailable("its address and token cannot be read there");
+    let endpoint = folder.endpoint().ok_or_else(unknown)?;
+    let token = folder.token(role).ok_or_else(unknown)?;
+    let target = endpoint.url.parse().map_err(|_| unknown())?;
+    let client = Client::new(&target, &pinned(&endpoint).unwrap_or_default(), &token);
+    let client = client.map_err(|error| Status::unavailable(error.to_string()))?;
+    let mut admin = client.admin();
+    let answer = timeout(PROBE_TIMEOUT, admin.get_server(v1::GetServerRequest {})).await;
+    answer.map_err(|_| Status::unavailable("it does not answer"))??;
+    Ok(client)
+}
+
+pub(super) fn pinned(endpoint: &Endpoint) -> Option<Trust> {
+    endpoint.pin.as_ref()?.parse().ok().map(Trust::Pin)
+}

@@ -1,0 +1,158 @@
+//! A tournament's rating table.
+
+use rokade_proto::v1::{self, run_spec::Goal};
+use rokade_stats::{Estimate, Penta, Rating, ratings};
+use serde_json::{Value, json};
+
+use super::figures::with_margin;
+use super::incidents::forfeits_json;
+use crate::terminal;
+
+pub(super) struct Standings<'a> {
+    goal: v1::TournamentGoal,
+    /// The best first.
+    lines: Vec<Line<'a>>,
+    pairings: Vec<([&'a str; 2], &'a v1::Tally)>,
+}
+
+struct Line<'a> {
+    name: &'a str,
+    is_first: bool,
+    rating: Rating,
+    /// Wins, losses and draws.
+    games: [u64; 3],
+    forfeits: v1::Forfeits,
+    /// Its own results against the tournament's first player.
+    against_first: Option<Estimate>,
+}
+
+impl<'a> Standings<'a> {
+    /// `None` unless the run is a tournament.
+    pub fn of(run: &'a v1::Run) -> Option<Self> {
+        let spec = run.spec.as_ref()?;
+        let Some(Goal::Tournament(goal)) = spec.goal else { return None };
+        let met = run.standings.iter().filter_map(|standing| {
+            let (a, b) = (standing.first_player as usize, standing.second_player as usize);
+            (a < b && b < spec.players.len()).then_some((a, b, standing.tally.as_ref()?))
+        });
+        let met: Vec<_> = met.collect();
+        let results: Vec<_> = met.iter().map(|&(a, b, tally)| (a, b, tally.to_penta())).collect();
+        let rated = spec.players.iter().zip(ratings(spec.players.len(), &results)).enumerate();
+        let mut lines: Vec<_> = rated
+            .map(|(at, (player, rating))| Line {
+                name: &player.name,
+                is_first: at == 0,
+                rating,
+                games: [0; 3],
+                forfeits: v1::Forfeits::default(),
+                against_first: None,
+            })
+            .collect();
+        for &(a, b, tally) in &met {
+            lines[a].add([tally.wins, tally.losses, tally.draws], tally.forfeits);
+            lines[b].add([tally.losses, tally.wins, tally.draws], tally.opponent_forfeits);
+            if a == 0 {
+                let mut counts = tally.to_penta().counts();
+                counts.reverse();
+                lines[b].against_first = Some(Estimate::of(&Penta::new(counts)));
+            }
+        }
+        let pairings =
+            met.iter().map(|&(a, b, tally)| ([lines[a].name, lines[b].name], tally)).collect();
+        lines.sort_by(|a, b| b.standing().total_cmp(&a.standing()));
+        Some(Self { goal, lines, pairings })
+    }
+
+    /// The first player of a gauntlet, or the leader of a round-robin, with its rating.
+    pub fn summary(&self) -> String {
+        let line = self.lines.iter().find(|line| line.is_first || !self.goal.gauntlet);
+        line.map_or_else(String::new, |line| format!("{} {}", line.name, line.elo()))
+    }
+
+    pub fn forfeits(&self) -> Vec<(&'a str, v1::Forfeits)> {
+        self.lines.iter().map(|line| (line.name, line.forfeits)).collect()
+    }
+
+    pub fn table(&self) -> String {
+        let first = self.lines.iter().find(|line| line.is_first && self.goal.gauntlet);
+        let against = first.map(|first| format!("Elo against {}", first.name)).unwrap_or_default();
+        let row = |line: &Line<'_>| {
+            let [wins, losses, draws] = line.games.map(|count| count.to_string());
+            let score =
+                line.score().map_or_else(|| "-".to_owned(), |s| format!("{:.1}%", s * 100.0));
+            let against = line.against_first.filter(|_| self.goal.gauntlet);
+            let against = against.map(|e| with_margin(e.elo, e.elo_margin)).unwrap_or_default();
+            [line.name.to_owned(), line.elo(), score, wins, losses, draws, against]
+        };
+        terminal::listing(
+            ["Player", "Elo (95%)", "Score", "Won", "Lost", "Drawn", &against],
+            self.lines.iter().map(row),
+        )
+    }
+
+    pub fn json(&self) -> Value {
+        let rating = |line: &Line<'_>| {
+            let [wins, losses, draws] = line.games;
+            json!({
+                "name": line.name,
+                "elo": line.rating.elo,
+                "elo_margin": line.rating.elo_margin,
+                "score": line.score(),
+                "wins": wins,
+                "losses": losses,
+                "draws": draws,
+                "forfeits": forfeits_json(line.forfeits),
+            })
+        };
+        let pairing = |(players, tally): &([&str; 2], &v1::Tally)| {
+            let (penta, estimate) = (tally.to_penta(), Estimate::of(&tally.to_penta()));
+            json!({
+                "players": players,
+                "pairs": penta.pairs(),
+                "penta": penta.counts(),
+                "wins": tally.wins,
+                "losses": tally.losses,
+                "draws": tally.draws,
+                "elo": estimate.elo,
+                "elo_margin": estimate.elo_margin,
+            })
+        };
+        json!({
+            "gauntlet": self.goal.gauntlet,
+            "pairs_each": self.goal.pairs,
+            "ratings": self.lines.iter().map(rating).collect::<Value>(),
+            "pairings": self.pairings.iter().map(pairing).collect::<Value>(),
+        })
+    }
+}
+
+impl Line<'_> {
+    fn add(&mut self, games: [u64; 3], forfeits: Option<v1::Forfeits>) {
+        let (ours, more) = (&mut self.forfeits, forfeits.unwrap_or_default());
+        let causes = [
+            (&mut ours.time, more.time),
+            (&mut ours.crash, more.crash),
+            (&mut ours.stall, more.stall),
+            (&mut ours.illegal_move, more.illegal_move),
+        ];
+        for (total, more) in self.games.iter_mut().zip(games).chain(causes) {
+            *total = total.saturating_add(more);
+        }
+    }
+
+    fn elo(&self) -> String {
+        with_margin(self.rating.elo, self.rating.elo_margin)
+    }
+
+    fn score(&self) -> Option<f64> {
+        let [wins, losses, draws] = self.games.map(|count| count as f64);
+        Some((wins + draws / 2.0) / (wins + losses + draws)).filter(|score| score.is_finite())
+    }
+
+    /// What ranks it. One that has no finite rating goes to the end at which its score puts it.
+    fn standing(&self) -> f64 {
+        self.rating
+            .elo
+            .unwrap_or_else(|| self.score().map_or(f64::MIN, |score| (score - 0.5) * 1e9))
+    }
+}

@@ -1,0 +1,12 @@
+//! A run as a TOML file. Its keys are the flags' names.
+
+mod goal;
+mod player;
+mod read;
+mod write;
+
+pub(crate) use self::read::read;
+pub(crate) use self::write::document;
+
+const FORMAT: i64 = 1;
+const BUILT_IN_BOOK: &str = "built-in";

@@ -1,0 +1,52 @@
+//! Scales a run's wall clocks to the speed of each worker.
+
+use rokade_proto::v1::ClockScaling;
+use rokade_scheduler::WorkerId;
+
+/// Bench speeds within this many thousandths of the reference count as equal to it.
+const SPEED_NOISE_PERMILLE: u64 = 50;
+
+/// By how many thousandths a worker's clocks are multiplied, which is put on record: at most ten
+/// times either way. Without a reference speed, this worker's becomes it.
+pub(crate) fn scale(scaling: &mut ClockScaling, worker: WorkerId, nps: u64) -> u32 {
+    if scaling.reference_nps == 0 {
+        (scaling.reference_nps, scaling.reference_worker) = (nps, Some(worker.0));
+    }
+    let ratio = (scaling.reference_nps.saturating_mul(1000) / nps.max(1)).clamp(100, 10_000);
+    // A bench is short, so on one machine another figure is more likely noise than a change.
+    let is_reference = scaling.reference_worker == Some(worker.0);
+    let permille = if is_reference || ratio.abs_diff(1000) <= SPEED_NOISE_PERMILLE {
+        1000
+    } else {
+        ratio as u32
+    };
+    if scaling.least_permille == 0 || permille < scaling.least_permille {
+        scaling.least_permille = permille;
+    }
+    scaling.most_permille = scaling.most_permille.max(permille);
+    permille
+}
+
+#[cfg(test)]
+mod tests {
+    use rokade_arena::Limit;
+    use rokade_proto::v1::Assignment;
+
+    use super::*;
+
+    #[test]
+    fn a_worker_of_half_the_reference_speed_gets_twice_the_clock_and_increment() {
+        let clock = |text: &str| Limit::Clock(text.parse().unwrap());
+        let mut scaling = ClockScaling::default();
+        let mut scaled = |worker, nps| {
+            let time_scale_permille = scale(&mut scaling, WorkerId(worker), nps);
+            Assignment { time_scale_permille, ..Default::default() }.scale(clock("10+0.1"))
+        };
+        assert_eq!(scaled(1, 2_000_000), clock("10+0.1"));
+        assert_eq!(scaled(2, 1_000_000), clock("20+0.2"));
+        assert_eq!(scaled(2, 1_960_000), clock("10+0.1"));
+        assert_eq!(scaled(2, 1), clock("100+1"));
+        assert_eq!(scaled(1, 5_000_000), clock("10+0.1"));
+        assert_eq!((scaling.least_permille, scaling.most_permille), (1000, 10_000));
+    }
+}

@@ -1,0 +1,161 @@
+//! Builds engines from source, once for each machine.
+
+mod archive;
+mod bench;
+mod cargo;
+mod note;
+mod recipe;
+mod shared;
+mod step;
+mod toolchain;
+
+use std::fs::File;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use rokade_arena::{Digest, UciEngine};
+use rokade_engine::Control;
+use rokade_proto::v1;
+
+use self::note::Note;
+use self::recipe::Recipe;
+pub(crate) use self::shared::Builds;
+use self::step::Steps;
+use crate::Config;
+use crate::cache::Entry;
+use crate::external::Workspace;
+use crate::fault::{Context, Fault};
+use crate::slots::Cores;
+
+const BUILD_TIME: Duration = Duration::from_secs(30 * 60);
+const BENCH_TIME: Duration = Duration::from_secs(10 * 60);
+/// There is room for an embedded network of the largest size.
+const MAX_PROGRAM_BYTES: u64 = 1 << 30;
+
+/// What to build.
+pub(crate) struct Build {
+    pub source: v1::Source,
+    pub archive: Arc<Entry>,
+    pub network: Option<Arc<Entry>>,
+}
+
+impl Build {
+    /// All that decides the program, but for the machine.
+    fn key(&self) -> Digest {
+        let v1::Source { folder, command, output, .. } = &self.source;
+        let network = self.network.as_ref().map(|network| &network.path);
+        key(&(env!("CARGO_PKG_VERSION"), self.archive.digest, folder, command, output, network))
+    }
+}
+
+pub(crate) struct Builder {
+    pub workspace: Workspace,
+    cores: Cores,
+    host: String,
+    building: Arc<AtomicUsize>,
+}
+
+/// Counts a build or a bench for as long as it lives.
+struct Counted<'a>(&'a AtomicUsize);
+
+impl<'a> Counted<'a> {
+    fn new(count: &'a AtomicUsize) -> Self {
+        count.fetch_add(1, Relaxed);
+        Self(count)
+    }
+}
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
+}
+
+impl Builder {
+    pub fn new(workspace: Workspace, cores: Cores, config: &Config) -> Self {
+        Self { workspace, cores, host: config.host.clone(), building: Arc::clone(&config.building) }
+    }
+
+    /// The cached program, which is built first if it is missing or damaged.
+    fn program(&self, build: &Build, control: &Control) -> Result<Entry, Fault> {
+        let cache = &self.workspace.cache;
+        let key = key(&(build.key(), &self.host, toolchain::identity(cache.folder(), control)));
+        let note = Note::take(cache, key, BUILD_TIME, control)?;
+        if let Some(program) = note.read().and_then(|digest| cache.get(digest)) {
+            return Ok(program);
+        }
+        let _counted = Counted::new(&self.building);
+        // `make -j` takes every core that there is.
+        let _held = self.cores.hold(usize::MAX, control)?;
+        let (url, commit) = (&build.source.url, &build.source.commit);
+        tracing::info!(url = ?url, commit = ?commit, "building");
+        let program =
+            self.build(build, control).map_err(|fault| fault.about("the build failed"))?;
+        note.write(program.digest);
+        Ok(program)
+    }
+
+    fn build(&self, build: &Build, control: &Control) -> Result<Entry, Fault> {
+        let folder = self.workspace.folder("build").context("cannot make a folder")?;
+        // Cargo looks for a workspace no higher than a `target/package`. The data folder may be in one.
+        let top = folder.path().join("target/package/source");
+        archive::unpack(&build.archive.path, &top, archive::LIMITS, control)?;
+        let recipe = Recipe {
+            source: &build.source,
+            top: &top,
+            // A plain word might be the name of one of the source's folders.
+            name: format!("engine-{:.8}", build.archive.digest),
+            network: build.network.as_ref().map(|network| &*network.path),
+            cores: self.cores.count(),
+        };
+        let made = recipe.follow(&Steps::new(BUILD_TIME, control))?;
+        let program = File::open(made).context("cannot read the program")?;
+        if program.metadata().is_ok_and(|metadata| metadata.len() > MAX_PROGRAM_BYTES) {
+            let most = MAX_PROGRAM_BYTES >> 20;
+            return Err(Fault::new(format!("the program is larger than {most} MiB")));
+        }
+        self.workspace.cache.put(program).context("cannot cache the program")
+    }
+
+    /// Runs the engine's `bench`, unless it has given the expected count here before.
+    pub fn check_bench(
+        &self,
+        engine: &UciEngine,
+        program: Digest,
+        files: &[v1::File],
+        expected: u64,
+        control: &Control,
+    ) -> Result<(), Fault> {
+        let key = key(&(program, &self.host, &engine.env, files));
+        let note = Note::take(&self.workspace.cache, key, BENCH_TIME, control)?;
+        if note.read() == Some(expected) {
+            return Ok(());
+        }
+        let _counted = Counted::new(&self.building);
+        let _held = self.cores.hold(1, control)?;
+        let mut command = Command::new(&engine.program);
+        rokade_arena::scrubbed(&mut command);
+        command.arg("bench").current_dir(&engine.folder).envs(engine.env.iter().cloned());
+        // As in OpenBench, the count decides, and the exit status does not.
+        let ran = Steps::new(BENCH_TIME, control).attempt("bench", command)?;
+        let report = bench::parse(&ran.log);
+        let error = match report.nodes {
+            Some(nodes) if nodes == expected => {
+                tracing::info!(nodes, nps = report.nps, "the engine's bench is right");
+                note.write(nodes);
+                return Ok(());
+            }
+            Some(nodes) => format!("bench gives {nodes} nodes, but {expected} are expected"),
+            None if ran.status.success() => "bench prints no line like `1234 nodes`".to_owned(),
+            None => format!("bench ended with {}", ran.status),
+        };
+        Err(Fault { error, log: ran.log })
+    }
+}
+
+/// `Debug` quotes and escapes, so different parts cannot run together as the same text.
+fn key(parts: &impl std::fmt::Debug) -> Digest {
+    Digest::of(format!("{parts:?}").as_bytes())
+}

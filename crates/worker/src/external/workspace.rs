@@ -1,0 +1,83 @@
+//! The folders in which one worker builds and runs engines.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{self, Path};
+
+use tempfile::TempDir;
+
+use crate::cache::Cache;
+
+/// A folder under the cache's `work`, which goes with its worker, or else with the next to start.
+pub(crate) struct Workspace {
+    pub cache: Cache,
+    _alive: File,
+    own: TempDir,
+    _temporary_cache: Option<TempDir>,
+}
+
+impl Workspace {
+    /// Without a cache that can be written to, it has a temporary one.
+    pub fn open(cache: Option<&Path>) -> io::Result<Self> {
+        if let Some(folder) = cache {
+            match Self::within(folder) {
+                Ok(workspace) => return Ok(workspace),
+                Err(error) => tracing::warn!("cannot use {}: {error}", folder.display()),
+            }
+        }
+        let temporary = TempDir::with_prefix("rokade-")?;
+        let workspace = Self::within(temporary.path())?;
+        Ok(Self { _temporary_cache: Some(temporary), ..workspace })
+    }
+
+    fn within(cache: &Path) -> io::Result<Self> {
+        let cache = path::absolute(cache)?;
+        let work = cache.join("work");
+        fs::create_dir_all(&work)?;
+        // Nobody else looks at the folders while ours has no lock yet.
+        let turn = File::create(work.join("lock"))?;
+        turn.lock()?;
+        for folder in fs::read_dir(&work)?.flatten().map(|entry| entry.path()) {
+            if File::create(folder.join("lock")).is_ok_and(|file| file.try_lock().is_ok()) {
+                let _ = fs::remove_dir_all(folder);
+            }
+        }
+        let own = TempDir::with_prefix_in("worker-", &work)?;
+        let alive = File::create(own.path().join("lock"))?;
+        alive.lock()?;
+        Ok(Self { cache: Cache::new(cache), _alive: alive, own, _temporary_cache: None })
+    }
+
+    /// A new, empty folder.
+    pub fn folder(&self, purpose: &str) -> io::Result<TempDir> {
+        TempDir::with_prefix_in(format!("{purpose}-"), self.own.path())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_killed_worker_left_is_removed_but_not_what_a_live_one_has() {
+        let cache = tempfile::tempdir().unwrap();
+        let live = Workspace::open(Some(cache.path())).unwrap();
+        let used = live.folder("engine").unwrap();
+        let left = cache.path().join("work/worker-killed");
+        fs::create_dir_all(left.join("build-1")).unwrap();
+        Workspace::open(Some(cache.path())).unwrap();
+        assert!(used.path().exists() && !left.exists());
+    }
+
+    #[test]
+    fn without_a_usable_cache_there_is_a_temporary_one() {
+        let not_a_folder = tempfile::NamedTempFile::new().unwrap();
+        for cache in [None, Some(not_a_folder.path())] {
+            let workspace = Workspace::open(cache).unwrap();
+            let blob = workspace.cache.put(&b"a network"[..]).unwrap().path;
+            assert!(blob.exists());
+            drop(workspace);
+            assert!(!blob.parent().unwrap().exists());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Why a job cannot be played here.
+
+use std::fmt::Display;
+
+use rokade_arena::{PlayError, SetupError};
+use rokade_proto::{InvalidMessage, explain};
+use tonic::Status;
+
+/// What a `Failure` message says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    pub error: String,
+    /// The end of a build's or an engine's output.
+    pub log: String,
+}
+
+impl Fault {
+    pub fn new(error: impl Display) -> Self {
+        Self { error: error.to_string(), log: String::new() }
+    }
+
+    /// Says what the fault concerns.
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { error: format!("{subject}: {}", self.error), ..self }
+    }
+}
+
+/// Turns any error into a fault that says what was being done.
+pub(crate) trait Context<T> {
+    fn context(self, doing: impl Display) -> Result<T, Fault>;
+}
+
+impl<T, E: Display> Context<T> for Result<T, E> {
+    fn context(self, doing: impl Display) -> Result<T, Fault> {
+        self.map_err(|error| Fault::new(error).about(doing))
+    }
+}
+
+impl From<Status> for Fault {
+    fn from(status: Status) -> Self {
+        Self::new(explain(&status))
+    }
+}
+
+impl From<InvalidMessage> for Fault {
+    fn from(error: InvalidMessage) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<SetupError> for Fault {
+    fn from(error: SetupError) -> Self {
+        Self { error: error.to_string(), log: error.log().to_owned() }
+    }
+}
+
+impl From<PlayError> for Fault {
+    fn from(error: PlayError) -> Self {
+        match error {
+            PlayError::Setup(error) => error.into(),
+            error => Self::new(error),
+        }
+    }
+}

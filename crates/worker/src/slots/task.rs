@@ -1,0 +1,41 @@
+//! One pair to play.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use rokade_arena::{GameRecord, PairSetup, Table};
+use rokade_engine::Control;
+use rokade_proto::v1;
+
+use crate::fault::Fault;
+use crate::materials::Conditions;
+
+pub(crate) struct Task {
+    pub job: u64,
+    pub conditions: Arc<Conditions>,
+    pub assignment: v1::Assignment,
+    /// The job's count of work, to which a finished pair adds its nodes.
+    pub work: Arc<AtomicU64>,
+}
+
+impl Task {
+    /// Its cores and its megabytes.
+    pub(super) fn needs(&self) -> (usize, usize) {
+        let Ok([a, b]) = self.assignment.seats(&self.conditions.players) else { return (1, 0) };
+        (a.threads.max(b.threads), a.hash_mb + b.hash_mb)
+    }
+
+    /// Gives the encoded games.
+    pub(super) fn play(&self, table: &mut Table, control: &Control) -> Result<Vec<Vec<u8>>, Fault> {
+        let Conditions { run, players, tuned, book, adjudication, .. } = &*self.conditions;
+        let transcripts = self.conditions.transcripts.as_ref();
+        let pair = self.assignment.index;
+        table.keep_transcripts(transcripts.map(|it| it.join(format!("run-{run}-pair-{pair}.log"))));
+        let play = |setup: &PairSetup<'_>| match self.conditions.single_games {
+            true => table.play_game(setup, control).map(|game| vec![game]),
+            false => table.play_pair(setup, control).map(|pair| pair.games.into()),
+        };
+        let games = self.assignment.with_setup(players, tuned, book, *adjudication, play)??;
+        Ok(games.iter().map(GameRecord::encode).collect())
+    }
+}
