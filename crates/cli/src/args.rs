@@ -9,10 +9,11 @@ use rokade_coordinator::DataFolder;
 use rokade_proto::Target;
 
 use crate::commands::{
-    backup, book, control, datagen, engine, fit, params, play, replay, runs, serve, stats, token,
-    tune, worker, workers,
+    backup, book, control, datagen, engine, fit, manual, params, play, replay, runs, serve, stats,
+    token, tune, watch, worker, workers,
 };
 use crate::failure::{Failure, Result};
+use crate::logging::LogFormat;
 
 /// Is this change stronger? Rokade plays the games and tells you, on one laptop or a cluster.
 #[derive(Parser)]
@@ -53,6 +54,10 @@ pub(crate) struct Common {
     /// Write one JSON document to stdout
     #[arg(long, global = true)]
     pub json: bool,
+    /// How logs, notes and errors are written to stderr
+    #[arg(long, global = true, env = "ROKADE_LOG_FORMAT", value_name = "FORMAT")]
+    #[arg(default_value = "text")]
+    pub log_format: LogFormat,
 }
 
 impl Common {
@@ -83,18 +88,26 @@ pub(crate) enum Command {
     /// List runs, newest first
     Runs(runs::ListArgs),
     /// Show a run's result so far
+    #[command(after_help = "Example:\n  rokade show latest")]
     Show(runs::RunArg),
+    /// Follow runs on a live dashboard
+    Watch(watch::WatchArgs),
     /// Follow a run until it ends
+    #[command(after_help = "Example:\n  rokade wait 12 --gate")]
     Wait(runs::WaitArgs),
     /// Pause a run
+    #[command(after_help = "Example:\n  rokade pause 12")]
     Pause(runs::RunArg),
     /// Go on with a paused, stopped or failed run
+    #[command(after_help = "Example:\n  rokade resume 12 --cores 4")]
     Resume(control::ResumeArgs),
     /// End a run without a verdict
+    #[command(after_help = "Example:\n  rokade stop 12")]
     Stop(runs::RunArg),
     /// Give more pairs to a run that reached its limit
     Extend(control::ExtendArgs),
     /// Write a run's games as PGN
+    #[command(after_help = "Example:\n  rokade pgn 12 > games.pgn")]
     Pgn(runs::RunArg),
     /// Write the quiet positions of a run's games, or a tune's values
     Export(datagen::ExportArgs),
@@ -103,17 +116,21 @@ pub(crate) enum Command {
     /// Start a new run with the same players, under other conditions
     Rerun(play::RerunArgs),
     /// Write a run as a TOML file that `submit` reads
+    #[command(after_help = "Example:\n  rokade spec 12 > test.toml")]
     Spec(runs::RunArg),
     /// Start a run from a TOML file
     Submit(play::SubmitArgs),
     /// Delete a run and its games
+    #[command(after_help = "Example:\n  rokade delete 12")]
     Delete(runs::RunArg),
     /// Delete the games of old runs, and keep their results
     Prune(control::PruneArgs),
     /// List workers, or quarantine and admit them
+    #[command(after_help = "Example:\n  rokade workers --all")]
     Workers(workers::WorkersArgs),
     /// Parameters, named sets of them, and the baseline
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  rokade params list 'material.*'")]
     Params(params::ParamsCommand),
     /// Run a coordinator that workers and clients connect to
     Serve(serve::ServeArgs),
@@ -121,26 +138,55 @@ pub(crate) enum Command {
     Worker(worker::WorkerArgs),
     /// Create, list and revoke tokens
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  rokade token create ada")]
     Token(token::TokenCommand),
     /// Write a consistent copy of the database
     Backup(backup::BackupArgs),
-    /// Compute Elo and the LLR from pentanomial counts
+    /// Compute Elo and the LLR from counts or games, or plan a test
     Stats(stats::StatsArgs),
     /// Check and generate opening books
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  rokade book check openings.epd")]
     Book(book::BookCommand),
     /// Count the move paths from a position
     Perft(engine::PerftArgs),
     /// Measure the embedded engine's speed
+    #[command(after_help = "Example:\n  rokade bench --threads 2")]
     Bench(engine::BenchArgs),
+    /// Write a script that completes commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Write the manual pages
+    Man(manual::ManArgs),
 }
 
 #[cfg(test)]
 mod tests {
     use clap::CommandFactory;
 
+    use super::*;
+
     #[test]
     fn no_two_flags_of_a_command_clash() {
-        super::Cli::command().debug_assert();
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_help_has_an_example_and_every_example_parses() {
+        let mut commands = vec![(Cli::command(), "rokade".to_owned())];
+        while let Some((command, path)) = commands.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> =
+                help.lines().filter(|line| line.starts_with("  rokade ")).collect();
+            assert!(examples.iter().any(|line| line.contains(&path)), "`{path}` has no example");
+            for line in examples.iter().flat_map(|line| line.split("&&")) {
+                let line = line.replace("SHA256", &"0".repeat(64));
+                let words = shlex::split(&line).unwrap().into_iter();
+                let parsed =
+                    Cli::try_parse_from(words.take_while(|word| word != ">" && word != "|"));
+                assert_eq!(parsed.err().map(|error| error.to_string()), None, "{line}");
+            }
+            let inner = command.get_subcommands();
+            commands.extend(inner.map(|it| (it.clone(), format!("{path} {}", it.get_name()))));
+        }
     }
 }

@@ -61,7 +61,7 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         if !self.message.is_empty() {
-            terminal::note(&format!("error: {}", self.message));
+            terminal::error(&self.message);
         }
         terminal::quoted(&self.log, LOG_LINES).iter().for_each(|line| terminal::note(line));
         ExitCode::from(self.status)

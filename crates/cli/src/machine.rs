@@ -34,22 +34,57 @@ pub(crate) fn interruption() -> CancellationToken {
     token
 }
 
+/// Completes when the pipe on stdout has lost its reader, which a write would show only later.
+pub(crate) async fn output_closed() {
+    #[cfg(unix)]
+    {
+        use tokio::io::{Interest, unix::AsyncFd};
+        // SAFETY: nothing in this program closes or replaces its standard output.
+        let stdout = unsafe { AsyncFd::register_with_interest(std::io::stdout(), Interest::ERROR) };
+        if let Ok(stdout) = stdout
+            && stdout.ready(Interest::ERROR).await.is_ok()
+        {
+            return;
+        }
+    }
+    std::future::pending().await
+}
+
+/// Fires on SIGHUP or SIGQUIT, which from this call on no longer end the process by themselves.
+pub(crate) fn dismissal() -> impl Future<Output = ()> {
+    #[cfg(unix)]
+    let mut signals = {
+        use tokio::signal::unix::SignalKind;
+        Signals::of([SignalKind::hangup(), SignalKind::quit()])
+    };
+    async move {
+        #[cfg(unix)]
+        signals.next().await;
+        #[cfg(not(unix))]
+        std::future::pending::<()>().await;
+    }
+}
+
 #[cfg(unix)]
 struct Signals(Option<[tokio::signal::unix::Signal; 2]>);
 
 #[cfg(unix)]
 impl Signals {
     fn listen() -> Self {
-        use tokio::signal::unix::{SignalKind, signal};
-        let both = signal(SignalKind::interrupt()).ok().zip(signal(SignalKind::terminate()).ok());
-        Self(both.map(Into::into))
+        use tokio::signal::unix::SignalKind;
+        Self::of([SignalKind::interrupt(), SignalKind::terminate()])
+    }
+
+    fn of(kinds: [tokio::signal::unix::SignalKind; 2]) -> Self {
+        let [first, second] = kinds.map(|kind| tokio::signal::unix::signal(kind).ok());
+        Self(first.zip(second).map(Into::into))
     }
 
     async fn next(&mut self) {
-        let Some([interrupt, terminate]) = &mut self.0 else { return std::future::pending().await };
+        let Some([first, second]) = &mut self.0 else { return std::future::pending().await };
         tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+            _ = first.recv() => {}
+            _ = second.recv() => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod conditions;
+mod dashboard;
 mod draft;
 mod export;
 mod external;
@@ -11,19 +12,22 @@ mod files;
 mod flags;
 mod follow;
 mod link;
+mod logging;
 mod machine;
 mod players;
 mod report;
+mod run_filter;
+mod run_name;
 mod spec_file;
 mod terminal;
 mod tuned;
+mod web;
+mod webhook;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 use crate::args::{Cli, Command};
 use crate::failure::Failure;
@@ -31,7 +35,7 @@ use crate::failure::Failure;
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let is_daemon = matches!(cli.command, Command::Serve(_) | Command::Worker(_));
-    start_logging(if is_daemon { Level::INFO } else { Level::WARN });
+    logging::start(if is_daemon { Level::INFO } else { Level::WARN }, cli.common.log_format);
 
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     if !matches!(cli.command, Command::Serve(_)) {
@@ -44,13 +48,4 @@ fn main() -> ExitCode {
         outcome
     });
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-/// `ROKADE_LOG` takes a level, or a list such as `warn,rokade_worker=debug`.
-fn start_logging(level: Level) {
-    let asked = ["ROKADE_LOG", "RUST_LOG"].into_iter().find_map(|name| std::env::var(name).ok());
-    let usual = || Targets::new().with_default(Level::WARN).with_target("rokade", level);
-    let filter = asked.and_then(|text| text.parse().ok()).unwrap_or_else(usual);
-    let format = tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
-    tracing_subscriber::registry().with(format.with_writer(std::io::stderr)).with(filter).init();
 }

@@ -1,8 +1,10 @@
 //! All that is written to stdout and stderr passes through here, so that users' text stays text.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use tracing::Level;
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Result};
@@ -43,13 +45,57 @@ pub(crate) fn print(text: &str) -> Result {
     })
 }
 
+static JSON_NOTES: AtomicBool = AtomicBool::new(false);
+static STDERR_MUTED: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn write_notes_as_json() {
+    JSON_NOTES.store(true, Relaxed);
+}
+
+pub(crate) fn notes_are_json() -> bool {
+    JSON_NOTES.load(Relaxed)
+}
+
+/// For as long as the dashboard has the screen that stderr would write on.
+pub(crate) fn mute_stderr(muted: bool) {
+    STDERR_MUTED.store(muted, Relaxed);
+}
+
+/// Standard error, unless it is muted.
+pub(crate) struct Stderr;
+
+impl Write for Stderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if STDERR_MUTED.load(Relaxed) { Ok(bytes.len()) } else { io::stderr().write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// One line on stderr.
 pub(crate) fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", plain(text));
+    say(Level::INFO, "", text);
+}
+
+pub(crate) fn error(text: &str) {
+    say(Level::ERROR, "error: ", text);
+}
+
+fn say(level: Level, prefix: &str, text: &str) {
+    let line = if notes_are_json() {
+        let now = jiff::Timestamp::now().to_string();
+        json!({"timestamp": now, "level": level.as_str(), "message": plain(text), "target": "rokade"})
+            .to_string()
+    } else {
+        format!("{prefix}{}", plain(text))
+    };
+    let _ = Stderr.write_all((line + "\n").as_bytes());
 }
 
 pub(crate) fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    warnings.iter().for_each(|warning| say(Level::WARN, "warning: ", warning));
 }
 
 /// Text on one line, with whatever could steer a terminal spelt out.

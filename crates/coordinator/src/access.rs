@@ -90,6 +90,15 @@ impl Access {
         self.callers.write().insert(hash, Arc::new(caller));
     }
 
+    /// Admits a viewer that the store does not know, and gives its secret.
+    pub fn admit_guest(&self) -> String {
+        let (secret, name) = (hex::encode(random::<32>()), "(guest)".to_owned());
+        let role = Role::Viewer.into();
+        let token = v1::Token { user: name.clone(), name, role, ..v1::Token::default() };
+        self.admit(Digest::of(secret.as_bytes()), token);
+        secret
+    }
+
     pub fn knows(&self, secret: &str) -> bool {
         self.callers.read().contains_key(&Digest::of(secret.as_bytes()))
     }

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rokade_proto::v1::admin_service_server::AdminServiceServer;
 use rokade_proto::v1::blob_service_server::BlobServiceServer;
+use rokade_proto::v1::monitor_service_server::MonitorServiceServer;
 use rokade_proto::v1::parameter_service_server::ParameterServiceServer;
 use rokade_proto::v1::run_service_server::RunServiceServer;
 use rokade_proto::v1::worker_service_server::WorkerServiceServer;
@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::server::TcpIncoming;
-use tonic::transport::{Server, ServerTlsConfig};
+use tonic::transport::{Identity, Server, ServerTlsConfig};
 
 use crate::access::Access;
 use crate::hub::{Core, Hub};
@@ -28,30 +28,13 @@ use crate::service::Services;
 use crate::shared::Shared;
 use crate::store::{self, Readers};
 use crate::ticket::Notary;
-use crate::tls::Certificate;
-use crate::{DataFolder, Endpoint, StartError};
+use crate::{Certificate, DataFolder, Endpoint, Outbox, Security, StartError};
 
 /// How often a coordinator that is not persistent looks for a `serve` to make way for.
 const HANDOVER_POLL: Duration = Duration::from_millis(200);
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(15);
 const DRAIN_PATIENCE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(30);
-
-/// How connections are protected.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Security {
-    /// Not at all.
-    Plaintext,
-    /// By TLS, with a certificate that is generated once and kept in the data folder.
-    Generated,
-    /// By TLS, with the operator's certificate.
-    Certificate {
-        /// The chain, in PEM.
-        certificate: PathBuf,
-        /// Its private key, in PEM.
-        key: PathBuf,
-    },
-}
 
 /// A coordinator's settings. The default suits one that lives inside a single command.
 #[derive(Clone, Debug)]
@@ -69,6 +52,8 @@ pub struct Options {
     pub lease_timeout: Duration,
     /// The share of reproducible pairs, from 0 to 1, that a second worker plays again.
     pub audit_rate: f64,
+    /// Each run that ends goes into the [`Outbox`].
+    pub outbox: bool,
 }
 
 impl Default for Options {
@@ -80,6 +65,7 @@ impl Default for Options {
             persistent: false,
             lease_timeout: Duration::from_secs(30),
             audit_rate: 0.01,
+            outbox: false,
         }
     }
 }
@@ -97,20 +83,14 @@ impl Coordinator {
     pub async fn start(folder: &DataFolder, options: Options) -> Result<Self, StartError> {
         folder.create()?;
         let locks = take(folder, options.persistent).await?;
-        let certificate = match &options.security {
-            Security::Plaintext => None,
-            Security::Generated => Some(Certificate::generated(folder, &options.host)?),
-            Security::Certificate { certificate, key } => {
-                Some(Certificate::read(certificate, key)?)
-            }
-        };
+        let certificate = options.security.certificate(folder, &options.host)?;
         let mut server = Server::builder()
             .http2_keepalive_interval(Some(KEEPALIVE))
             .http2_keepalive_timeout(Some(KEEPALIVE));
         if let Some(certificate) = &certificate {
             rokade_proto::install_tls_provider();
-            let tls =
-                ServerTlsConfig::new().identity(certificate.identity.clone()).timeout(KEEPALIVE);
+            let identity = Identity::from_pem(&certificate.chain, &certificate.key);
+            let tls = ServerTlsConfig::new().identity(identity).timeout(KEEPALIVE);
             server = server.tls_config(tls).map_err(|error| {
                 StartError::Tls(std::error::Error::source(&error).unwrap_or(&error).to_string())
             })?;
@@ -176,6 +156,16 @@ impl Coordinator {
     /// Makes a worker's token of this name and returns its secret, unless there ever was one.
     pub async fn first_token(&self, name: &'static str) -> Option<String> {
         self.services.hub.call(|core| core.create_first_token(name)).await.ok().flatten()
+    }
+
+    /// Makes a viewer's token that is not stored, and lasts as long as this coordinator.
+    pub fn guest_token(&self) -> String {
+        self.services.shared.access.admit_guest()
+    }
+
+    /// The runs that have ended.
+    pub fn outbox(&self) -> Outbox {
+        Outbox { shared: Arc::clone(&self.services.shared), hub: self.services.hub.clone() }
     }
 
     /// Completes if it stops by itself: to make way for a `serve`, or after an internal error.
@@ -293,6 +283,8 @@ fn open(
             readers: Readers::new(path.clone()),
             contexts: Default::default(),
             activities: Default::default(),
+            fleet: Default::default(),
+            trails: Default::default(),
             connected: Default::default(),
             storage_error: Default::default(),
             transitions: Default::default(),
@@ -315,6 +307,7 @@ fn routes(services: &Services) -> Routes {
     }
     add!(
         RunServiceServer,
+        MonitorServiceServer,
         ParameterServiceServer,
         BlobServiceServer,
         WorkerServiceServer,

@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::library::Library;
 use crate::store::Readers;
 use crate::ticket::Notary;
+use crate::trail::Trails;
 use crate::{DataFolder, Options};
 
 pub(crate) struct Shared {
@@ -28,6 +29,8 @@ pub(crate) struct Shared {
     /// The active runs.
     pub contexts: RwLock<HashMap<RunId, Arc<RunContext>>>,
     pub activities: Mutex<HashMap<RunId, v1::Activity>>,
+    pub fleet: Mutex<v1::Fleet>,
+    pub trails: Trails,
     /// How many processes of each worker are connected.
     pub connected: Mutex<HashMap<WorkerId, u32>>,
     /// Why the last write failed, unless one has succeeded since.

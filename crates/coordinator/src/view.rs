@@ -5,11 +5,12 @@ use rokade_proto::v1::{self, player::Engine, run_spec::Goal};
 use rokade_scheduler::{RunId, Tally};
 use rusqlite::Connection;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::shared::Shared;
 use crate::store;
 use crate::store::runs::RunRow;
 use crate::store::workers::Flag;
+use crate::tune::Tune;
 
 /// In the order of a tally's forfeits.
 const CAUSES: [(Ending, &str); 4] = [
@@ -40,8 +41,9 @@ pub(crate) fn full(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Ru
 
 /// A run without its differences, which are costly and never change.
 pub(crate) fn current(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Run> {
-    let mut run = brief(db, shared, store::runs::get(db, id)?)?;
-    run.incidents = incidents(db, id)?;
+    let (row, totals) = (store::runs::get(db, id)?, store::tallies::standing(db, id)?);
+    let mut run = brief(db, shared, row, &totals)?;
+    run.incidents = incidents(db, id, &totals)?;
     run.setup_failure = store::runs::setup_failure(db, id)?;
     Ok(run)
 }
@@ -56,13 +58,27 @@ pub(crate) fn listed(db: &Connection, shared: &Shared, mut row: RunRow) -> Resul
             *engine = v1::ExternalEngine { program: engine.program.take(), ..Default::default() };
         }
     }
-    brief(db, shared, row)
+    let totals = store::tallies::standing(db, row.id)?;
+    brief(db, shared, row, &totals)
 }
 
-fn brief(db: &Connection, shared: &Shared, row: RunRow) -> Result<v1::Run> {
-    let totals = store::tallies::standing(db, row.id)?;
+/// Where a tune's parameters stand.
+pub(crate) fn tune(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Tune> {
+    if let Some(report) = shared.context(id.0).and_then(|run| run.tune.as_ref().map(Tune::report)) {
+        return Ok(report);
+    }
+    let (row, counted) = (store::runs::get(db, id)?, store::tallies::standing(db, id)?.pairs());
+    let report = Tune::load(db, &row, counted)?.as_ref().map(Tune::report);
+    report.ok_or_else(|| Error::invalid(format!("run {id} is not a tune")))
+}
+
+fn brief(db: &Connection, shared: &Shared, row: RunRow, totals: &Tally) -> Result<v1::Run> {
     let flags = store::workers::flags(db, row.id)?;
-    let verification = row.verification.map(|id| store::runs::get(db, RunId(id))).transpose()?;
+    let verification = store::runs::verification(db, &row)?;
+    let pairings = match row.spec.goal {
+        Some(Goal::Tournament(_)) => store::tallies::pairings(db, row.id)?,
+        _ => Vec::new(),
+    };
     let standing = |([first_player, second_player], totals): ([u32; 2], Tally)| v1::Standing {
         first_player,
         second_player,
@@ -73,11 +89,11 @@ fn brief(db: &Connection, shared: &Shared, row: RunRow) -> Result<v1::Run> {
         state: row.state.into(),
         verdict: verification.map_or(row.verdict, |test| test.verdict).into(),
         reason: row.reason.into(),
-        tally: Some(tally(&totals)),
-        standings: store::tallies::pairings(db, row.id)?.into_iter().map(standing).collect(),
+        tally: Some(tally(totals)),
+        standings: pairings.into_iter().map(standing).collect(),
         reproducible: row.reproducible,
         promotion: row.promotion.into(),
-        warnings: warnings(db, &row, &totals, &flags)?,
+        warnings: warnings(db, &row, totals, &flags)?,
         created_at: row.created_at,
         ended_at: row.ended_at,
         pruned: row.pruned,
@@ -100,7 +116,7 @@ fn is_saved(db: &Connection, row: &RunRow) -> Result<bool> {
     Ok(store::sets::find(db, &goal.save)?.is_some_and(|(held, _)| held == digest))
 }
 
-fn tally(tally: &Tally) -> v1::Tally {
+pub(crate) fn tally(tally: &Tally) -> v1::Tally {
     let [losses, draws, wins] = tally.games;
     let [forfeits, opponent_forfeits] = tally.forfeits.map(|[time, crash, stall, illegal_move]| {
         Some(v1::Forfeits { time, crash, stall, illegal_move })
@@ -148,8 +164,8 @@ fn warnings(db: &Connection, row: &RunRow, tally: &Tally, flags: &[Flag]) -> Res
 }
 
 /// The latest of each side and cause.
-fn incidents(db: &Connection, id: RunId) -> Result<Vec<v1::Incident>> {
-    let (tally, mut incidents) = (store::tallies::standing(db, id)?, Vec::new());
+fn incidents(db: &Connection, id: RunId, tally: &Tally) -> Result<Vec<v1::Incident>> {
+    let mut incidents = Vec::new();
     for (loser, counts) in tally.forfeits.into_iter().enumerate() {
         for (_, (ending, cause)) in counts.into_iter().zip(CAUSES).filter(|&(count, _)| count > 0) {
             let found = store::pairs::last_forfeit(db, id, tally.pairs(), ending, 2 * loser as u8)?;

@@ -16,6 +16,7 @@ use crate::tls::{self, PinVerifier};
 use crate::v1;
 use crate::v1::admin_service_client::AdminServiceClient;
 use crate::v1::blob_service_client::BlobServiceClient;
+use crate::v1::monitor_service_client::MonitorServiceClient;
 use crate::v1::parameter_service_client::ParameterServiceClient;
 use crate::v1::run_service_client::RunServiceClient;
 use crate::v1::worker_service_client::WorkerServiceClient;
@@ -102,6 +103,15 @@ impl Target {
 #[derive(Clone)]
 pub struct Authorized(AsciiMetadataValue);
 
+impl Authorized {
+    fn new(token: &str) -> Result<Self, TargetError> {
+        let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
+            .map_err(|_| TargetError("the token has characters that no token has".to_owned()))?;
+        header.set_sensitive(true);
+        Ok(Self(header))
+    }
+}
+
 impl Interceptor for Authorized {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
         request.metadata_mut().insert("authorization", self.0.clone());
@@ -113,14 +123,14 @@ type Transport = InterceptedService<Channel, Authorized>;
 
 /// The services of one coordinator. Clones share a connection.
 #[derive(Clone)]
-pub struct Client(Transport);
+pub struct Client {
+    channel: Channel,
+    token: Authorized,
+}
 
 impl Client {
     /// Connects on first use, and again after the connection breaks. Needs a tokio runtime.
     pub fn new(target: &Target, trust: &Trust, token: &str) -> Result<Self, TargetError> {
-        let mut header = AsciiMetadataValue::try_from(format!("Bearer {}", token.trim()))
-            .map_err(|_| TargetError("the token has characters that no token has".to_owned()))?;
-        header.set_sensitive(true);
         let mut endpoint = Endpoint::from(target.0.clone())
             .connect_timeout(CONNECT_TIMEOUT)
             .http2_keep_alive_interval(KEEPALIVE)
@@ -139,32 +149,46 @@ impl Client {
             }
             .map_err(|error| TargetError(format!("cannot set up TLS: {}", root_cause(&error))))?;
         }
-        Ok(Self(InterceptedService::new(endpoint.connect_lazy(), Authorized(header))))
+        Ok(Self { token: Authorized::new(token)?, channel: endpoint.connect_lazy() })
+    }
+
+    /// The same connection, for the holder of another token.
+    pub fn with_token(&self, token: &str) -> Result<Self, TargetError> {
+        Ok(Self { token: Authorized::new(token)?, channel: self.channel.clone() })
+    }
+
+    fn transport(&self) -> Transport {
+        InterceptedService::new(self.channel.clone(), self.token.clone())
     }
 
     /// Runs.
     pub fn runs(&self) -> RunServiceClient<Transport> {
-        RunServiceClient::new(self.0.clone())
+        RunServiceClient::new(self.transport())
+    }
+
+    /// Snapshots of the cluster.
+    pub fn monitor(&self) -> MonitorServiceClient<Transport> {
+        MonitorServiceClient::new(self.transport())
     }
 
     /// Parameter sets.
     pub fn parameters(&self) -> ParameterServiceClient<Transport> {
-        ParameterServiceClient::new(self.0.clone())
+        ParameterServiceClient::new(self.transport())
     }
 
     /// Books and parameter values.
     pub fn blobs(&self) -> BlobServiceClient<Transport> {
-        BlobServiceClient::new(self.0.clone())
+        BlobServiceClient::new(self.transport())
     }
 
     /// Work and workers.
     pub fn workers(&self) -> WorkerServiceClient<Transport> {
-        WorkerServiceClient::new(self.0.clone())
+        WorkerServiceClient::new(self.transport())
     }
 
     /// Tokens and backups.
     pub fn admin(&self) -> AdminServiceClient<Transport> {
-        AdminServiceClient::new(self.0.clone())
+        AdminServiceClient::new(self.transport())
     }
 
     /// Downloads a blob and checks its digest. `progress` is told the size of each part.

@@ -39,7 +39,35 @@ pub struct Activity {
     pub idle_cores: u32,
 }
 
+/// The connected workers, taken together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fleet {
+    /// Worker processes.
+    pub workers: u32,
+    /// Their cores.
+    pub cores: u64,
+    /// Those that have a pair to play.
+    pub busy_cores: u64,
+}
+
 impl Scheduler {
+    /// What the workers have, and how much of it is in use. It takes one pass over them.
+    pub fn fleet(&self) -> Fleet {
+        let mut fleet = Fleet::default();
+        for session in self.sessions.values().filter(|session| session.is_connected()) {
+            let cores = u64::from(session.profile.cores);
+            let busy = session.held.iter().filter_map(|(id, &pairs)| {
+                let run = self.runs.get(id)?;
+                Some((pairs as u64).min(session.slots(run).into()) * u64::from(run.plan.threads))
+            });
+            fleet.workers += 1;
+            fleet.cores += cores;
+            fleet.busy_cores += busy.sum::<u64>().min(cores);
+        }
+        fleet
+    }
+
     /// What goes on in each active run. It takes one pass over the workers.
     pub fn activity(&self) -> BTreeMap<RunId, Activity> {
         let connected = || self.sessions.iter().filter(|(_, session)| session.is_connected());

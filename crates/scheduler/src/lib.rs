@@ -22,7 +22,7 @@ mod share;
 mod tally;
 mod wanted;
 
-pub use activity::{Activity, Obstacle};
+pub use activity::{Activity, Fleet, Obstacle};
 pub use effect::{Effect, Fault};
 pub use goal::{Conclusion, Goal, SAME_PLAY_PAIRS};
 pub use ids::{JobId, PairIndex, RunId, SessionId, WorkerId};

@@ -40,7 +40,7 @@ impl Estimate {
         let counts = penta.counts();
         let sample = Sample::of(penta);
         let mean = sample.mean();
-        if counts.iter().filter(|&&count| count > 0).count() < 2 {
+        if !penta.has_spread() {
             let finite = counts[1..4].iter().any(|&count| count > 0);
             return Self { elo: elo_from_excess(mean).filter(|_| finite), ..Self::default() };
         }

@@ -16,7 +16,9 @@
 //! # Ok::<(), rokade_stats::SprtError>(())
 //! ```
 
+mod adjusted;
 mod estimate;
+mod forecast;
 mod likelihood;
 mod model;
 mod penta;
@@ -24,8 +26,11 @@ mod rating;
 mod sample;
 mod sprt;
 pub mod spsa;
+mod walk;
 
+pub use adjusted::{Adjusted, Interval};
 pub use estimate::Estimate;
+pub use forecast::{Length, Plan};
 pub use model::{Model, ParseModelError};
 pub use penta::{ParsePentaError, Penta};
 pub use rating::{Rating, ratings};

@@ -29,6 +29,11 @@ impl Penta {
         self.0.iter().fold(0, |sum, &count| sum.saturating_add(count))
     }
 
+    /// Whether the pairs differ in score.
+    pub fn has_spread(&self) -> bool {
+        self.0.iter().filter(|&&count| count > 0).count() > 1
+    }
+
     /// Counts one pair that scored `half_points` over its two games.
     ///
     /// # Panics

@@ -146,36 +146,4 @@ impl Sprt {
             _ => None,
         }
     }
-
-    /// How many more pairs the test is expected to take, if the ratio keeps its drift so far:
-    /// the mean time that a Brownian motion needs to reach a bound. `None` before two pairs.
-    pub fn remaining_pairs(&self, penta: &Penta) -> Option<f64> {
-        if penta.pairs() < 2 {
-            return None;
-        }
-        let llr = self.llr(penta)?;
-        let (below, above) = (llr - self.llr_bounds.0, self.llr_bounds.1 - llr);
-        if below <= 0.0 || above <= 0.0 {
-            return Some(0.0);
-        }
-        let sample = Sample::of(penta);
-        let deviation = match self.model {
-            Model::Normalized => (self.elo1 - self.elo0) / NELO_PER_DEVIATION,
-            Model::Logistic => {
-                let width = excess_from_elo(self.elo1) - excess_from_elo(self.elo0);
-                width / libm::sqrt(sample.variance())
-            }
-        };
-        let variance = deviation * deviation;
-        let (ahead, behind) = if llr >= 0.0 { (above, below) } else { (below, above) };
-        let drift = llr.abs() / sample.pairs;
-        let (pull, span) = (2.0 * drift / variance, ahead + behind);
-        let pairs = if pull * span < 1e-6 {
-            ahead * behind / variance
-        } else {
-            let ends_ahead = libm::expm1(-pull * behind) / libm::expm1(-pull * span);
-            (ends_ahead * span - behind) / drift
-        };
-        Some(pairs.max(1.0))
-    }
 }

@@ -136,7 +136,7 @@ fn every_figure_is_finite_and_symmetric_for_counts_of_any_size() {
         let penta = Penta::new(counts);
         let Estimate { elo, elo_margin, nelo, nelo_margin, los, .. } = Estimate::of(&penta);
         let llr = test.llr(&penta);
-        let figures = [llr, test.remaining_pairs(&penta), elo, elo_margin, nelo, nelo_margin, los];
+        let figures = [llr, elo, elo_margin, nelo, nelo_margin, los];
         assert!(figures.iter().flatten().all(|x| x.is_finite()), "{penta} {test:?}: {figures:?}");
         assert!(elo_margin != Some(0.0) && nelo_margin != Some(0.0));
 

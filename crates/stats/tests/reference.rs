@@ -102,11 +102,12 @@ fn remaining_pairs_shrink_as_the_ratio_nears_a_bound() {
     let test = sprt(Model::Normalized, 0.0, 2.0);
     let remaining = |tenths: u64| {
         let counts = [52, 2212, 5759, 2484, 57].map(|n| n * tenths / 10);
-        test.remaining_pairs(&Penta::new(counts)).unwrap()
+        test.remaining(&Penta::new(counts)).unwrap()
     };
-    assert!((5000.0..5500.0).contains(&remaining(5)), "{}", remaining(5));
-    assert!(remaining(9) < 1200.0);
-    assert_eq!(remaining(11), 0.0);
+    // The mean time to a bound at the drift so far is 5,300 pairs from there.
+    assert!((remaining(5).low..remaining(5).high).contains(&5300.0), "{:?}", remaining(5));
+    assert!(remaining(9).low < remaining(5).low && remaining(9).high < remaining(5).high);
+    assert_eq!(remaining(11).high, 0.0);
 }
 
 #[test]

@@ -25,6 +25,8 @@ const CALLS: &[(&str, &str)] = &[
     ("BlobService/GetBlob", ANYBODY),
     ("BlobService/PutBook", "admin user"),
     ("BlobService/PutFile", "admin user"),
+    ("MonitorService/GetSnapshot", READERS),
+    ("MonitorService/WatchSnapshots", READERS),
     ("ParameterService/ListSets", READERS),
     ("ParameterService/ResolveSet", READERS),
     ("ParameterService/SaveSet", "admin user"),

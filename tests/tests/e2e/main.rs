@@ -7,8 +7,12 @@ mod access;
 mod bad_input;
 mod books;
 #[cfg(target_os = "linux")]
+mod browser;
+#[cfg(target_os = "linux")]
 mod builds;
 mod control;
+#[cfg(target_os = "linux")]
+mod dashboard;
 #[cfg(unix)]
 mod external;
 mod faulty_workers;
@@ -18,8 +22,10 @@ mod harness;
 #[cfg(unix)]
 mod interruptions;
 mod leases;
+mod listing;
 mod outages;
 mod output;
+mod pages;
 mod parameters;
 #[cfg(target_os = "linux")]
 mod partition;
@@ -32,3 +38,5 @@ mod tools;
 mod tournaments;
 mod transport;
 mod tuning;
+mod watching;
+mod webhook;

@@ -96,7 +96,7 @@ fn control_characters_in_names_reach_no_terminal_and_break_no_pgn() {
     server.wait(1);
     server.ok("workers quarantine 1");
 
-    for line in ["show 1", "runs", "pgn 1", "spec 1", "workers"] {
+    for line in ["show 1", "runs", "pgn 1", "spec 1", "workers", "watch 1"] {
         outputs.extend(["", "--json"].map(|flag| server.run(&format!("{line} {flag}")).exits(0)));
     }
     outputs.push(Process::start(server.command("params show").arg(name)).finish().exits(1));
@@ -114,7 +114,17 @@ fn control_characters_in_names_reach_no_terminal_and_break_no_pgn() {
 fn a_closed_pipe_ends_a_command_quietly() {
     let site = Site::new();
     site.play(&format!("match --pairs 2 {STRONGER}"));
-    for line in ["pgn 1", "show 1 --json", "params list", "perft 2", "spec 1", "--help"] {
+    for line in [
+        "pgn 1",
+        "show 1 --json",
+        "params list",
+        "perft 2",
+        "spec 1",
+        "--help",
+        "watch",
+        "man",
+        "completions zsh",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let process = Process::start_with(&mut site.command(line), |command| {

@@ -13,7 +13,9 @@ use super::Context;
 use crate::failure::{Failure, Result};
 
 #[derive(Args)]
-#[command(after_help = "To restore, put the file into an empty data folder as rokade.db.")]
+#[command(
+    after_help = "To restore, put the file into an empty data folder as rokade.db.\n\nExample:\n  rokade backup rokade-backup.db"
+)]
 pub(crate) struct BackupArgs {
     /// The file to write
     file: PathBuf,

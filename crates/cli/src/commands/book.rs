@@ -14,6 +14,7 @@ use crate::terminal::{Output, table};
 #[derive(Subcommand)]
 pub(crate) enum BookCommand {
     /// Read a book, and count its openings
+    #[command(after_help = "Example:\n  rokade book check openings.pgn.zip")]
     Check {
         /// EPD or PGN, plain or packed
         file: PathBuf,

@@ -8,12 +8,13 @@ use super::Context;
 use crate::failure::Result;
 use crate::follow::{Author, Part, PlayArgs};
 use crate::link::Link;
+use crate::run_name::RunName;
 use crate::{report, terminal};
 
 #[derive(Args)]
 pub(crate) struct ResumeArgs {
-    /// The run's number
-    run: u64,
+    /// The run's number, or `latest`
+    run: RunName,
     #[command(flatten)]
     play: PlayArgs,
 }
@@ -21,8 +22,8 @@ pub(crate) struct ResumeArgs {
 #[derive(Args)]
 #[command(after_help = "Example:\n  rokade extend 12 --pairs 5000")]
 pub(crate) struct ExtendArgs {
-    /// The run's number
-    run: u64,
+    /// The run's number, or `latest`
+    run: RunName,
     /// How many pairs to add: in a tournament for each two players that meet, in a tune as a new
     /// segment, and in a datagen as single games
     #[arg(long, visible_alias = "games", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -37,7 +38,7 @@ pub(crate) struct ExtendArgs {
 pub(crate) struct PruneArgs {
     /// Prune these runs
     #[arg(group = "which")]
-    runs: Vec<u64>,
+    runs: Vec<RunName>,
     /// Prune the runs that ended this long ago, such as 12h, 30d or 8w
     #[arg(long, value_name = "AGE", group = "which", value_parser = seconds)]
     older_than: Option<u64>,
@@ -55,21 +56,24 @@ fn seconds(age: &str) -> Result<u64, &'static str> {
     seconds.ok_or("expected a number and s, m, h, d or w, such as 30d")
 }
 
-pub(super) async fn pause(context: &Context, id: u64) -> Result {
+pub(super) async fn pause(context: &Context, name: RunName) -> Result {
+    let id = name.id(&context.link).await?;
     let run =
         context.link.call(async |client| client.runs().pause_run(v1::RunRequest { id }).await);
     report::emit(&context.link, context.output, &run.await?).await
 }
 
-pub(super) async fn stop(context: &Context, id: u64) -> Result {
+pub(super) async fn stop(context: &Context, name: RunName) -> Result {
+    let id = name.id(&context.link).await?;
     let run = context.link.call(async |client| client.runs().stop_run(v1::RunRequest { id }).await);
     report::emit(&context.link, context.output, &run.await?).await
 }
 
 pub(super) async fn resume(context: &Context, args: ResumeArgs) -> Result {
     let link = &context.link;
-    let part = part(link, args.play, &link.run(args.run).await?).await?;
-    let request = v1::ResumeRunRequest { id: args.run, attached: part.attached };
+    let run = args.run.run(link).await?;
+    let part = part(link, args.play, &run).await?;
+    let request = v1::ResumeRunRequest { id: run.id, attached: part.attached };
     let run = link.call(async |client| client.runs().resume_run(request).await).await?;
     terminal::note(&report::introduction(&run));
     part.follow(link, context.output, run).await
@@ -77,7 +81,7 @@ pub(super) async fn resume(context: &Context, args: ResumeArgs) -> Result {
 
 pub(super) async fn extend(context: &Context, args: ExtendArgs) -> Result {
     let link = &context.link;
-    let run = link.run(args.run).await?;
+    let run = args.run.run(link).await?;
     let counted = report::Figures::of(&run).penta.pairs();
     let spec = run.spec.clone().unwrap_or_default();
     let limit = spec.pair_limit().filter(|_| run.state() != RunState::Finished).unwrap_or(counted);
@@ -85,7 +89,7 @@ pub(super) async fn extend(context: &Context, args: ExtendArgs) -> Result {
     let each = limit.div_ceil(spec.pairings().len().max(1) as u64);
     let total_pairs = each.saturating_add(args.pairs);
     let part = part(link, args.play, &run).await?;
-    let request = v1::ExtendRunRequest { id: args.run, total_pairs, attached: part.attached };
+    let request = v1::ExtendRunRequest { id: run.id, total_pairs, attached: part.attached };
     let run = link.call(async |client| client.runs().extend_run(request).await).await?;
     terminal::note(&report::introduction(&run));
     part.follow(link, context.output, run).await
@@ -96,15 +100,20 @@ async fn part(link: &Link, play: PlayArgs, run: &v1::Run) -> Result<Part> {
     Part::player(link, play, &run.spec.clone().unwrap_or_default(), &author).await
 }
 
-pub(super) async fn delete(context: &Context, id: u64) -> Result {
+pub(super) async fn delete(context: &Context, name: RunName) -> Result {
+    let id = name.id(&context.link).await?;
     context.link.call(async |client| client.runs().delete_run(v1::RunRequest { id }).await).await?;
     context.output.emit(|| json!({"deleted": id}), || format!("Deleted run {id}."))
 }
 
 pub(super) async fn prune(context: &Context, args: PruneArgs) -> Result {
     let PruneArgs { runs, older_than, dry_run } = args;
+    let mut ids = Vec::new();
+    for name in runs {
+        ids.push(name.id(&context.link).await?);
+    }
     let request =
-        v1::PruneGamesRequest { older_than_seconds: older_than.unwrap_or(0), ids: runs, dry_run };
+        v1::PruneGamesRequest { older_than_seconds: older_than.unwrap_or(0), ids, dry_run };
     let pruned =
         context.link.call(async |client| client.runs().prune_games(request.clone()).await).await?;
     let verb = if dry_run { "Would delete" } else { "Deleted" };

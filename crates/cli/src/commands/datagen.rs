@@ -9,6 +9,7 @@ use super::Context;
 use super::play::DuelArgs;
 use crate::export::{Export, Format};
 use crate::failure::{Failure, Result};
+use crate::run_name::RunName;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  rokade datagen --games 20000 --nodes 2000 --out games.data")]
@@ -29,8 +30,8 @@ pub(crate) struct DatagenArgs {
 #[derive(Args)]
 #[command(after_help = "Example:\n  rokade export 12 --out games.data\n  rokade export 12 | head")]
 pub(crate) struct ExportArgs {
-    /// The run's number
-    run: u64,
+    /// The run's number, or `latest`
+    run: RunName,
     /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -53,10 +54,10 @@ pub(super) async fn export(context: &Context, args: ExportArgs) -> Result {
         if context.output.json {
             return Err(Failure::usage("with --json the export needs a file: give --out"));
         }
-        let run = context.link.run(args.run).await?;
+        let run = args.run.run(&context.link).await?;
         return Export::to_stdout(args.format)?.write(&context.link, &run).await.map(drop);
     };
     let export = Export::to_file(path, args.format)?;
-    let written = export.write(&context.link, &context.link.run(args.run).await?).await?;
+    let written = export.write(&context.link, &args.run.run(&context.link).await?).await?;
     context.output.emit(|| written.json(), || written.to_string())
 }

@@ -10,7 +10,9 @@ use crate::failure::{Failure, Result};
 use crate::terminal::Output;
 
 #[derive(Args)]
-#[command(after_help = "Lists the count after each move. The last line is the total.")]
+#[command(
+    after_help = "Lists the count after each move. The last line is the total.\n\nExample:\n  rokade perft 6"
+)]
 pub(crate) struct PerftArgs {
     /// Plies to count
     #[arg(value_parser = clap::value_parser!(u8).range(0..=20))]

@@ -14,6 +14,7 @@ use super::params::{require_free_name, resolve, save_set};
 use crate::export::{Export, Format};
 use crate::failure::{Failure, Result};
 use crate::files::{self, Replacement};
+use crate::run_name::RunName;
 use crate::{report, terminal};
 
 const BAR_STEPS: f64 = 1000.0;
@@ -29,7 +30,7 @@ pub(crate) struct FitArgs {
     files: Vec<PathBuf>,
     /// Take the positions of this run's games too
     #[arg(long, value_name = "RUN")]
-    run: Vec<u64>,
+    run: Vec<RunName>,
     /// The values to start from: a set's name or a TOML file
     #[arg(long, value_name = "PLAYER", default_value = "baseline")]
     start: String,
@@ -120,7 +121,7 @@ pub(super) async fn run(context: &Context, mut args: FitArgs) -> Result {
 /// Adds a file for each run, in a folder that lasts as long as the result.
 async fn export_runs(
     context: &Context,
-    runs: &[u64],
+    runs: &[RunName],
     files: &mut Vec<PathBuf>,
 ) -> Result<Option<TempDir>> {
     if runs.is_empty() {
@@ -128,8 +129,9 @@ async fn export_runs(
     }
     let folder = TempDir::with_prefix("rokade-")
         .map_err(|error| Failure::new(error).at("a temporary folder"))?;
-    for &id in runs {
-        let (path, run) = (folder.path().join(format!("run {id}")), context.link.run(id).await?);
+    for name in runs {
+        let run = name.run(&context.link).await?;
+        let path = folder.path().join(format!("run {}", run.id));
         Export::to_file(path.clone(), Some(Format::Compact))?.write(&context.link, &run).await?;
         files.push(path);
     }

@@ -7,6 +7,7 @@ pub(crate) mod datagen;
 pub(crate) mod engine;
 pub(crate) mod fit;
 pub(crate) mod games;
+pub(crate) mod manual;
 pub(crate) mod params;
 pub(crate) mod play;
 pub(crate) mod replay;
@@ -15,6 +16,7 @@ pub(crate) mod serve;
 pub(crate) mod stats;
 pub(crate) mod token;
 pub(crate) mod tune;
+pub(crate) mod watch;
 pub(crate) mod worker;
 pub(crate) mod workers;
 
@@ -63,6 +65,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Submit(args) => linked!(play::submit, args),
         Command::Runs(args) => linked!(runs::list, args),
         Command::Show(args) => linked!(runs::show, args.run),
+        Command::Watch(args) => linked!(watch::run, args),
         Command::Wait(args) => linked!(runs::wait, args),
         Command::Spec(args) => linked!(runs::spec, args.run),
         Command::Pause(args) => linked!(control::pause, args.run),
@@ -83,5 +86,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Book(args) => book::run(output, args),
         Command::Perft(args) => engine::perft(output, &args),
         Command::Bench(args) => engine::bench(output, &args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::man(&args),
     }
 }

@@ -10,19 +10,23 @@ use super::Context;
 use crate::failure::{Failure, Result};
 use crate::players::{Choice, select};
 use crate::report::timestamp;
+use crate::run_name::RunName;
 use crate::terminal::{self, listing};
 
 #[derive(Subcommand)]
 pub(crate) enum ParamsCommand {
     /// List the parameters, with their defaults and ranges
+    #[command(after_help = "Example:\n  rokade params list 'search.lmr.*'")]
     List {
         /// Only these; * is a wildcard, as in 'material.*'
         #[arg(default_value = "*")]
         pattern: String,
     },
     /// List the named sets
+    #[command(after_help = "Example:\n  rokade params sets")]
     Sets,
     /// Write a set's values as TOML
+    #[command(after_help = "Example:\n  rokade params show baseline > baseline.toml")]
     Show {
         /// A set's name or a TOML file; baseline@N is the Nth baseline
         #[arg(default_value = "baseline")]
@@ -31,6 +35,7 @@ pub(crate) enum ParamsCommand {
         pattern: Option<String>,
     },
     /// List the parameters in which two sets differ
+    #[command(after_help = "Example:\n  rokade params diff default baseline")]
     Diff {
         /// A set's name or a TOML file
         from: String,
@@ -48,7 +53,7 @@ pub(crate) enum ParamsCommand {
         player: String,
         /// Start from the dev of this run instead, or from a tune's result
         #[arg(long, value_name = "RUN", conflicts_with = "player")]
-        run: Option<u64>,
+        run: Option<RunName>,
         /// Change a parameter; * in the name is a wildcard
         #[arg(long, value_name = "NAME=VALUE")]
         set: Vec<String>,
@@ -57,11 +62,13 @@ pub(crate) enum ParamsCommand {
         force: bool,
     },
     /// Make a set the baseline, without a test
+    #[command(after_help = "Example:\n  rokade params promote baseline@2")]
     Promote {
         /// A set's name or a TOML file; baseline@N goes back to the Nth baseline
         player: String,
     },
     /// List every baseline so far
+    #[command(after_help = "Example:\n  rokade params history")]
     History,
 }
 
@@ -73,7 +80,7 @@ pub(super) async fn run(context: &Context, command: ParamsCommand) -> Result {
         ParamsCommand::Diff { from, to } => diff(context, &from, &to).await,
         ParamsCommand::Save { name, player, run, set, force } => {
             let start = match run {
-                Some(run) => dev_of(context, run).await?,
+                Some(run) => dev_of(context, run.id(&context.link).await?).await?,
                 None => choose(&player)?,
             };
             save(context, name, start.with("--set", &set)?, force).await

@@ -13,6 +13,7 @@ use crate::failure::{Failure, Result};
 use crate::flags::Sides;
 use crate::follow::{Author, PlayArgs};
 use crate::players::{FieldArgs, PlayerArgs, Thinking};
+use crate::run_name::RunName;
 use crate::spec_file;
 
 // When a test ends, and what follows.
@@ -112,7 +113,7 @@ pub(crate) struct TournamentArgs {
 )]
 pub(crate) struct RerunArgs {
     /// The run whose players and goal to take
-    run: u64,
+    run: RunName,
     /// Make dev the baseline if it is accepted
     #[arg(long)]
     promote: bool,
@@ -158,7 +159,7 @@ pub(super) async fn tournament(context: &Context, args: TournamentArgs) -> Resul
 }
 
 pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
-    let original = context.link.run(args.run).await?;
+    let original = args.run.run(&context.link).await?;
     let author = Author::of(&context.link, &original).await?;
     let mut spec = v1::RunSpec {
         seed: None,

@@ -13,12 +13,13 @@ use crate::external::{Stage, Uploads};
 use crate::failure::{Failure, Result};
 use crate::follow::{Author, require_build, require_tables};
 use crate::report::Figures;
+use crate::run_name::RunName;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  rokade replay 12 0")]
 pub(crate) struct ReplayArgs {
-    /// The run's number
-    run: u64,
+    /// The run's number, or `latest`
+    run: RunName,
     /// The pair's number, from 0, as in the Round tag of its games
     pair: u64,
     /// Let this machine run programs that another user brought
@@ -27,7 +28,7 @@ pub(crate) struct ReplayArgs {
 }
 
 pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
-    let (id, index) = (args.run, args.pair);
+    let (id, index) = (args.run.id(&context.link).await?, args.pair);
     let run = context.link.run(id).await?;
     let (counted, spec) = (Figures::of(&run).penta.pairs(), run.spec.clone().unwrap_or_default());
     if index >= counted {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use rokade_coordinator::{Coordinator, Options, Security};
+use rokade_proto::Target;
 use serde_json::json;
 
 use super::token::join_line;
@@ -13,9 +14,11 @@ use crate::args::Common;
 use crate::failure::{Failure, Result};
 use crate::machine;
 use crate::terminal::Output;
+use crate::web::{Audience, Pages};
+use crate::webhook::{self, Webhook};
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade serve --listen 0.0.0.0:7433")]
+#[command(after_help = "Example:\n  rokade serve --listen 0.0.0.0:7433 --http 127.0.0.1:7480")]
 pub(crate) struct ServeArgs {
     /// Where to listen; beyond loopback, with TLS unless --plaintext is given
     #[arg(long, env = "ROKADE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:7433")]
@@ -42,6 +45,53 @@ pub(crate) struct ServeArgs {
     #[arg(long, env = "ROKADE_LEASE_TIMEOUT", value_name = "SECONDS", default_value = "30")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     lease_timeout: u64,
+    /// Serve web pages and /metrics here; beyond loopback, with TLS and only to viewers' tokens
+    #[arg(long, env = "ROKADE_HTTP", value_name = "ADDR", value_parser = address)]
+    http: Option<SocketAddr>,
+    /// Show the pages to everybody, and without TLS unless --tls or --tls-cert is given
+    #[arg(long, env = "ROKADE_HTTP_PUBLIC", value_parser = clap::builder::FalseyValueParser::new())]
+    http_public: bool,
+    /// The pages' address in links [default: where they are served]
+    #[arg(long, env = "ROKADE_HTTP_URL", value_name = "URL")]
+    http_url: Option<Target>,
+    /// Post the result of each run that ends to this address
+    #[arg(long, env = "ROKADE_WEBHOOK", value_name = "URL", hide_env_values = true)]
+    webhook: Option<String>,
+    /// What to post [default: by the address for Discord and Slack, else json]
+    #[arg(long, env = "ROKADE_WEBHOOK_FORMAT", value_name = "FORMAT")]
+    webhook_format: Option<webhook::Format>,
+}
+
+impl ServeArgs {
+    /// How to protect what is served at an address, if it `needs` that.
+    fn security(&self, plaintext: bool, needs: bool) -> Result<Security> {
+        Ok(match self.tls_cert.clone().zip(self.tls_key.clone()) {
+            given if plaintext && (self.tls || given.is_some()) => {
+                return Err(Failure::usage("--plaintext cannot go with --tls or --tls-cert"));
+            }
+            Some((certificate, key)) => Security::Certificate { certificate, key },
+            None if self.tls || (needs && !plaintext) => Security::Generated,
+            None => Security::Plaintext,
+        })
+    }
+
+    async fn pages(&self, common: &Common, host: &str) -> Result<Option<Pages>> {
+        let Some(address) = self.http else {
+            return if self.http_public {
+                Err(Failure::usage("--http-public needs --http"))
+            } else {
+                Ok(None)
+            };
+        };
+        let audience = match address.ip().is_loopback() {
+            _ if self.http_public => Audience::Everybody,
+            true => Audience::Local,
+            false => Audience::Nobody,
+        };
+        let security = self.security(common.plaintext, matches!(audience, Audience::Nobody))?;
+        let certificate = security.certificate(&common.folder()?, host).map_err(Failure::new)?;
+        Pages::bind(address, certificate, audience).await.map(Some)
+    }
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -60,16 +110,14 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
     let (folder, interruption) = (common.folder()?, machine::interruption());
     let loopback = args.listen.ip().is_loopback();
     let mut options = Options::default();
-    options.security = match args.tls_cert.zip(args.tls_key) {
-        given if common.plaintext && (args.tls || given.is_some()) => {
-            return Err(Failure::usage("--plaintext cannot go with --tls or --tls-cert"));
-        }
-        Some((certificate, key)) => Security::Certificate { certificate, key },
-        None if args.tls || !(loopback || common.plaintext) => Security::Generated,
-        None => Security::Plaintext,
-    };
+    options.security = args.security(common.plaintext, !loopback)?;
     options.listen = args.listen;
-    options.host = args.host.unwrap_or_else(machine::host_name);
+    let host = args.host.clone().unwrap_or_else(machine::host_name);
+    options.host = host.clone();
+    // Parsed here, since an error from `clap` would repeat the secret in it.
+    let hook = args.webhook.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose();
+    let hook = hook.map_err(|cause| Failure::usage(cause).at("--webhook"))?;
+    options.outbox = hook.is_some();
     options.persistent = true;
     options.audit_rate = args.audit_rate;
     options.lease_timeout = Duration::from_secs(args.lease_timeout);
@@ -79,13 +127,21 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
     }
 
     let coordinator = Coordinator::start(&folder, options).await.map_err(Failure::new)?;
+    let pages = args.pages(common, &host).await?;
+    let pages_url =
+        args.http_url.map(|url| url.to_string()).or(pages.as_ref().map(|it| it.url(&host)));
+    pages.map(|pages| pages.serve(&coordinator)).transpose()?;
+    if let Some(address) = hook {
+        let webhook = Webhook::new(address, args.webhook_format, pages_url.clone());
+        tokio::spawn(webhook.serve(coordinator.outbox()));
+    }
     let about = coordinator.about();
     // A line for loopback is of no use elsewhere, so the first start beyond it prints its own.
     let token = coordinator.first_token(if loopback { "join-loopback" } else { "join" }).await;
     let join = token.map(|token| join_line(about, &token));
     let pin = Some(hex::encode(&about.pin)).filter(|pin| !pin.is_empty());
     let _ = output.emit(
-        || json!({"url": about.url, "pin": pin, "data": folder.path().to_string_lossy(), "join": join}),
+        || json!({"url": about.url, "pin": pin, "data": folder.path().to_string_lossy(), "join": join, "pages": pages_url}),
         || {
             let advice = match &join {
                 Some(line) if loopback => format!(
@@ -95,7 +151,8 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
                 Some(line) => format!("Paste this on each machine that is to work. It is shown only once:\n\n  {line}\n "),
                 None => "`rokade token create NAME --role worker` prints a line that adds workers.".to_owned(),
             };
-            format!("Serving {} at {}\n{advice}", folder.path().display(), about.url)
+            let pages = pages_url.iter().map(|url| format!("The pages are at {url}\n")).collect::<String>();
+            format!("Serving {} at {}\n{pages}{advice}", folder.path().display(), about.url)
         },
     );
     if interruption.run_until_cancelled(coordinator.stopped()).await.is_some() {

@@ -24,8 +24,10 @@ pub(crate) enum TokenCommand {
         user: Option<String>,
     },
     /// List the tokens, without their secrets
+    #[command(after_help = "Example:\n  rokade token list")]
     List,
     /// End a token, and the connections that use it
+    #[command(after_help = "Example:\n  rokade token revoke lab")]
     Revoke {
         /// The token's name
         name: String,

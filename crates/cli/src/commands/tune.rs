@@ -14,6 +14,7 @@ use crate::draft::Draft;
 use crate::export::Export;
 use crate::failure::{Failure, Result};
 use crate::follow::{Author, PlayArgs};
+use crate::run_name::RunName;
 
 use crate::{flags, terminal, tuned};
 
@@ -86,7 +87,7 @@ impl Verification {
 )]
 pub(crate) struct VerifyArgs {
     /// The tune's number. It need not have finished
-    run: u64,
+    run: RunName,
     #[command(flatten)]
     test: TestArgs,
     #[command(flatten)]
@@ -141,7 +142,7 @@ async fn declare(
 }
 
 pub(super) async fn verify(context: &Context, args: VerifyArgs) -> Result {
-    let (link, id) = (&context.link, args.run);
+    let (link, id) = (&context.link, args.run.id(&context.link).await?);
     let (run, report) = (link.run(id).await?, link.tune(id).await?);
     let (author, tune) = (Author::of(link, &run).await?, run.spec.unwrap_or_default());
     let players = tune.tuned_player(id, &report).zip(tune.players.get(1).cloned());

@@ -21,6 +21,7 @@ pub(crate) struct WorkersArgs {
 #[derive(Subcommand)]
 enum Action {
     /// Turn a worker away, and play its pairs in unfinished runs again
+    #[command(after_help = "Example:\n  rokade workers quarantine lab-7 --reason overheats")]
     Quarantine {
         /// Its number or its name
         worker: String,
@@ -29,6 +30,7 @@ enum Action {
         reason: String,
     },
     /// Let a quarantined worker back in
+    #[command(after_help = "Example:\n  rokade workers admit lab-7")]
     Admit {
         /// Its number or its name
         worker: String,

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rokade_coordinator::{Coordinator, DataFolder, Endpoint, LocalToken, Options, StartError};
-use rokade_proto::{Client, Trust, explain, v1};
+use rokade_proto::{Client, TargetError, Trust, explain, v1};
 use tokio::time::{sleep, timeout};
 use tonic::Status;
 
@@ -61,13 +61,16 @@ async fn probe(folder: &DataFolder, role: LocalToken) -> Result<Client, Status> 
     let unknown = || Status::unavailable("its address and token cannot be read there");
     let endpoint = folder.endpoint().ok_or_else(unknown)?;
     let token = folder.token(role).ok_or_else(unknown)?;
-    let target = endpoint.url.parse().map_err(|_| unknown())?;
-    let client = Client::new(&target, &pinned(&endpoint).unwrap_or_default(), &token);
-    let client = client.map_err(|error| Status::unavailable(error.to_string()))?;
+    let client =
+        client_of(&endpoint, &token).map_err(|error| Status::unavailable(error.to_string()))?;
     let mut admin = client.admin();
     let answer = timeout(PROBE_TIMEOUT, admin.get_server(v1::GetServerRequest {})).await;
     answer.map_err(|_| Status::unavailable("it does not answer"))??;
     Ok(client)
+}
+
+pub(crate) fn client_of(endpoint: &Endpoint, token: &str) -> Result<Client, TargetError> {
+    Client::new(&endpoint.url.parse()?, &pinned(endpoint).unwrap_or_default(), token)
 }
 
 pub(super) fn pinned(endpoint: &Endpoint) -> Option<Trust> {

@@ -5,6 +5,7 @@ mod blobs;
 mod folder;
 mod games;
 mod remote;
+mod snapshots;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,7 +16,9 @@ use tokio::sync::Mutex;
 use tokio::time::sleep;
 use tonic::{Code, Response, Status};
 
+pub(crate) use self::folder::client_of;
 use self::remote::Remote;
+pub(crate) use self::snapshots::News;
 use crate::args::Common;
 use crate::failure::Result;
 
@@ -45,6 +48,12 @@ impl Link {
     /// Whether the coordinator is the data folder's.
     pub fn is_local(&self) -> bool {
         self.remote.is_none()
+    }
+
+    /// The coordinator's address, or its folder.
+    pub fn place(&self) -> String {
+        let folder = || self.folder.path().display().to_string();
+        self.remote.as_ref().map_or_else(folder, |remote| remote.target.to_string())
     }
 
     /// Where the workers of this machine keep their names and their cache.
@@ -88,6 +97,10 @@ impl Link {
 
     pub async fn run(&self, id: u64) -> Result<v1::Run> {
         self.call(async |client| client.runs().get_run(v1::RunRequest { id }).await).await
+    }
+
+    pub async fn runs(&self, request: &v1::ListRunsRequest) -> Result<Vec<v1::Run>> {
+        Ok(self.call(async |client| client.runs().list_runs(request.clone()).await).await?.runs)
     }
 
     pub async fn tune(&self, id: u64) -> Result<v1::Tune> {

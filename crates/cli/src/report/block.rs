@@ -4,28 +4,43 @@ use rokade_arena::Adjudication;
 use rokade_proto::v1::{self, Promotion, Reason, run_spec::Goal};
 
 use super::figures::{Figures, bounds, clock_factors, goal, has_elo, kind, unit, word};
+use super::glance::{counted, join};
 use super::standings::Standings;
 use super::{incidents, players};
 use crate::conditions::OrOff;
-use crate::terminal::{self, plain};
+use crate::terminal;
 
 pub(super) fn result(run: &v1::Run) -> String {
-    let (spec, tally) =
-        (run.spec.clone().unwrap_or_default(), run.tally.clone().unwrap_or_default());
+    summary(run) + &incidents::text(run)
+}
+
+/// The result without what engines and builds wrote.
+pub(crate) fn summary(run: &v1::Run) -> String {
+    let ratings = Standings::of(run).map(|standings| standings.table()).unwrap_or_default();
     let mut rows = vec![row("Result", outcome(run))];
-    let standings = Standings::of(run);
+    rows.extend(rows_under("Ratings", ratings.lines().map(String::from)));
+    terminal::table(rows.into_iter().chain(findings(run)).chain(setting(run, players::FEW)))
+}
+
+/// What its pairs show, in rows under headings.
+pub(crate) fn findings(run: &v1::Run) -> Vec<[String; 2]> {
+    let (tally, mut rows) = (run.tally.clone().unwrap_or_default(), Vec::new());
     if has_elo(run) {
         rows.extend(Figures::of(run).rows());
         let (wins, losses, draws) = (tally.wins, tally.losses, tally.draws);
         rows.push(row("Games", format!("{wins} won, {losses} lost, {draws} drawn")));
-    } else if let Some(standings) = &standings {
-        rows.extend(rows_under("Ratings", standings.table().lines().map(String::from)));
+    } else if let Some(Goal::Tournament(_)) = goal(run) {
         rows.push(row("Pairs", format!("{} of a {}", tally.to_penta().pairs(), goal_text(run))));
     } else {
         rows.push(row("Played", format!("{} of {}", tally.to_penta().pairs(), budget(run))));
     }
     rows.extend(incidents::forfeit_rows(run));
-    rows.extend(players::rows(run));
+    rows
+}
+
+/// Who played, with so many of their differences, under which conditions, and what to mind.
+pub(crate) fn setting(run: &v1::Run, changes: usize) -> Vec<[String; 2]> {
+    let (spec, mut rows) = (run.spec.clone().unwrap_or_default(), players::rows(run, changes));
     rows.push(row("Play", conditions(&spec)));
     if let Some(book) = &spec.book {
         let mut order =
@@ -44,7 +59,7 @@ pub(super) fn result(run: &v1::Run) -> String {
     rows.push(row("Run", format!("{}{name}, {repeatable}, Rokade {build}", run.id)));
     rows.extend(notes(run, &spec).into_iter().map(|note| row("Note", note)));
     rows.extend(run.warnings.iter().map(|warning| row("Warning", warning.clone())));
-    terminal::table(rows) + &incidents::text(run)
+    rows
 }
 
 fn notes(run: &v1::Run, spec: &v1::RunSpec) -> Vec<String> {
@@ -98,7 +113,7 @@ fn goal_text(run: &v1::Run) -> String {
         (Some(sprt), _) => format!("SPRT {}", bounds(&sprt)),
         (_, Some(Goal::Tournament(goal))) => {
             let form = if goal.gauntlet { "gauntlet" } else { "round-robin" };
-            format!("{form} with {} for each pairing", pairs(goal.pairs))
+            format!("{form} with {} for each pairing", counted(goal.pairs, "pair"))
         }
         (_, Some(Goal::Tune(_) | Goal::Datagen(_))) => format!("{} of {}", kind(run), budget(run)),
         _ => kind(run).to_owned(),
@@ -120,14 +135,9 @@ fn budget(run: &v1::Run) -> String {
     }
 }
 
-fn pairs(count: u64) -> String {
-    format!("{count} pair{}", if count == 1 { "" } else { "s" })
-}
-
 pub(crate) fn listing(runs: &[v1::Run]) -> String {
     let row = |run: &v1::Run| {
-        let (figures, spec) = (Figures::of(run), run.spec.clone().unwrap_or_default());
-        let name = plain(&if spec.name.is_empty() { pairing(&spec) } else { spec.name });
+        let figures = Figures::of(run);
         let state = verdict(run).filter(|_| run.state() == v1::RunState::Finished);
         [
             run.id.to_string(),
@@ -137,13 +147,20 @@ pub(crate) fn listing(runs: &[v1::Run]) -> String {
             Standings::of(run).map_or_else(|| figures.elo(), |standings| standings.summary()),
             figures.llr_text(),
             run.user.clone(),
-            name,
+            title(run),
         ]
     };
     terminal::listing(
         ["Run", "Kind", "State", "Pairs", "Elo", "LLR", "User", "Name"],
         runs.iter().map(row),
     )
+}
+
+/// Its name, or else its players.
+pub(super) fn title(run: &v1::Run) -> String {
+    let named =
+        |spec: &v1::RunSpec| if spec.name.is_empty() { pairing(spec) } else { spec.name.clone() };
+    run.spec.as_ref().map(named).unwrap_or_default()
 }
 
 fn pairing(spec: &v1::RunSpec) -> String {
@@ -157,17 +174,22 @@ fn pairing(spec: &v1::RunSpec) -> String {
     }
 }
 
-fn state(run: &v1::Run) -> String {
+pub(super) fn state(run: &v1::Run) -> String {
     word(run.state().as_str_name(), "RUN_STATE_").unwrap_or_default()
 }
 
-fn verdict(run: &v1::Run) -> Option<String> {
+pub(super) fn verdict(run: &v1::Run) -> Option<String> {
     word(run.verdict().as_str_name(), "VERDICT_")
 }
 
 fn outcome(run: &v1::Run) -> String {
+    join([verdict(run).unwrap_or_else(|| state(run)), detail(run)], ": ")
+}
+
+/// Why it is in its state, where that is worth saying.
+pub(super) fn detail(run: &v1::Run) -> String {
     let waiting_for = run.activity.as_ref().map_or("", |activity| &activity.waiting_for);
-    let detail = match run.reason() {
+    match run.reason() {
         _ if !run.error.is_empty() => run.error.clone(),
         _ if !waiting_for.is_empty() => format!("waiting for {waiting_for}"),
         Reason::NoDifference => "no difference in play".to_owned(),
@@ -180,9 +202,7 @@ fn outcome(run: &v1::Run) -> String {
         Reason::PairLimit if verdict(run).is_some() => "it reached its limit of pairs".to_owned(),
         Reason::ByHand if verdict(run).is_some() => "stopped by hand".to_owned(),
         _ => String::new(),
-    };
-    let headline = verdict(run).unwrap_or_else(|| state(run));
-    if detail.is_empty() { headline } else { format!("{headline}: {detail}") }
+    }
 }
 
 fn conditions(spec: &v1::RunSpec) -> String {

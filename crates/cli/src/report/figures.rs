@@ -1,7 +1,7 @@
 //! The statistics of some pairs, in words and in JSON.
 
 use rokade_proto::v1::{self, run_spec::Goal};
-use rokade_stats::{Estimate, Penta, Sprt};
+use rokade_stats::{Adjusted, Estimate, Interval, Penta, Sprt};
 use serde_json::{Value, json};
 
 pub(crate) struct Figures {
@@ -9,11 +9,14 @@ pub(crate) struct Figures {
     pub sprt: Option<Sprt>,
     pub estimate: Estimate,
     pub llr: Option<f64>,
+    /// The test ended by its own rule with these pairs.
+    concluded: bool,
 }
 
 impl Figures {
     pub fn new(penta: Penta, sprt: Option<Sprt>) -> Self {
-        Self { penta, sprt, estimate: Estimate::of(&penta), llr: sprt.and_then(|s| s.llr(&penta)) }
+        let llr = sprt.and_then(|sprt| sprt.llr(&penta));
+        Self { penta, sprt, estimate: Estimate::of(&penta), llr, concluded: false }
     }
 
     pub fn of(run: &v1::Run) -> Self {
@@ -23,7 +26,7 @@ impl Figures {
         };
         let figures = Self::new(run.tally.clone().unwrap_or_default().to_penta(), sprt);
         if has_elo(run) {
-            figures
+            Self { concluded: run.state() == v1::RunState::Finished, ..figures }
         } else {
             Self { estimate: Estimate::of(&Penta::default()), ..figures }
         }
@@ -36,6 +39,10 @@ impl Figures {
 
     pub fn llr_text(&self) -> String {
         self.llr.map_or_else(|| "-".to_owned(), |llr| format!("{llr:.2}"))
+    }
+
+    fn adjusted(&self) -> Option<Adjusted> {
+        self.sprt.filter(|_| self.concluded)?.adjusted(&self.penta)
     }
 
     /// The lines of a result block, each with its heading.
@@ -57,18 +64,22 @@ impl Figures {
             None => self.elo(),
         };
         rows.push(["Elo".into(), elo]);
+        if let Some(Interval { value, low, high, .. }) = self.adjusted().and_then(|it| it.elo) {
+            let text =
+                format!("{value:+.1} ({low:+.1} to {high:+.1}), allowing for the stopping rule");
+            rows.push([String::new(), text]);
+        }
         rows.push(["Pairs".into(), format!("{} {:?}", self.penta.pairs(), self.penta.counts())]);
         rows
     }
 
     pub fn json(&self) -> Value {
-        let sprt = self.sprt.map(|sprt| {
+        let adjusted = self.adjusted().map(|Adjusted { elo, nelo, .. }| {
             json!({
-                "model": sprt.model().to_string(),
-                "bounds": [sprt.elo0(), sprt.elo1()],
-                "alpha": sprt.alpha(),
-                "beta": sprt.beta(),
-                "llr_bounds": sprt.llr_bounds(),
+                "elo": elo.map(|elo| elo.value),
+                "elo_interval": elo.map(|elo| [elo.low, elo.high]),
+                "nelo": nelo.value,
+                "nelo_interval": [nelo.low, nelo.high],
             })
         });
         json!({
@@ -80,9 +91,20 @@ impl Figures {
             "nelo": self.estimate.nelo,
             "nelo_margin": self.estimate.nelo_margin,
             "los": self.estimate.los,
-            "sprt": sprt,
+            "adjusted": adjusted,
+            "sprt": self.sprt.as_ref().map(sprt_json),
         })
     }
+}
+
+pub(crate) fn sprt_json(sprt: &Sprt) -> Value {
+    json!({
+        "model": sprt.model().to_string(),
+        "bounds": [sprt.elo0(), sprt.elo1()],
+        "alpha": sprt.alpha(),
+        "beta": sprt.beta(),
+        "llr_bounds": sprt.llr_bounds(),
+    })
 }
 
 pub(super) fn goal(run: &v1::Run) -> Option<Goal> {
@@ -108,7 +130,7 @@ pub(super) fn games_per_pair(run: &v1::Run) -> f64 {
 }
 
 /// Such as `[0, 5] nElo`.
-pub(super) fn bounds(sprt: &Sprt) -> String {
+pub(crate) fn bounds(sprt: &Sprt) -> String {
     format!("[{}, {}] {}", sprt.elo0(), sprt.elo1(), sprt.model().unit())
 }
 

@@ -7,7 +7,7 @@ use rokade_proto::v1;
 use serde_json::{Value, json};
 
 use super::block::row;
-use super::players::first_few;
+use super::players::{FEW, first};
 use crate::terminal;
 
 pub(crate) fn text(report: &Report, set: Option<&str>, file: Option<&Path>) -> String {
@@ -47,7 +47,7 @@ pub(crate) fn text(report: &Report, set: Option<&str>, file: Option<&Path>) -> S
         ),
     ];
     for (heading, names) in [("Rare", &report.rare), ("At limit", &report.at_limit)] {
-        let names = first_few(names.iter().map(|&name| name.to_owned()).collect());
+        let names = first(FEW, names.iter().map(|&name| name.to_owned()).collect());
         rows.extend((!names.is_empty()).then(|| row(heading, names.join(", "))));
     }
     rows.extend(file.map(|file| row("File", file.display().to_string())));

@@ -6,10 +6,16 @@ use serde_json::{Value, json};
 
 use super::figures::{Figures, clock_factors, goal, kind, timestamp, word};
 use super::standings::Standings;
-use super::{incidents, players, tune};
+use super::{incidents, outlook, players, tune};
 use crate::conditions::Order;
 
 pub(crate) fn run(run: &v1::Run) -> Value {
+    with_tune(run, None)
+}
+
+/// The same, with a tune's parameters if they are at hand.
+pub(crate) fn with_tune(run: &v1::Run, report: Option<&v1::Tune>) -> Value {
+    let figures = Figures::of(run);
     let (spec, tally) =
         (run.spec.clone().unwrap_or_default(), run.tally.clone().unwrap_or_default());
     let (max_pairs, margin) = match goal(run) {
@@ -45,7 +51,7 @@ pub(crate) fn run(run: &v1::Run) -> Value {
             json!({"worker": failure.worker, "error": failure.error, "log": failure.log})
         }),
         "tournament": Standings::of(run).map(|standings| standings.json()),
-        "tune": spec.tune().map(|goal| tune::json(goal, run.saved,  None)),
+        "tune": spec.tune().map(|goal| tune::json(goal, run.saved, report)),
         "verification": run.verification.map(|id| json!({"id": id})),
         "mirrored_pairs": tally.mirrored,
         "max_pairs": max_pairs,
@@ -81,6 +87,7 @@ pub(crate) fn run(run: &v1::Run) -> Value {
         "activity": run.activity.as_ref().map(|activity| json!({
             "workers": activity.workers,
             "games_per_second": activity.games_per_second,
+            "seconds_left": outlook::seconds_left(run, &figures).map(|range| range.map(f64::ceil)),
             "idle_cores": activity.idle_cores,
             "waiting_for": Some(&activity.waiting_for).filter(|what| !what.is_empty()),
         })),
@@ -88,9 +95,7 @@ pub(crate) fn run(run: &v1::Run) -> Value {
         "ended_at": run.ended_at.map(timestamp),
     });
     let fields = |part| if let Value::Object(fields) = part { fields } else { Default::default() };
-    Value::Object(
-        [identity, Figures::of(run).json(), rest, setting].into_iter().flat_map(fields).collect(),
-    )
+    Value::Object([identity, figures.json(), rest, setting].into_iter().flat_map(fields).collect())
 }
 
 pub(crate) fn build(build: &v1::Build) -> Value {

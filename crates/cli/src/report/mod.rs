@@ -1,21 +1,31 @@
 //! A run as people and scripts read it.
 
 mod block;
+pub(crate) mod breakdown;
 mod figures;
 pub(crate) mod fit;
+mod glance;
 mod incidents;
 mod json;
+mod outlook;
+mod pgn;
 mod players;
+mod plot;
 mod progress;
 mod standings;
 mod tune;
 
 use rokade_proto::v1;
 
-pub(crate) use self::block::{introduction, listing};
-pub(crate) use self::figures::{Figures, timestamp, word};
-pub(crate) use self::json::{build as build_json, run as json};
+pub(crate) use self::block::{findings, introduction, listing, setting, summary};
+pub(crate) use self::figures::{Figures, bounds, sprt_json, timestamp, word};
+pub(crate) use self::glance::{Gauge, Glance, Tone, counted, health, join};
+pub(crate) use self::json::{build as build_json, run as json, with_tune as json_with_tune};
+pub(crate) use self::outlook::{pairs_left, speed_text};
+pub(crate) use self::pgn::Pgn;
+pub(crate) use self::plot::Plot;
 pub(crate) use self::progress::Progress;
+pub(crate) use self::standings::rating_table;
 pub(crate) use self::tune::values as tuned_values;
 use crate::failure::Result;
 use crate::link::Link;
@@ -32,8 +42,7 @@ pub(crate) async fn emit(link: &Link, output: Output, run: &v1::Run) -> Result {
         None => None,
     };
     let document = || {
-        let mut document = json(run);
-        document["tune"] = tune::json(goal, run.saved, Some(&tune));
+        let mut document = json_with_tune(run, Some(&tune));
         document["verification"] = verification.as_ref().map(json).into();
         document
     };

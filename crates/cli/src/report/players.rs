@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 
 use super::block::rows_under;
 
-const CHANGES_SHOWN: usize = 6;
+/// The items of a list that a result block has room for.
+pub(super) const FEW: usize = 6;
 
-pub(super) fn rows(run: &v1::Run) -> Vec<[String; 2]> {
+pub(super) fn rows(run: &v1::Run, changes: usize) -> Vec<[String; 2]> {
     let Some(spec) = &run.spec else { return Vec::new() };
     let mut rows = Vec::new();
     if let Some(Goal::Tournament(_)) = spec.goal {
@@ -31,7 +32,7 @@ pub(super) fn rows(run: &v1::Run) -> Vec<[String; 2]> {
         let [dev, base] = [dev, base].map(|value| value.unwrap_or_else(|| "(default)".to_owned()));
         format!("{name} {base} -> {dev}")
     });
-    rows.extend(rows_under("Change", first_few(parameters.chain(options).collect())));
+    rows.extend(rows_under("Change", first(changes, parameters.chain(options).collect())));
     rows
 }
 
@@ -70,10 +71,10 @@ fn details(player: &v1::Player) -> Vec<String> {
     };
     let options = engine.options.iter().map(|option| format!("{}={}", option.name, value(option)));
     let lists = [
-        ("options", first_few(options.collect()).join(", ")),
+        ("options", first(FEW, options.collect()).join(", ")),
         ("arguments", engine.args.join(" ")),
         ("environment", engine.env.keys().cloned().collect::<Vec<_>>().join(", ")),
-        ("files", first_few(engine.files.iter().map(pinned).collect()).join(", ")),
+        ("files", first(FEW, engine.files.iter().map(pinned).collect()).join(", ")),
     ];
     let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
     [program].into_iter().chain(lists.map(|(what, list)| format!("{what}: {list}"))).collect()
@@ -104,9 +105,9 @@ fn pinned(file: &v1::File) -> String {
     format!("{} (sha256 {:.12})", file.name, hex::encode(&file.digest))
 }
 
-pub(super) fn first_few(mut items: Vec<String>) -> Vec<String> {
-    if items.len() > CHANGES_SHOWN {
-        let more = items.drain(CHANGES_SHOWN..).count();
+pub(super) fn first(most: usize, mut items: Vec<String>) -> Vec<String> {
+    if items.len() > most {
+        let more = items.drain(most..).count();
         items.push(format!("and {more} more"));
     }
     items

@@ -5,11 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use console::{Term, truncate_str};
-use indicatif::HumanDuration;
-use rokade_proto::v1::{self, RunState, run_spec::Goal};
+use rokade_proto::v1::{self, RunState};
 
-use super::figures::{Figures, games_per_pair, goal, has_elo, unit};
-use super::standings::Standings;
+use super::figures::Figures;
+use super::glance::{Gauge, Glance, join};
 use crate::terminal::{self, plain};
 
 /// Between lines in a log.
@@ -30,13 +29,13 @@ pub(crate) struct Progress {
 
 impl Progress {
     pub fn new(building: Option<Arc<AtomicUsize>>) -> Self {
-        let terminal =
-            Some(Term::buffered_stderr()).filter(|term| term.is_term() && !console::is_dumb());
+        let terminal = Some(Term::buffered_stderr())
+            .filter(|term| term.is_term() && !console::is_dumb() && !terminal::notes_are_json());
         Self { terminal, drawn: false, logged: Instant::now(), said: String::new(), building }
     }
 
     pub fn show(&mut self, run: &v1::Run) {
-        let figures = Figures::of(run);
+        let glance = Glance::of(run);
         let waiting_for = run.activity.as_ref().map_or("", |activity| &activity.waiting_for);
         let building = self.building.as_ref().is_some_and(|builds| builds.load(Relaxed) > 0);
         let status = match run.state() {
@@ -44,33 +43,22 @@ impl Progress {
             RunState::Paused => format!("paused; `rokade resume {}` goes on with it", run.id),
             _ if building => "building its engines".to_owned(),
             _ if !waiting_for.is_empty() => format!("waiting for {waiting_for}"),
-            _ => pace(run, &figures),
+            _ if glance.speed.is_empty() && Figures::of(run).penta.pairs() == 0 => {
+                "starting".to_owned()
+            }
+            _ => join([&glance.speed, &glance.outlook], "  "),
         };
-        let elo = match Standings::of(run) {
-            Some(standings) => standings.summary(),
-            None if has_elo(run) => format!("Elo {}", figures.elo()),
-            None => String::new(),
-        };
-        let parts = [format!("{} {}", figures.penta.pairs(), unit(run)), elo, status.clone()];
-        let line = plain(
-            &parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  "),
-        );
-        let llr = figures.sprt.map(|sprt| (figures.llr_text(), sprt.llr_bounds()));
+        let line = plain(&join([&glance.played, &glance.elo, &status], "  "));
+        let [_, place] = glance.gauge.bar();
         if let Some(term) = &self.terminal {
             let width = usize::from(term.size().1).max(2) - 1;
             let cells = width.saturating_sub(GAUGE_LABELS).clamp(5, GAUGE_CELLS);
-            let top = match (llr, pairs_left(run, &figures)) {
-                (Some((llr, (lower, upper))), _) => {
-                    let place = (figures.llr.unwrap_or(0.0) - lower) / (upper - lower);
-                    format!(
-                        "LLR {llr:>5}  reject {lower:.2} {} {upper:.2} accept",
-                        gauge(place, '─', cells)
-                    )
+            let top = match glance.gauge {
+                Gauge::Llr { llr, lower, upper } => {
+                    let gauge = gauge(place, '─', cells);
+                    format!("LLR {llr:>5.2}  reject {lower:.2} {gauge} {upper:.2} accept")
                 }
-                (None, left) => {
-                    let done = figures.penta.pairs() as f64;
-                    gauge(left.map_or(0.0, |left| done / (done + left).max(1.0)), '━', cells)
-                }
+                Gauge::Share(_) => gauge(place, '━', cells),
             };
             self.draw(Some([&top, &line].map(|text| truncate_str(text, width, "…").into_owned())));
         } else if run.state() == RunState::Paused
@@ -79,9 +67,12 @@ impl Progress {
         {
             self.say(&format!("Run {} is {status}", run.id));
         } else if self.is_due() {
-            let llr =
-                llr.map(|(llr, (lower, upper))| format!("LLR {llr} ({lower:.2}, {upper:.2})  "));
-            self.say(&(llr.unwrap_or_default() + &line));
+            self.say(&match glance.gauge {
+                Gauge::Llr { llr, lower, upper } => {
+                    format!("LLR {llr:.2} ({lower:.2}, {upper:.2})  {line}")
+                }
+                Gauge::Share(_) => line,
+            });
         }
     }
 
@@ -128,33 +119,4 @@ fn gauge(place: f64, trail: char, cells: usize) -> String {
         }
     };
     format!("├{}┤", (0..cells).map(cell).collect::<String>())
-}
-
-fn pace(run: &v1::Run, figures: &Figures) -> String {
-    let speed = run.activity.as_ref().map_or(0.0, |activity| activity.games_per_second);
-    if speed <= 0.0 {
-        return if figures.penta.pairs() == 0 { "starting" } else { "" }.to_owned();
-    }
-    let left = pairs_left(run, figures)
-        .and_then(|left| Duration::try_from_secs_f64(games_per_pair(run) * left / speed).ok());
-    let left = left
-        .map(|left| format!("  about {} left", HumanDuration(left.max(Duration::from_secs(1)))));
-    let digits = if speed < 10.0 { 2 } else { 0 };
-    format!("{speed:.digits$} games/s{}", left.unwrap_or_default())
-}
-
-fn pairs_left(run: &v1::Run, figures: &Figures) -> Option<f64> {
-    let played = figures.penta.pairs() as f64;
-    let (limit, expected) = match goal(run)? {
-        Goal::Sprt(goal) => (goal.max_pairs, figures.sprt?.remaining_pairs(&figures.penta)),
-        Goal::Match(goal) => {
-            // An error bar shrinks with the square root of the pairs.
-            let ratio =
-                figures.estimate.elo_margin.zip(goal.margin).map(|(now, wanted)| now / wanted);
-            (goal.pairs, ratio.map(|ratio| played * (ratio * ratio - 1.0)))
-        }
-        _ => (run.spec.as_ref()?.pair_limit(), None),
-    };
-    let to_limit = limit.map(|limit| limit as f64 - played);
-    to_limit.into_iter().chain(expected).reduce(f64::min).map(|left| left.max(0.0))
 }

@@ -126,6 +126,11 @@ impl<'a> Standings<'a> {
     }
 }
 
+/// A tournament's ratings in aligned lines.
+pub(crate) fn rating_table(run: &v1::Run) -> Option<String> {
+    Standings::of(run).map(|standings| standings.table())
+}
+
 impl Line<'_> {
     fn add(&mut self, games: [u64; 3], forfeits: Option<v1::Forfeits>) {
         let (ours, more) = (&mut self.forfeits, forfeits.unwrap_or_default());

@@ -6,21 +6,24 @@ use serde_json::{Value, json};
 use crate::terminal;
 
 /// A parameter has moved if it is this many standard deviations of noise from its start.
-const NOISES: f64 = 2.0;
+pub(super) const NOISES: f64 = 2.0;
 const PATH_CELLS: usize = 16;
 const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-struct Line<'a> {
-    parameter: &'a v1::TunedParameter,
-    outcome: &'a v1::TunedValue,
+pub(super) struct Line<'a> {
+    pub parameter: &'a v1::TunedParameter,
+    pub outcome: &'a v1::TunedValue,
 }
 
-fn lines<'a>(goal: &'a v1::TuneGoal, tune: &'a v1::Tune) -> impl Iterator<Item = Line<'a>> {
+pub(super) fn lines<'a>(
+    goal: &'a v1::TuneGoal,
+    tune: &'a v1::Tune,
+) -> impl Iterator<Item = Line<'a>> {
     goal.parameters.iter().zip(&tune.values).map(|(parameter, outcome)| Line { parameter, outcome })
 }
 
 impl Line<'_> {
-    fn end(&self) -> f64 {
+    pub fn end(&self) -> f64 {
         self.parameter.as_played(self.outcome.value)
     }
 
@@ -28,8 +31,13 @@ impl Line<'_> {
         (self.outcome.value - self.outcome.start).abs() > NOISES * self.outcome.noise
     }
 
+    pub fn finding(&self) -> String {
+        let verdict = if self.moved() { "moved" } else { "noise" };
+        format!("{verdict}{}", if self.outcome.hit_range { ", hit range" } else { "" })
+    }
+
     /// With the decimals that a hundredth of the step needs, if it takes fractions.
-    fn number(&self, value: f64) -> String {
+    pub fn number(&self, value: f64) -> String {
         let decimals = (2.0 - self.parameter.c_end.log10()).ceil().clamp(0.0, 12.0) as usize;
         format!("{value:.*}", if self.parameter.fractional { decimals } else { 0 })
     }
@@ -59,10 +67,7 @@ impl Line<'_> {
 
 pub(super) fn table(goal: &v1::TuneGoal, tune: &v1::Tune) -> String {
     let row = |line: Line<'_>| {
-        let v1::TunedValue { name, start, noise, hit_range, .. } = line.outcome;
-
-        let verdict = if line.moved() { "moved" } else { "noise" };
-        let range = if *hit_range { ", hit range" } else { "" };
+        let v1::TunedValue { name, start, noise, .. } = line.outcome;
         let noise = format!("±{}", line.number(NOISES * noise));
         [
             name.clone(),
@@ -71,7 +76,7 @@ pub(super) fn table(goal: &v1::TuneGoal, tune: &v1::Tune) -> String {
             line.number(line.parameter.c_end),
             noise,
             line.sparkline(),
-            format!("{verdict}{range}"),
+            line.finding(),
         ]
     };
     terminal::listing(

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use rokade_proto::v1;
-use rokade_scheduler::{Activity, Obstacle};
+use rokade_scheduler::{Activity, Fleet, Obstacle};
 
 use super::Core;
-use super::runs::ActiveRun;
+use super::active::ActiveRun;
 use crate::error::Result;
 
 /// Speed is taken over this long at least, and over this many pairs at least.
@@ -18,7 +18,7 @@ const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
 
 impl Core {
     pub(super) fn report_activity(&mut self, now: Duration) -> Result<()> {
-        let (mut all, mut abandoned) = (HashMap::new(), Vec::new());
+        let (mut all, mut abandoned) = (HashMap::<_, v1::Activity>::new(), Vec::new());
         for (id, activity) in self.scheduler.activity() {
             let alone = self.is_abandoned(id);
             let Some(run) = self.runs.get_mut(&id) else { continue };
@@ -38,6 +38,15 @@ impl Core {
                 abandoned.push(id);
             }
         }
+        let Fleet { workers, cores, busy_cores, .. } = self.scheduler.fleet();
+        *self.shared.fleet.lock() = v1::Fleet {
+            workers,
+            cores,
+            busy_cores,
+            games_per_second: all.values().fold(0.0, |sum, run| sum + run.games_per_second),
+            games_stored: self.games_stored,
+            ..v1::Fleet::default()
+        };
         *self.shared.activities.lock() = all;
         abandoned.into_iter().try_for_each(|id| self.pause_if_abandoned(id))
     }

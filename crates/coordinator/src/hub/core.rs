@@ -5,13 +5,13 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use rokade_engine::{Control, ParamSet};
-use rokade_proto::v1::{Reason, RunState};
+use rokade_proto::v1::{Fleet, Reason, RunState};
 use rokade_scheduler::{Config, RunId, Scheduler, SessionId};
 use rusqlite::Connection;
 use tonic::Status;
 
 use super::Hub;
-use super::runs::ActiveRun;
+use super::active::ActiveRun;
 use super::workers::{Link, Outbound};
 use crate::error::{Error, Result};
 use crate::shared::Shared;
@@ -35,6 +35,7 @@ pub(crate) struct Core {
     /// Stops the referees when the hub ends.
     pub(super) referees: Arc<Control>,
     pub(super) replies: Vec<Reply>,
+    pub(super) games_stored: u64,
     next_chores: Duration,
     after_commit: Vec<Action>,
     /// The scheduler does not match the disk, and is built again before the next task.
@@ -55,6 +56,7 @@ impl Core {
             attachments: HashMap::new(),
             referees: Arc::default(),
             replies: Vec::new(),
+            games_stored: 0,
             next_chores: Duration::ZERO,
             after_commit: Vec::new(),
             stale: false,
@@ -144,6 +146,7 @@ impl Core {
             let _ = link.outbound.send(Outbound::Close(status.clone()));
         }
         self.shared.connected.lock().clear();
+        *self.shared.fleet.lock() = Fleet { games_stored: self.games_stored, ..Fleet::default() };
         self.scheduler = new_scheduler(&self.shared.options);
         self.runs.clear();
         self.stale = true;

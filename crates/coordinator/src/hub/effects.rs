@@ -67,9 +67,9 @@ impl Core {
     fn refold(&mut self, id: RunId) -> Result<()> {
         let row = store::runs::get(&self.db, id)?;
         if row.spec.tune().is_some() && row.state.is_active() {
-            return self.reload(&row);
+            return self.reload(id);
         }
-        store::pairs::delete_flagged(&self.db, id)?;
+        self.delete_flagged(id)?;
         self.scheduler.refold(id, store::pairs::progress(&self.db, &row)?);
         Ok(())
     }

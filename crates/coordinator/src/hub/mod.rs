@@ -1,5 +1,6 @@
 //! The one thread that changes anything, and the handle by which others reach it.
 
+mod active;
 mod activity;
 mod core;
 mod effects;

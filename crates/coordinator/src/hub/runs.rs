@@ -1,36 +1,19 @@
 //! A run's life: submitted, paused, resumed, extended, stopped and deleted.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use rokade_arena::Book;
 use rokade_proto::v1::{self, Reason, RunState, Verdict, run_spec::Goal};
-use rokade_scheduler::{RunId, RunPlan, RunProgress};
+use rokade_scheduler::RunId;
 
 use super::Core;
 use crate::access::Caller;
-use crate::context::RunContext;
 use crate::error::{Error, Result};
 use crate::store::runs::RunRow;
 use crate::text::check_text;
 use crate::{store, submission, tune};
 
 const MAX_ACTIVE_RUNS: usize = 1000;
-
-/// A run that the scheduler has.
-pub(super) struct ActiveRun {
-    pub context: Arc<RunContext>,
-    /// Its stored state is `running`.
-    pub started: bool,
-    pub scaling: v1::ClockScaling,
-    /// Since when an attached run has had no client.
-    pub abandoned: Option<Duration>,
-    pub attached: bool,
-    /// Pairs stored since it was activated, now and at recent times.
-    pub stored: u64,
-    pub history: VecDeque<(Duration, u64)>,
-}
 
 impl Core {
     pub fn submit(
@@ -133,9 +116,7 @@ impl Core {
         }
         submission::goal(&row.spec, true)?;
         row.spec.tune().map(tune::validate).transpose()?;
-        if let Some(test) =
-            row.verification.map(|id| store::runs::get(&self.db, RunId(id))).transpose()?
-        {
+        if let Some(test) = store::runs::verification(&self.db, &row)? {
             if !test.state.has_ended() {
                 return Err(Error::conflict(format!(
                     "run {} is testing this tune's result; stop it first",
@@ -177,6 +158,7 @@ impl Core {
         let row = self.idle_run(caller, id)?;
         store::pairs::prune(&self.db, id, 0, row.issued)?;
         store::runs::delete(&self.db, id)?;
+        self.after_commit(move |shared| shared.trails.forget(id));
         self.announce_transition();
         store::release_space(&self.db)
     }
@@ -208,98 +190,6 @@ impl Core {
         Ok(())
     }
 
-    /// Hands the scheduler the runs that the store has as active.
-    pub(super) fn restore_runs(&mut self) -> Result<()> {
-        for row in store::runs::active(&self.db)? {
-            if let Some((plan, progress)) = self.load(row.id)? {
-                self.scheduler.restore(self.now(), row.id, plan, progress);
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn activate(&mut self, mut row: RunRow, attached: bool) -> Result<RunId> {
-        row.enter(RunState::Queued, Reason::Unspecified);
-        row.attached = attached;
-        store::runs::update(&self.db, &row)?;
-        store::runs::set_setup_failure(&self.db, row.id, None)?;
-        self.announce_transition();
-        self.reload(&row).map(|()| row.id)
-    }
-
-    /// Hands the scheduler a run afresh, as the store has it.
-    pub(super) fn reload(&mut self, row: &RunRow) -> Result<()> {
-        if let Some((plan, progress)) = self.load(row.id)? {
-            self.scheduler.activate(row.id, plan, progress);
-        }
-        Ok(())
-    }
-
-    /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
-    fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, RunProgress)>> {
-        store::pairs::delete_flagged(&self.db, id)?;
-        let row = &store::runs::get(&self.db, id)?;
-        let loaded = submission::goal(&row.spec, row.extended).and_then(|mut goal| {
-            goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
-            Ok((goal, RunContext::load(&self.db, &self.shared.library, row)?))
-        });
-        let (goal, context) = match loaded {
-            Ok((goal, context)) => (goal, Arc::new(context)),
-            Err(Error::Refused(status)) => return self.fail(id, status.message()).map(|()| None),
-            Err(error) => return Err(error),
-        };
-        let plan = RunPlan {
-            user: row.user.clone(),
-            priority: row.spec.priority,
-            goal,
-            reproducible: row.reproducible,
-            timed: context.is_timed(),
-            threads: context.threads(),
-            memory_mb: context.memory_mb(),
-            fingerprint: context.build.fingerprint[..].try_into().unwrap_or_default(),
-            extras: context.extras(),
-            lag: row.spec.tune().map(|goal| goal.lag),
-        };
-        let run = ActiveRun {
-            context: Arc::clone(&context),
-            started: row.state == RunState::Running,
-            scaling: v1::ClockScaling {
-                reference_nps: row.spec.reference_nps.unwrap_or(row.scaling.reference_nps),
-                ..row.scaling
-            },
-            abandoned: None,
-            attached: row.attached,
-            stored: 0,
-            history: VecDeque::new(),
-        };
-        self.runs.insert(row.id, run);
-        self.after_commit(move |shared| drop(shared.contexts.write().insert(context.id, context)));
-        Ok(Some((plan, store::pairs::progress(&self.db, row)?)))
-    }
-
-    pub(super) fn fail(&mut self, id: RunId, error: &str) -> Result<()> {
-        tracing::info!(run = id.0, "run failed: {error}");
-        let mut row = store::runs::get(&self.db, id)?;
-        row.enter(RunState::Failed, Reason::Unspecified);
-        row.error = error.to_owned();
-        self.deactivate(&row).map(drop)
-    }
-
-    /// Stores a run that is no longer to be played, and cancels its jobs.
-    pub(super) fn deactivate(&mut self, row: &RunRow) -> Result<RunId> {
-        let id = row.id;
-        self.scheduler.deactivate(id);
-        self.runs.remove(&id);
-        self.after_commit(move |shared| drop(shared.contexts.write().remove(&id)));
-        self.announce_transition();
-        store::runs::update(&self.db, row)?;
-        Ok(id)
-    }
-
-    pub(super) fn announce_transition(&mut self) {
-        self.after_commit(|shared| shared.transitions.send_replace(()));
-    }
-
     fn own_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
         let row = store::runs::get(&self.db, id)?;
         caller.require_owner(&row.user, &format!("run {id}"))?;
@@ -309,7 +199,7 @@ impl Core {
     /// To its user, a tune goes on until its verification has finished.
     fn run_to_control(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
         let row = self.own_run(caller, id)?;
-        let test = row.verification.map(|id| store::runs::get(&self.db, RunId(id))).transpose()?;
+        let test = store::runs::verification(&self.db, &row)?;
         Ok(test.filter(|test| test.state != RunState::Finished).unwrap_or(row))
     }
 

@@ -128,6 +128,7 @@ impl Core {
                 Receipt::Store { audit } => {
                     store::pairs::insert(&self.db, run, session.worker, pair, audit)?;
                     self.runs.entry(run).and_modify(|run| run.stored += 1);
+                    self.games_stored += if pair.outcome.single { 1 } else { 2 };
                     receipt.stored.push(pair.index.0);
                 }
                 Receipt::Duplicate => receipt.stored.push(pair.index.0),
@@ -158,7 +159,7 @@ impl Core {
         let Some(run) = self.scheduler.job_failed(self.now(), session, job, &error) else {
             return Ok(());
         };
-        let worker = store::workers::get(&self.db, session.worker)?.name;
+        let worker = store::workers::name(&self.db, session.worker)?;
         store::runs::set_setup_failure(
             &self.db,
             run,

@@ -2,6 +2,7 @@
 
 mod admin;
 mod blobs;
+mod monitor;
 mod parameters;
 mod runs;
 mod workers;

@@ -12,6 +12,7 @@ use super::{Answer, Outlet, Services, Stream};
 use crate::access::{Caller, Right, authorize};
 use crate::error::{Error, Result};
 use crate::hub::{Core, Hub};
+use crate::text::check_text;
 use crate::tune::Tune;
 use crate::{store, submission, view};
 
@@ -49,10 +50,11 @@ impl RunService for Services {
         &self,
         request: Request<v1::ListRunsRequest>,
     ) -> Answer<v1::ListRunsResponse> {
-        let (_, request) = authorize(request, Right::Read)?;
-        let limit = if request.limit == 0 { 100 } else { request.limit.min(1000) };
+        let (_, mut request) = authorize(request, Right::Read)?;
+        check_text("the name to look for", &request.name)?;
+        request.limit = if request.limit == 0 { 100 } else { request.limit.min(1000) };
         let runs = self.shared.read(move |db, shared| {
-            let rows = store::runs::newest(db, request.before.unwrap_or(u64::MAX), limit)?;
+            let rows = store::runs::newest(db, &request)?;
             rows.into_iter().map(|row| view::listed(db, shared, row)).collect()
         });
         Ok(Response::new(v1::ListRunsResponse { runs: runs.await? }))
@@ -148,18 +150,7 @@ impl RunService for Services {
 
     async fn get_tune(&self, request: Request<v1::RunRequest>) -> Answer<v1::Tune> {
         let id = RunId(authorize(request, Right::Read)?.1.id);
-        let report = self.shared.read(move |db, shared| {
-            if let Some(report) =
-                shared.context(id.0).and_then(|run| run.tune.as_ref().map(Tune::report))
-            {
-                return Ok(report);
-            }
-            let (row, counted) =
-                (store::runs::get(db, id)?, store::tallies::standing(db, id)?.pairs());
-            let report = Tune::load(db, &row, counted)?.as_ref().map(Tune::report);
-            report.ok_or_else(|| Error::invalid(format!("run {id} is not a tune")))
-        });
-        report.await.map(Response::new)
+        self.shared.read(move |db, shared| view::tune(db, shared, id)).await.map(Response::new)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The SQLite database. SQL stays in this module.
 
 pub(crate) mod blobs;
+pub(crate) mod outbox;
 pub(crate) mod pairs;
 pub(crate) mod runs;
 pub(crate) mod sets;

@@ -13,6 +13,7 @@ use super::{bounded, message_at, tallies};
 use crate::context::Games;
 use crate::error::Result;
 
+const IN_RANGE: &str = "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx";
 const FROM_FLAGGED: &str = "run = ?1 AND worker IN (SELECT worker FROM flags WHERE run = ?1)";
 
 /// A pair that passed its check, ready to be stored.
@@ -90,24 +91,37 @@ pub(crate) fn insert(
     tallies::contribute(db, run, &StoredPair { index, worker, outcome }, 1)
 }
 
-fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
-    let read = |row: &Row<'_>| {
-        let first = game_outcome(row.get(2)?, row.get(3)?);
-        let second = row.get::<_, Option<u8>>(4)?.zip(row.get(5)?).map(|(p, e)| game_outcome(p, e));
-        let (games, single) = ([first, second.unwrap_or(first)], second.is_none());
-        let outcome = PairOutcome {
-            games,
-            single,
-            mirrored: row.get(6)?,
-            digest: row.get::<_, i64>(7)? as u64,
-        };
-        Ok(StoredPair { index: PairIndex(row.get(0)?), worker: WorkerId(row.get(1)?), outcome })
-    };
+/// Visits pairs, each with how its one or two games ended.
+fn scan(
+    db: &Connection,
+    rest: &str,
+    params: impl Params,
+    mut visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
+) -> Result<()> {
     let mut select = db.prepare_cached(&format!(
         "SELECT idx, worker, points_1, ending_1, points_2, ending_2, mirrored, digest FROM pairs {rest}"
     ))?;
-    let rows = select.query_map(params, read)?;
-    Ok(rows.collect::<Result<_, _>>()?)
+    let mut rows = select.query(params)?;
+    while let Some(row) = rows.next()? {
+        let endings: (u8, Option<u8>) = (row.get(3)?, row.get(5)?);
+        let first = game_outcome(row.get(2)?, endings.0);
+        let second = row.get::<_, Option<u8>>(4)?.zip(endings.1).map(|(p, e)| game_outcome(p, e));
+        let outcome = PairOutcome {
+            games: [first, second.unwrap_or(first)],
+            single: second.is_none(),
+            mirrored: row.get(6)?,
+            digest: row.get::<_, i64>(7)? as u64,
+        };
+        let pair =
+            StoredPair { index: PairIndex(row.get(0)?), worker: WorkerId(row.get(1)?), outcome };
+        visit(pair, [Ending::from_code(endings.0), endings.1.and_then(Ending::from_code)]);
+    }
+    Ok(())
+}
+
+fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
+    let mut pairs = Vec::new();
+    scan(db, rest, params, |pair, _| pairs.push(pair)).map(|()| pairs)
 }
 
 /// What the scheduler needs to go on with a run. It reads no pair that is counted and audited.
@@ -134,7 +148,18 @@ pub(crate) fn mark_audited(db: &Connection, run: RunId, pair: PairIndex) -> Resu
 
 /// The stored pairs in `from..to`, in order.
 pub(crate) fn outcomes(db: &Connection, run: RunId, from: u64, to: u64) -> Result<Vec<StoredPair>> {
-    select(db, "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx", [run.0, from, to])
+    select(db, IN_RANGE, [run.0, from, to])
+}
+
+/// The same one at a time, each with how its games ended.
+pub(crate) fn each_outcome(
+    db: &Connection,
+    run: RunId,
+    from: u64,
+    to: u64,
+    visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
+) -> Result<()> {
+    scan(db, IN_RANGE, [run.0, from, to], visit)
 }
 
 /// Deletes the pairs past a final verdict.

@@ -5,6 +5,7 @@ use rokade_arena::Digest;
 use rokade_proto::v1::{self, Promotion, Reason, RunState, Verdict, run_spec::Goal};
 use rokade_scheduler::RunId;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+use serde_json::json;
 
 use super::{blobs, bounded, enum_at, message_at, now};
 use crate::error::{Error, Result};
@@ -98,8 +99,35 @@ pub(crate) fn get(db: &Connection, id: RunId) -> Result<RunRow> {
     row.ok_or_else(|| Error::not_found(format!("there is no run {id}")))
 }
 
-pub(crate) fn newest(db: &Connection, before: u64, limit: u32) -> Result<Vec<RunRow>> {
-    select(db, "id < ? ORDER BY id DESC LIMIT ?", (bounded(before), limit))
+/// The test of a tune's result, if there is one.
+pub(crate) fn verification(db: &Connection, tune: &RunRow) -> Result<Option<RunRow>> {
+    tune.verification.map(|id| get(db, RunId(id))).transpose()
+}
+
+pub(crate) fn newest(db: &Connection, asked: &v1::ListRunsRequest) -> Result<Vec<RunRow>> {
+    let before = bounded(asked.before.unwrap_or(u64::MAX));
+    let [states, kinds] = [json!(asked.states), json!(asked.kinds)].map(|list| list.to_string());
+    select(
+        db,
+        "id < ?1 AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2)))
+         AND (?3 = '[]' OR kind IN (SELECT value FROM json_each(?3)))
+         AND ?4 IN ('', user) AND (?5 = '' OR instr(lower(names), lower(?5)))
+         ORDER BY id DESC LIMIT ?6",
+        (before, states, kinds, &asked.user, &asked.name, asked.limit),
+    )
+}
+
+/// Those that are not active, by when they ended or else began.
+pub(crate) fn recent(db: &Connection, limit: u32) -> Result<Vec<RunRow>> {
+    let condition =
+        "state NOT IN (?, ?) ORDER BY coalesce(ended_at, created_at) DESC, id DESC LIMIT ?";
+    select(db, condition, (RunState::Queued as i32, RunState::Running as i32, limit))
+}
+
+pub(crate) fn count_by_state(db: &Connection) -> Result<Vec<v1::StateCount>> {
+    let mut select = db.prepare_cached("SELECT state, count(*) FROM runs GROUP BY state")?;
+    let count = |row: &Row<'_>| Ok(v1::StateCount { state: row.get(0)?, runs: row.get(1)? });
+    Ok(select.query_map([], count)?.collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn active(db: &Connection) -> Result<Vec<RunRow>> {
@@ -123,11 +151,13 @@ pub(crate) fn insert(
     reproducible: bool,
 ) -> Result<RunRow> {
     let (bytes, state) = (spec.encode_to_vec(), RunState::Queued as i32);
+    let labels = spec.players.iter().map(|player| &*player.label);
+    let names = [&*spec.name].into_iter().chain(labels).collect::<Vec<_>>().join("\n");
     let id = db.query_row(
-        "INSERT INTO runs (user, request_id, kind, name, spec, reproducible, state, attached,
+        "INSERT INTO runs (user, request_id, kind, names, spec, reproducible, state, attached,
                            created_at)
          VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, 0, ?) RETURNING id",
-        params![user, request_id, spec.kind(), spec.name, bytes, reproducible, state, now()],
+        params![user, request_id, spec.kind(), names, bytes, reproducible, state, now()],
         |row| row.get(0).map(RunId),
     )?;
     blobs::keep_for(db, id, spec)?;

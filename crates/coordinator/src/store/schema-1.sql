@@ -50,13 +50,14 @@ CREATE TABLE workers (
     quarantine_reason TEXT NOT NULL DEFAULT '',
     UNIQUE (user, name)
 ) STRICT;
+CREATE INDEX quarantined_workers ON workers (id) WHERE quarantined;
 
 CREATE TABLE runs (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     user         TEXT NOT NULL,
     request_id   TEXT,
-    kind         TEXT NOT NULL, -- this and name repeat the spec, for queries
-    name         TEXT NOT NULL,
+    kind         TEXT NOT NULL, -- this and names repeat the spec, for queries
+    names        TEXT NOT NULL, -- its own and its players' labels, a line each
     spec         BLOB NOT NULL, -- RunSpec
     reproducible INTEGER NOT NULL,
     state        INTEGER NOT NULL,
@@ -80,6 +81,13 @@ CREATE TABLE runs (
     UNIQUE (user, request_id)
 ) STRICT;
 CREATE INDEX runs_by_state ON runs (state);
+CREATE INDEX runs_by_recency ON runs (coalesce(ended_at, created_at));
+
+-- Runs as they ended, until the webhook has been told.
+CREATE TABLE outbox (
+    id  INTEGER PRIMARY KEY AUTOINCREMENT,
+    run BLOB NOT NULL -- Run
+) STRICT;
 
 -- The blobs that each run needs.
 CREATE TABLE run_blobs (

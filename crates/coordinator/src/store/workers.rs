@@ -87,6 +87,16 @@ pub(crate) fn get(db: &Connection, id: WorkerId) -> Result<v1::Worker> {
         .ok_or_else(|| Error::not_found(format!("there is no worker {id}")))
 }
 
+pub(crate) fn name(db: &Connection, id: WorkerId) -> Result<String> {
+    let mut select = db.prepare_cached("SELECT name FROM workers WHERE id = ?")?;
+    Ok(select.query_row([id.0], |row| row.get(0))?)
+}
+
+pub(crate) fn count_quarantined(db: &Connection) -> Result<u32> {
+    let mut select = db.prepare_cached("SELECT count(*) FROM workers WHERE quarantined")?;
+    Ok(select.query_row([], |row| row.get(0))?)
+}
+
 /// Puts the reason on record, and flags every run that holds a pair of the worker.
 pub(crate) fn quarantine(db: &Connection, worker: WorkerId, reason: &str) -> Result<()> {
     let params = (worker.0, reason);

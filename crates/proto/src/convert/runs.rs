@@ -134,8 +134,19 @@ impl v1::Forfeits {
 impl v1::Tally {
     /// The pairs by score.
     pub fn to_penta(&self) -> Penta {
-        Penta::new(std::array::from_fn(|cell| self.penta.get(cell).copied().unwrap_or(0)))
+        penta(&self.penta)
     }
+}
+
+impl v1::Checkpoint {
+    /// The pairs by score.
+    pub fn to_penta(&self) -> Penta {
+        penta(&self.penta)
+    }
+}
+
+fn penta(counts: &[u64]) -> Penta {
+    Penta::new(std::array::from_fn(|cell| counts.get(cell).copied().unwrap_or(0)))
 }
 
 impl v1::RunState {

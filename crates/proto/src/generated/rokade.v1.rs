@@ -1856,706 +1856,6 @@ pub mod admin_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
-/// A named set.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ParameterSet {
-    /// Letters, digits, '-', '\_' and '.'; at most 64.
-    #[prost(string, tag = "1")]
-    pub name: ::prost::alloc::string::String,
-    /// Of its ParameterValues.
-    #[prost(bytes = "vec", tag = "2")]
-    pub digest: ::prost::alloc::vec::Vec<u8>,
-    /// Who saved it; empty if it is built in.
-    #[prost(string, tag = "3")]
-    pub user: ::prost::alloc::string::String,
-    /// Seconds since 1970; unset if it is built in.
-    #[prost(int64, optional, tag = "4")]
-    pub saved_at: ::core::option::Option<i64>,
-}
-/// One champion in the baseline's history.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct Baseline {
-    /// From 1; the set "baseline@3" is the third.
-    #[prost(uint64, tag = "1")]
-    pub version: u64,
-    /// Of its ParameterValues.
-    #[prost(bytes = "vec", tag = "2")]
-    pub digest: ::prost::alloc::vec::Vec<u8>,
-    /// Where it came from.
-    #[prost(string, tag = "3")]
-    pub label: ::prost::alloc::string::String,
-    /// The test that promoted it, if one did.
-    #[prost(uint64, optional, tag = "4")]
-    pub run: ::core::option::Option<u64>,
-    /// Who promoted it; empty for the first.
-    #[prost(string, tag = "5")]
-    pub user: ::prost::alloc::string::String,
-    /// Seconds since 1970.
-    #[prost(int64, tag = "6")]
-    pub promoted_at: i64,
-    /// That test holds pairs of a worker that was quarantined since.
-    #[prost(bool, tag = "7")]
-    pub flagged: bool,
-}
-/// See ListSets.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ListSetsRequest {}
-/// See ListSets.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListSetsResponse {
-    /// The sets.
-    #[prost(message, repeated, tag = "1")]
-    pub sets: ::prost::alloc::vec::Vec<ParameterSet>,
-}
-/// See ResolveSet.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ResolveSetResponse {
-    /// A value for every parameter of the coordinator's engine.
-    #[prost(message, optional, tag = "1")]
-    pub values: ::core::option::Option<ParameterValues>,
-    /// Retired names that were ignored.
-    #[prost(string, repeated, tag = "2")]
-    pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-}
-/// See SaveSet.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct SaveSetRequest {
-    /// Not that of a built-in set.
-    #[prost(string, tag = "1")]
-    pub name: ::prost::alloc::string::String,
-    /// The values.
-    #[prost(message, optional, tag = "2")]
-    pub values: ::core::option::Option<EmbeddedEngine>,
-    /// Replace a set of that name that has other values.
-    #[prost(bool, tag = "3")]
-    pub replace: bool,
-}
-/// See PromoteSet.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct PromoteSetRequest {
-    /// The values.
-    #[prost(message, optional, tag = "1")]
-    pub values: ::core::option::Option<EmbeddedEngine>,
-    /// Where they came from.
-    #[prost(string, tag = "2")]
-    pub label: ::prost::alloc::string::String,
-}
-/// See ListBaselines.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct ListBaselinesRequest {}
-/// See ListBaselines.
-#[derive(Clone, PartialEq, ::prost::Message)]
-pub struct ListBaselinesResponse {
-    /// The last is the current one.
-    #[prost(message, repeated, tag = "1")]
-    pub baselines: ::prost::alloc::vec::Vec<Baseline>,
-}
-/// Generated client implementations.
-pub mod parameter_service_client {
-    #![allow(
-        unused_variables,
-        dead_code,
-        missing_docs,
-        clippy::wildcard_imports,
-        clippy::let_unit_value,
-        clippy::double_must_use,
-    )]
-    use tonic::codegen::*;
-    use tonic::codegen::http::Uri;
-    /// Named sets of parameter values, and the baseline.
-    #[derive(Debug, Clone)]
-    pub struct ParameterServiceClient<T> {
-        inner: tonic::client::Grpc<T>,
-    }
-    impl ParameterServiceClient<tonic::transport::Channel> {
-        /// Attempt to create a new client by connecting to a given endpoint.
-        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
-        where
-            D: TryInto<tonic::transport::Endpoint>,
-            D::Error: Into<StdError>,
-        {
-            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
-            Ok(Self::new(conn))
-        }
-    }
-    impl<T> ParameterServiceClient<T>
-    where
-        T: tonic::client::GrpcService<tonic::body::Body>,
-        T::Error: Into<StdError>,
-        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
-        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
-    {
-        pub fn new(inner: T) -> Self {
-            let inner = tonic::client::Grpc::new(inner);
-            Self { inner }
-        }
-        pub fn with_origin(inner: T, origin: Uri) -> Self {
-            let inner = tonic::client::Grpc::with_origin(inner, origin);
-            Self { inner }
-        }
-        pub fn with_interceptor<F>(
-            inner: T,
-            interceptor: F,
-        ) -> ParameterServiceClient<InterceptedService<T, F>>
-        where
-            F: tonic::service::Interceptor,
-            T::ResponseBody: Default,
-            T: tonic::codegen::Service<
-                http::Request<tonic::body::Body>,
-                Response = http::Response<
-                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
-                >,
-            >,
-            <T as tonic::codegen::Service<
-                http::Request<tonic::body::Body>,
-            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
-        {
-            ParameterServiceClient::new(InterceptedService::new(inner, interceptor))
-        }
-        /// Compress requests with the given encoding.
-        ///
-        /// This requires the server to support it otherwise it might respond with an
-        /// error.
-        #[must_use]
-        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.inner = self.inner.send_compressed(encoding);
-            self
-        }
-        /// Enable decompressing responses.
-        #[must_use]
-        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.inner = self.inner.accept_compressed(encoding);
-            self
-        }
-        /// Limits the maximum size of a decoded message.
-        ///
-        /// Default: `4MB`
-        #[must_use]
-        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
-            self.inner = self.inner.max_decoding_message_size(limit);
-            self
-        }
-        /// Limits the maximum size of an encoded message.
-        ///
-        /// Default: `usize::MAX`
-        #[must_use]
-        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
-            self.inner = self.inner.max_encoding_message_size(limit);
-            self
-        }
-        /// The built-in sets, then the saved ones.
-        pub async fn list_sets(
-            &mut self,
-            request: impl tonic::IntoRequest<super::ListSetsRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListSetsResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/rokade.v1.ParameterService/ListSets",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("rokade.v1.ParameterService", "ListSets"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Every value of a set, after any changes.
-        pub async fn resolve_set(
-            &mut self,
-            request: impl tonic::IntoRequest<super::EmbeddedEngine>,
-        ) -> std::result::Result<
-            tonic::Response<super::ResolveSetResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/rokade.v1.ParameterService/ResolveSet",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("rokade.v1.ParameterService", "ResolveSet"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Saves values under a name.
-        pub async fn save_set(
-            &mut self,
-            request: impl tonic::IntoRequest<super::SaveSetRequest>,
-        ) -> std::result::Result<tonic::Response<super::ParameterSet>, tonic::Status> {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/rokade.v1.ParameterService/SaveSet",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("rokade.v1.ParameterService", "SaveSet"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Makes values the baseline without a test. Needs an admin.
-        pub async fn promote_set(
-            &mut self,
-            request: impl tonic::IntoRequest<super::PromoteSetRequest>,
-        ) -> std::result::Result<tonic::Response<super::Baseline>, tonic::Status> {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/rokade.v1.ParameterService/PromoteSet",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("rokade.v1.ParameterService", "PromoteSet"));
-            self.inner.unary(req, path, codec).await
-        }
-        /// Every baseline so far, oldest first.
-        pub async fn list_baselines(
-            &mut self,
-            request: impl tonic::IntoRequest<super::ListBaselinesRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListBaselinesResponse>,
-            tonic::Status,
-        > {
-            self.inner
-                .ready()
-                .await
-                .map_err(|e| {
-                    tonic::Status::unknown(
-                        format!("Service was not ready: {}", e.into()),
-                    )
-                })?;
-            let codec = tonic_prost::ProstCodec::default();
-            let path = http::uri::PathAndQuery::from_static(
-                "/rokade.v1.ParameterService/ListBaselines",
-            );
-            let mut req = request.into_request();
-            req.extensions_mut()
-                .insert(GrpcMethod::new("rokade.v1.ParameterService", "ListBaselines"));
-            self.inner.unary(req, path, codec).await
-        }
-    }
-}
-/// Generated server implementations.
-pub mod parameter_service_server {
-    #![allow(
-        unused_variables,
-        dead_code,
-        missing_docs,
-        clippy::wildcard_imports,
-        clippy::let_unit_value,
-        clippy::double_must_use,
-    )]
-    use tonic::codegen::*;
-    /// Generated trait containing gRPC methods that should be implemented for use with ParameterServiceServer.
-    #[async_trait]
-    pub trait ParameterService: std::marker::Send + std::marker::Sync + 'static {
-        /// The built-in sets, then the saved ones.
-        async fn list_sets(
-            &self,
-            request: tonic::Request<super::ListSetsRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListSetsResponse>,
-            tonic::Status,
-        >;
-        /// Every value of a set, after any changes.
-        async fn resolve_set(
-            &self,
-            request: tonic::Request<super::EmbeddedEngine>,
-        ) -> std::result::Result<
-            tonic::Response<super::ResolveSetResponse>,
-            tonic::Status,
-        >;
-        /// Saves values under a name.
-        async fn save_set(
-            &self,
-            request: tonic::Request<super::SaveSetRequest>,
-        ) -> std::result::Result<tonic::Response<super::ParameterSet>, tonic::Status>;
-        /// Makes values the baseline without a test. Needs an admin.
-        async fn promote_set(
-            &self,
-            request: tonic::Request<super::PromoteSetRequest>,
-        ) -> std::result::Result<tonic::Response<super::Baseline>, tonic::Status>;
-        /// Every baseline so far, oldest first.
-        async fn list_baselines(
-            &self,
-            request: tonic::Request<super::ListBaselinesRequest>,
-        ) -> std::result::Result<
-            tonic::Response<super::ListBaselinesResponse>,
-            tonic::Status,
-        >;
-    }
-    /// Named sets of parameter values, and the baseline.
-    #[derive(Debug)]
-    pub struct ParameterServiceServer<T> {
-        inner: Arc<T>,
-        accept_compression_encodings: EnabledCompressionEncodings,
-        send_compression_encodings: EnabledCompressionEncodings,
-        max_decoding_message_size: Option<usize>,
-        max_encoding_message_size: Option<usize>,
-    }
-    impl<T> ParameterServiceServer<T> {
-        pub fn new(inner: T) -> Self {
-            Self::from_arc(Arc::new(inner))
-        }
-        pub fn from_arc(inner: Arc<T>) -> Self {
-            Self {
-                inner,
-                accept_compression_encodings: Default::default(),
-                send_compression_encodings: Default::default(),
-                max_decoding_message_size: None,
-                max_encoding_message_size: None,
-            }
-        }
-        pub fn with_interceptor<F>(
-            inner: T,
-            interceptor: F,
-        ) -> InterceptedService<Self, F>
-        where
-            F: tonic::service::Interceptor,
-        {
-            InterceptedService::new(Self::new(inner), interceptor)
-        }
-        /// Enable decompressing requests with the given encoding.
-        #[must_use]
-        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.accept_compression_encodings.enable(encoding);
-            self
-        }
-        /// Compress responses with the given encoding, if the client supports it.
-        #[must_use]
-        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
-            self.send_compression_encodings.enable(encoding);
-            self
-        }
-        /// Limits the maximum size of a decoded message.
-        ///
-        /// Default: `4MB`
-        #[must_use]
-        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
-            self.max_decoding_message_size = Some(limit);
-            self
-        }
-        /// Limits the maximum size of an encoded message.
-        ///
-        /// Default: `usize::MAX`
-        #[must_use]
-        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
-            self.max_encoding_message_size = Some(limit);
-            self
-        }
-    }
-    impl<T, B> tonic::codegen::Service<http::Request<B>> for ParameterServiceServer<T>
-    where
-        T: ParameterService,
-        B: Body + std::marker::Send + 'static,
-        B::Error: Into<StdError> + std::marker::Send + 'static,
-    {
-        type Response = http::Response<tonic::body::Body>;
-        type Error = std::convert::Infallible;
-        type Future = BoxFuture<Self::Response, Self::Error>;
-        fn poll_ready(
-            &mut self,
-            _cx: &mut Context<'_>,
-        ) -> Poll<std::result::Result<(), Self::Error>> {
-            Poll::Ready(Ok(()))
-        }
-        fn call(&mut self, req: http::Request<B>) -> Self::Future {
-            match req.uri().path() {
-                "/rokade.v1.ParameterService/ListSets" => {
-                    #[allow(non_camel_case_types)]
-                    struct ListSetsSvc<T: ParameterService>(pub Arc<T>);
-                    impl<
-                        T: ParameterService,
-                    > tonic::server::UnaryService<super::ListSetsRequest>
-                    for ListSetsSvc<T> {
-                        type Response = super::ListSetsResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::ListSetsRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as ParameterService>::list_sets(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ListSetsSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/rokade.v1.ParameterService/ResolveSet" => {
-                    #[allow(non_camel_case_types)]
-                    struct ResolveSetSvc<T: ParameterService>(pub Arc<T>);
-                    impl<
-                        T: ParameterService,
-                    > tonic::server::UnaryService<super::EmbeddedEngine>
-                    for ResolveSetSvc<T> {
-                        type Response = super::ResolveSetResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::EmbeddedEngine>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as ParameterService>::resolve_set(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ResolveSetSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/rokade.v1.ParameterService/SaveSet" => {
-                    #[allow(non_camel_case_types)]
-                    struct SaveSetSvc<T: ParameterService>(pub Arc<T>);
-                    impl<
-                        T: ParameterService,
-                    > tonic::server::UnaryService<super::SaveSetRequest>
-                    for SaveSetSvc<T> {
-                        type Response = super::ParameterSet;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::SaveSetRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as ParameterService>::save_set(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = SaveSetSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/rokade.v1.ParameterService/PromoteSet" => {
-                    #[allow(non_camel_case_types)]
-                    struct PromoteSetSvc<T: ParameterService>(pub Arc<T>);
-                    impl<
-                        T: ParameterService,
-                    > tonic::server::UnaryService<super::PromoteSetRequest>
-                    for PromoteSetSvc<T> {
-                        type Response = super::Baseline;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::PromoteSetRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as ParameterService>::promote_set(&inner, request).await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = PromoteSetSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                "/rokade.v1.ParameterService/ListBaselines" => {
-                    #[allow(non_camel_case_types)]
-                    struct ListBaselinesSvc<T: ParameterService>(pub Arc<T>);
-                    impl<
-                        T: ParameterService,
-                    > tonic::server::UnaryService<super::ListBaselinesRequest>
-                    for ListBaselinesSvc<T> {
-                        type Response = super::ListBaselinesResponse;
-                        type Future = BoxFuture<
-                            tonic::Response<Self::Response>,
-                            tonic::Status,
-                        >;
-                        fn call(
-                            &mut self,
-                            request: tonic::Request<super::ListBaselinesRequest>,
-                        ) -> Self::Future {
-                            let inner = Arc::clone(&self.0);
-                            let fut = async move {
-                                <T as ParameterService>::list_baselines(&inner, request)
-                                    .await
-                            };
-                            Box::pin(fut)
-                        }
-                    }
-                    let accept_compression_encodings = self.accept_compression_encodings;
-                    let send_compression_encodings = self.send_compression_encodings;
-                    let max_decoding_message_size = self.max_decoding_message_size;
-                    let max_encoding_message_size = self.max_encoding_message_size;
-                    let inner = self.inner.clone();
-                    let fut = async move {
-                        let method = ListBaselinesSvc(inner);
-                        let codec = tonic_prost::ProstCodec::default();
-                        let mut grpc = tonic::server::Grpc::new(codec)
-                            .apply_compression_config(
-                                accept_compression_encodings,
-                                send_compression_encodings,
-                            )
-                            .apply_max_message_size_config(
-                                max_decoding_message_size,
-                                max_encoding_message_size,
-                            );
-                        let res = grpc.unary(method, req).await;
-                        Ok(res)
-                    };
-                    Box::pin(fut)
-                }
-                _ => {
-                    Box::pin(async move {
-                        let mut response = http::Response::new(
-                            tonic::body::Body::default(),
-                        );
-                        let headers = response.headers_mut();
-                        headers
-                            .insert(
-                                tonic::Status::GRPC_STATUS,
-                                (tonic::Code::Unimplemented as i32).into(),
-                            );
-                        headers
-                            .insert(
-                                http::header::CONTENT_TYPE,
-                                tonic::metadata::GRPC_CONTENT_TYPE,
-                            );
-                        Ok(response)
-                    })
-                }
-            }
-        }
-    }
-    impl<T> Clone for ParameterServiceServer<T> {
-        fn clone(&self) -> Self {
-            let inner = self.inner.clone();
-            Self {
-                inner,
-                accept_compression_encodings: self.accept_compression_encodings,
-                send_compression_encodings: self.send_compression_encodings,
-                max_decoding_message_size: self.max_decoding_message_size,
-                max_encoding_message_size: self.max_encoding_message_size,
-            }
-        }
-    }
-    /// Generated gRPC service name
-    pub const SERVICE_NAME: &str = "rokade.v1.ParameterService";
-    impl<T> tonic::server::NamedService for ParameterServiceServer<T> {
-        const NAME: &'static str = SERVICE_NAME;
-    }
-}
 /// A test, a match, a tournament, a tune or a datagen.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Run {
@@ -2819,7 +2119,7 @@ pub struct SubmitRunRequest {
     pub request_id: ::prost::alloc::string::String,
 }
 /// See ListRuns.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ListRunsRequest {
     /// At most 1000; 0 means 100.
     #[prost(uint32, tag = "1")]
@@ -2827,6 +2127,19 @@ pub struct ListRunsRequest {
     /// Only runs with a lower id.
     #[prost(uint64, optional, tag = "2")]
     pub before: ::core::option::Option<u64>,
+    /// Only runs in one of these states, if any are given.
+    #[prost(enumeration = "RunState", repeated, tag = "3")]
+    pub states: ::prost::alloc::vec::Vec<i32>,
+    /// Only runs of one of these kinds, if any are given: "sprt", "match", "tournament", "tune" or
+    /// "datagen".
+    #[prost(string, repeated, tag = "4")]
+    pub kinds: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Only this user's runs, unless it is empty.
+    #[prost(string, tag = "5")]
+    pub user: ::prost::alloc::string::String,
+    /// Only runs with this text in their name or in a player's label, in either case of A to Z.
+    #[prost(string, tag = "6")]
+    pub name: ::prost::alloc::string::String,
 }
 /// See ListRuns.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -4218,6 +3531,1210 @@ pub mod run_service_server {
     /// Generated gRPC service name
     pub const SERVICE_NAME: &str = "rokade.v1.RunService";
     impl<T> tonic::server::NamedService for RunServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}
+/// See GetSnapshot.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SnapshotRequest {
+    /// Give this run in detail, instead of the list of runs.
+    #[prost(uint64, optional, tag = "1")]
+    pub run: ::core::option::Option<u64>,
+    /// How many runs to list beside the active ones; at most 200.
+    #[prost(uint32, tag = "2")]
+    pub recent: u32,
+}
+/// The cluster at one moment.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Snapshot {
+    /// Its workers.
+    #[prost(message, optional, tag = "1")]
+    pub fleet: ::core::option::Option<Fleet>,
+    /// The running and queued runs, newest first; then the others, those that ended last first. They
+    /// are as in ListRunsResponse.
+    #[prost(message, repeated, tag = "2")]
+    pub runs: ::prost::alloc::vec::Vec<Run>,
+    /// The run that was asked for.
+    #[prost(message, optional, tag = "3")]
+    pub detail: ::core::option::Option<RunDetail>,
+    /// How many runs there are in each state that has any. Not with a detail.
+    #[prost(message, repeated, tag = "4")]
+    pub states: ::prost::alloc::vec::Vec<StateCount>,
+}
+/// The connected workers, taken together.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Fleet {
+    /// Worker processes.
+    #[prost(uint32, tag = "1")]
+    pub workers: u32,
+    /// Their cores.
+    #[prost(uint64, tag = "2")]
+    pub cores: u64,
+    /// Those that have a pair to play.
+    #[prost(uint64, tag = "3")]
+    pub busy_cores: u64,
+    /// Workers that are quarantined, and so not connected.
+    #[prost(uint32, tag = "4")]
+    pub quarantined: u32,
+    /// Of all runs, over the last half minute or so.
+    #[prost(double, tag = "5")]
+    pub games_per_second: f64,
+    /// Games stored since the coordinator started.
+    #[prost(uint64, tag = "6")]
+    pub games_stored: u64,
+    /// Why the coordinator cannot write, if it cannot.
+    #[prost(string, tag = "7")]
+    pub storage_error: ::prost::alloc::string::String,
+    /// Ended runs that the webhook has yet to be told of.
+    #[prost(uint64, tag = "8")]
+    pub undelivered: u64,
+}
+/// See Snapshot.states.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StateCount {
+    /// The state.
+    #[prost(enumeration = "RunState", tag = "1")]
+    pub state: i32,
+    /// The runs in it.
+    #[prost(uint64, tag = "2")]
+    pub runs: u64,
+}
+/// A run, and what its counted pairs show beyond their totals.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct RunDetail {
+    /// All of it.
+    #[prost(message, optional, tag = "1")]
+    pub run: ::core::option::Option<Run>,
+    /// Its totals at up to 257 evenly spaced points; the last is the present.
+    #[prost(message, repeated, tag = "2")]
+    pub path: ::prost::alloc::vec::Vec<Checkpoint>,
+    /// How its games ended, the most common way first.
+    #[prost(message, repeated, tag = "3")]
+    pub endings: ::prost::alloc::vec::Vec<EndingCount>,
+    /// The hundred workers that played the most of its pairs, in that order.
+    #[prost(message, repeated, tag = "4")]
+    pub contributions: ::prost::alloc::vec::Vec<Contribution>,
+    /// How many workers played any.
+    #[prost(uint32, tag = "5")]
+    pub contributors: u32,
+    /// Its parameters, if it is a tune.
+    #[prost(message, optional, tag = "6")]
+    pub tune: ::core::option::Option<Tune>,
+}
+/// A run's totals after some pair.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Checkpoint {
+    /// As in Tally.
+    #[prost(uint64, repeated, tag = "1")]
+    pub penta: ::prost::alloc::vec::Vec<u64>,
+}
+/// See RunDetail.endings.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct EndingCount {
+    /// "checkmate", "resignation", "draw_adjudication", "time_forfeit" and so on.
+    #[prost(string, tag = "1")]
+    pub ending: ::prost::alloc::string::String,
+    /// The games that ended so.
+    #[prost(uint64, tag = "2")]
+    pub games: u64,
+}
+/// One worker's part in a run.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Contribution {
+    /// Worker.id.
+    #[prost(uint64, tag = "1")]
+    pub worker: u64,
+    /// Worker.name.
+    #[prost(string, tag = "2")]
+    pub name: ::prost::alloc::string::String,
+    /// Its counted pairs.
+    #[prost(message, optional, tag = "3")]
+    pub tally: ::core::option::Option<Tally>,
+}
+/// Generated client implementations.
+pub mod monitor_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// What the dashboard, the web pages and the metrics show. A viewer may read it.
+    #[derive(Debug, Clone)]
+    pub struct MonitorServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl MonitorServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> MonitorServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> MonitorServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            MonitorServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// The cluster as it stands.
+        pub async fn get_snapshot(
+            &mut self,
+            request: impl tonic::IntoRequest<super::SnapshotRequest>,
+        ) -> std::result::Result<tonic::Response<super::Snapshot>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.MonitorService/GetSnapshot",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.MonitorService", "GetSnapshot"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// The same, then again whenever it changes, at most ten times a second. A slow reader skips
+        /// states, and holds up nobody else.
+        pub async fn watch_snapshots(
+            &mut self,
+            request: impl tonic::IntoRequest<super::SnapshotRequest>,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::Snapshot>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.MonitorService/WatchSnapshots",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.MonitorService", "WatchSnapshots"));
+            self.inner.server_streaming(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod monitor_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with MonitorServiceServer.
+    #[async_trait]
+    pub trait MonitorService: std::marker::Send + std::marker::Sync + 'static {
+        /// The cluster as it stands.
+        async fn get_snapshot(
+            &self,
+            request: tonic::Request<super::SnapshotRequest>,
+        ) -> std::result::Result<tonic::Response<super::Snapshot>, tonic::Status>;
+        /// Server streaming response type for the WatchSnapshots method.
+        type WatchSnapshotsStream: tonic::codegen::tokio_stream::Stream<
+                Item = std::result::Result<super::Snapshot, tonic::Status>,
+            >
+            + std::marker::Send
+            + 'static;
+        /// The same, then again whenever it changes, at most ten times a second. A slow reader skips
+        /// states, and holds up nobody else.
+        async fn watch_snapshots(
+            &self,
+            request: tonic::Request<super::SnapshotRequest>,
+        ) -> std::result::Result<
+            tonic::Response<Self::WatchSnapshotsStream>,
+            tonic::Status,
+        >;
+    }
+    /// What the dashboard, the web pages and the metrics show. A viewer may read it.
+    #[derive(Debug)]
+    pub struct MonitorServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> MonitorServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for MonitorServiceServer<T>
+    where
+        T: MonitorService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/rokade.v1.MonitorService/GetSnapshot" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetSnapshotSvc<T: MonitorService>(pub Arc<T>);
+                    impl<
+                        T: MonitorService,
+                    > tonic::server::UnaryService<super::SnapshotRequest>
+                    for GetSnapshotSvc<T> {
+                        type Response = super::Snapshot;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::SnapshotRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MonitorService>::get_snapshot(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetSnapshotSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.MonitorService/WatchSnapshots" => {
+                    #[allow(non_camel_case_types)]
+                    struct WatchSnapshotsSvc<T: MonitorService>(pub Arc<T>);
+                    impl<
+                        T: MonitorService,
+                    > tonic::server::ServerStreamingService<super::SnapshotRequest>
+                    for WatchSnapshotsSvc<T> {
+                        type Response = super::Snapshot;
+                        type ResponseStream = T::WatchSnapshotsStream;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::ResponseStream>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::SnapshotRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as MonitorService>::watch_snapshots(&inner, request)
+                                    .await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = WatchSnapshotsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.server_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for MonitorServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "rokade.v1.MonitorService";
+    impl<T> tonic::server::NamedService for MonitorServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}
+/// A named set.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ParameterSet {
+    /// Letters, digits, '-', '\_' and '.'; at most 64.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Of its ParameterValues.
+    #[prost(bytes = "vec", tag = "2")]
+    pub digest: ::prost::alloc::vec::Vec<u8>,
+    /// Who saved it; empty if it is built in.
+    #[prost(string, tag = "3")]
+    pub user: ::prost::alloc::string::String,
+    /// Seconds since 1970; unset if it is built in.
+    #[prost(int64, optional, tag = "4")]
+    pub saved_at: ::core::option::Option<i64>,
+}
+/// One champion in the baseline's history.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Baseline {
+    /// From 1; the set "baseline@3" is the third.
+    #[prost(uint64, tag = "1")]
+    pub version: u64,
+    /// Of its ParameterValues.
+    #[prost(bytes = "vec", tag = "2")]
+    pub digest: ::prost::alloc::vec::Vec<u8>,
+    /// Where it came from.
+    #[prost(string, tag = "3")]
+    pub label: ::prost::alloc::string::String,
+    /// The test that promoted it, if one did.
+    #[prost(uint64, optional, tag = "4")]
+    pub run: ::core::option::Option<u64>,
+    /// Who promoted it; empty for the first.
+    #[prost(string, tag = "5")]
+    pub user: ::prost::alloc::string::String,
+    /// Seconds since 1970.
+    #[prost(int64, tag = "6")]
+    pub promoted_at: i64,
+    /// That test holds pairs of a worker that was quarantined since.
+    #[prost(bool, tag = "7")]
+    pub flagged: bool,
+}
+/// See ListSets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListSetsRequest {}
+/// See ListSets.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListSetsResponse {
+    /// The sets.
+    #[prost(message, repeated, tag = "1")]
+    pub sets: ::prost::alloc::vec::Vec<ParameterSet>,
+}
+/// See ResolveSet.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ResolveSetResponse {
+    /// A value for every parameter of the coordinator's engine.
+    #[prost(message, optional, tag = "1")]
+    pub values: ::core::option::Option<ParameterValues>,
+    /// Retired names that were ignored.
+    #[prost(string, repeated, tag = "2")]
+    pub warnings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// See SaveSet.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct SaveSetRequest {
+    /// Not that of a built-in set.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The values.
+    #[prost(message, optional, tag = "2")]
+    pub values: ::core::option::Option<EmbeddedEngine>,
+    /// Replace a set of that name that has other values.
+    #[prost(bool, tag = "3")]
+    pub replace: bool,
+}
+/// See PromoteSet.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct PromoteSetRequest {
+    /// The values.
+    #[prost(message, optional, tag = "1")]
+    pub values: ::core::option::Option<EmbeddedEngine>,
+    /// Where they came from.
+    #[prost(string, tag = "2")]
+    pub label: ::prost::alloc::string::String,
+}
+/// See ListBaselines.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListBaselinesRequest {}
+/// See ListBaselines.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListBaselinesResponse {
+    /// The last is the current one.
+    #[prost(message, repeated, tag = "1")]
+    pub baselines: ::prost::alloc::vec::Vec<Baseline>,
+}
+/// Generated client implementations.
+pub mod parameter_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// Named sets of parameter values, and the baseline.
+    #[derive(Debug, Clone)]
+    pub struct ParameterServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl ParameterServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> ParameterServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> ParameterServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            ParameterServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// The built-in sets, then the saved ones.
+        pub async fn list_sets(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListSetsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListSetsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ParameterService/ListSets",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ParameterService", "ListSets"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Every value of a set, after any changes.
+        pub async fn resolve_set(
+            &mut self,
+            request: impl tonic::IntoRequest<super::EmbeddedEngine>,
+        ) -> std::result::Result<
+            tonic::Response<super::ResolveSetResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ParameterService/ResolveSet",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ParameterService", "ResolveSet"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Saves values under a name.
+        pub async fn save_set(
+            &mut self,
+            request: impl tonic::IntoRequest<super::SaveSetRequest>,
+        ) -> std::result::Result<tonic::Response<super::ParameterSet>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ParameterService/SaveSet",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ParameterService", "SaveSet"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Makes values the baseline without a test. Needs an admin.
+        pub async fn promote_set(
+            &mut self,
+            request: impl tonic::IntoRequest<super::PromoteSetRequest>,
+        ) -> std::result::Result<tonic::Response<super::Baseline>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ParameterService/PromoteSet",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ParameterService", "PromoteSet"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Every baseline so far, oldest first.
+        pub async fn list_baselines(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListBaselinesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListBaselinesResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ParameterService/ListBaselines",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ParameterService", "ListBaselines"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod parameter_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with ParameterServiceServer.
+    #[async_trait]
+    pub trait ParameterService: std::marker::Send + std::marker::Sync + 'static {
+        /// The built-in sets, then the saved ones.
+        async fn list_sets(
+            &self,
+            request: tonic::Request<super::ListSetsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListSetsResponse>,
+            tonic::Status,
+        >;
+        /// Every value of a set, after any changes.
+        async fn resolve_set(
+            &self,
+            request: tonic::Request<super::EmbeddedEngine>,
+        ) -> std::result::Result<
+            tonic::Response<super::ResolveSetResponse>,
+            tonic::Status,
+        >;
+        /// Saves values under a name.
+        async fn save_set(
+            &self,
+            request: tonic::Request<super::SaveSetRequest>,
+        ) -> std::result::Result<tonic::Response<super::ParameterSet>, tonic::Status>;
+        /// Makes values the baseline without a test. Needs an admin.
+        async fn promote_set(
+            &self,
+            request: tonic::Request<super::PromoteSetRequest>,
+        ) -> std::result::Result<tonic::Response<super::Baseline>, tonic::Status>;
+        /// Every baseline so far, oldest first.
+        async fn list_baselines(
+            &self,
+            request: tonic::Request<super::ListBaselinesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListBaselinesResponse>,
+            tonic::Status,
+        >;
+    }
+    /// Named sets of parameter values, and the baseline.
+    #[derive(Debug)]
+    pub struct ParameterServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> ParameterServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for ParameterServiceServer<T>
+    where
+        T: ParameterService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/rokade.v1.ParameterService/ListSets" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListSetsSvc<T: ParameterService>(pub Arc<T>);
+                    impl<
+                        T: ParameterService,
+                    > tonic::server::UnaryService<super::ListSetsRequest>
+                    for ListSetsSvc<T> {
+                        type Response = super::ListSetsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListSetsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ParameterService>::list_sets(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListSetsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ParameterService/ResolveSet" => {
+                    #[allow(non_camel_case_types)]
+                    struct ResolveSetSvc<T: ParameterService>(pub Arc<T>);
+                    impl<
+                        T: ParameterService,
+                    > tonic::server::UnaryService<super::EmbeddedEngine>
+                    for ResolveSetSvc<T> {
+                        type Response = super::ResolveSetResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::EmbeddedEngine>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ParameterService>::resolve_set(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ResolveSetSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ParameterService/SaveSet" => {
+                    #[allow(non_camel_case_types)]
+                    struct SaveSetSvc<T: ParameterService>(pub Arc<T>);
+                    impl<
+                        T: ParameterService,
+                    > tonic::server::UnaryService<super::SaveSetRequest>
+                    for SaveSetSvc<T> {
+                        type Response = super::ParameterSet;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::SaveSetRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ParameterService>::save_set(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = SaveSetSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ParameterService/PromoteSet" => {
+                    #[allow(non_camel_case_types)]
+                    struct PromoteSetSvc<T: ParameterService>(pub Arc<T>);
+                    impl<
+                        T: ParameterService,
+                    > tonic::server::UnaryService<super::PromoteSetRequest>
+                    for PromoteSetSvc<T> {
+                        type Response = super::Baseline;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::PromoteSetRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ParameterService>::promote_set(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = PromoteSetSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ParameterService/ListBaselines" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListBaselinesSvc<T: ParameterService>(pub Arc<T>);
+                    impl<
+                        T: ParameterService,
+                    > tonic::server::UnaryService<super::ListBaselinesRequest>
+                    for ListBaselinesSvc<T> {
+                        type Response = super::ListBaselinesResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListBaselinesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ParameterService>::list_baselines(&inner, request)
+                                    .await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListBaselinesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for ParameterServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "rokade.v1.ParameterService";
+    impl<T> tonic::server::NamedService for ParameterServiceServer<T> {
         const NAME: &'static str = SERVICE_NAME;
     }
 }

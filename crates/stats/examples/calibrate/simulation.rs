@@ -37,27 +37,38 @@ impl Case {
     /// Plays `tests` tests with the true strength at the bound for which `right` is the verdict.
     pub fn simulate(&self, right: Decision, tests: u32, seed: u64) -> Tally {
         let elo = if right == Decision::Accept { self.sprt.elo1() } else { self.sprt.elo0() };
-        let truth = self.distribution(elo);
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (mut errors, mut pairs) = (0, 0);
-        for _ in 0..tests {
-            let mut penta = Penta::default();
-            let decision = loop {
+        for path in self.play(elo, u64::MAX, tests, seed) {
+            let end = path[path.len() - 1];
+            errors += u32::from(self.sprt.decide(&end) != Some(right));
+            pairs += end.pairs();
+        }
+        let tests = f64::from(tests);
+        Tally { error_rate: f64::from(errors) / tests, mean_pairs: pairs as f64 / tests }
+    }
+
+    /// Plays tests of at most `limit` pairs, and gives the counts after each pair of each.
+    pub fn play(
+        &self,
+        elo: f64,
+        limit: u64,
+        tests: u32,
+        seed: u64,
+    ) -> impl Iterator<Item = Vec<Penta>> {
+        let (truth, mut rng) = (self.distribution(elo), ChaCha8Rng::seed_from_u64(seed));
+        (0..tests).map(move |_| {
+            let (mut penta, mut path) = (Penta::default(), Vec::new());
+            while penta.pairs() < limit && self.sprt.decide(&penta).is_none() {
                 let mut draw = f64::from(rng.next_u32()) / 4_294_967_296.0;
                 let cell = (0..4).find(|&cell| {
                     draw -= truth[usize::from(cell)];
                     draw < 0.0
                 });
                 penta.add(cell.unwrap_or(4));
-                if let Some(decision) = self.sprt.decide(&penta) {
-                    break decision;
-                }
-            };
-            errors += u32::from(decision != right);
-            pairs += penta.pairs();
-        }
-        let tests = f64::from(tests);
-        Tally { error_rate: f64::from(errors) / tests, mean_pairs: pairs as f64 / tests }
+                path.push(penta);
+            }
+            path
+        })
     }
 
     /// The shape with weight moved from losses to wins until its strength is `elo`.

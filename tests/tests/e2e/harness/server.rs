@@ -34,6 +34,35 @@ impl Server {
         Self::listening(site, &format!("{}:0", own_loopback()), flags)
     }
 
+    /// The same as `new`, with pages on a port of its own address.
+    pub fn with_pages(flags: &str) -> Self {
+        let ip = own_loopback();
+        let port = std::net::TcpListener::bind((ip, 0)).unwrap().local_addr().unwrap().port();
+        let flags = format!("--audit-rate 0 --lease-timeout 3600 --http {ip}:{port} {flags}");
+        Self::listening(Site::new(), &format!("{ip}:0"), &flags)
+    }
+
+    pub fn page_url(&self, path: &str) -> String {
+        format!("{}{path}", text(&self.banner["pages"]))
+    }
+
+    /// The status and the text of a page.
+    #[track_caller]
+    pub fn get(&self, path: &str, headers: &[(&str, &str)]) -> (u16, String) {
+        let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+        let request = ureq::Agent::from(config.build()).get(self.page_url(path));
+        let request = headers.iter().fold(request, |it, &(name, value)| it.header(name, value));
+        let mut response = request.call().unwrap();
+        (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+    }
+
+    #[track_caller]
+    pub fn page(&self, path: &str) -> String {
+        let (status, text) = self.get(path, &[]);
+        assert_eq!(status, 200, "{path}: {text}");
+        text
+    }
+
     pub fn listening(site: Site, address: &str, flags: &str) -> Self {
         let (process, banner) = start(&site, address, flags);
         let url = text(&banner["url"]).to_owned();

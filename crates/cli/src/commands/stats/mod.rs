@@ -3,6 +3,7 @@
 mod games;
 mod pairs;
 mod pgn;
+mod plan;
 mod split;
 
 use std::path::PathBuf;
@@ -48,8 +49,10 @@ impl BoundsArgs {
 #[derive(Args)]
 #[command(after_help = "Examples:
   rokade stats --penta 26,6712,17798,7081,27 --bounds 0.5,2.5
-  rokade stats games.pgn --dev new")]
-#[command(group = ArgGroup::new("results").args(["file", "pgn", "penta"]).required(true))]
+  rokade stats games.pgn --dev new
+  rokade stats --bounds 0,5 --true-elo 0,2,4")]
+#[command(group = ArgGroup::new("results").args(["file", "pgn", "penta"]))]
+#[command(group = ArgGroup::new("task").args(["file", "pgn", "penta", "plan", "true_elo"]).multiple(true).required(true))]
 pub(crate) struct StatsArgs {
     /// Games from fastchess, Cute Chess or Rokade; - is standard input
     #[arg(value_name = "FILE.pgn")]
@@ -64,12 +67,23 @@ pub(crate) struct StatsArgs {
     /// who has White first]
     #[arg(long, value_name = "NAME", conflicts_with = "penta")]
     dev: Option<String>,
+    /// Plan a test: its chance to pass and its length, for strengths around the bounds. Pairs are
+    /// taken to spread as those of --penta [default: 5,24,42,24,5]
+    #[arg(long, conflicts_with_all = ["file", "pgn", "dev"])]
+    plan: bool,
+    /// Plan for these true strengths, in the bounds' unit
+    #[arg(long, value_name = "ELO,...", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["file", "pgn", "dev"])]
+    true_elo: Vec<f64>,
     #[command(flatten)]
     bounds: BoundsArgs,
 }
 
 pub(super) fn run(output: Output, args: &StatsArgs) -> Result {
     let sprt = args.bounds.sprt()?;
+    if args.plan || !args.true_elo.is_empty() {
+        return plan::run(output, sprt, &args.true_elo, args.penta);
+    }
     if let Some(path) = args.file.as_ref().or(args.pgn.as_ref()) {
         return pgn::run(output, path, args.dev.as_deref(), sprt);
     }

@@ -1,0 +1,154 @@
+//! A run, and the fleet, in the few words that the dashboard and the pages have room for.
+
+use rokade_proto::v1::{self, RunState, Verdict};
+
+use super::block::{detail, state, title, verdict};
+use super::figures::{Figures, has_elo, kind, unit};
+use super::outlook::{pairs_left, seconds_left, speed, speed_text, time_left_text};
+use super::standings::Standings;
+use crate::terminal::plain;
+
+/// What colour says of a thing. The words always say it too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Good,
+    Bad,
+    Busy,
+    Wary,
+    Calm,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Gauge {
+    /// A test's LLR between its bounds.
+    Llr { llr: f64, lower: f64, upper: f64 },
+    /// The share of any other run that is played.
+    Share(f64),
+}
+
+impl Gauge {
+    /// Where its bar starts and ends, each from 0 to 1.
+    pub fn bar(self) -> [f64; 2] {
+        match self {
+            Self::Llr { llr, lower, upper } => [0.0, llr].map(|x| (x - lower) / (upper - lower)),
+            Self::Share(share) => [0.0, share],
+        }
+        .map(|place| place.clamp(0.0, 1.0))
+    }
+
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Llr { llr, .. } if llr < 0.0 => Tone::Bad,
+            Self::Llr { .. } => Tone::Good,
+            Self::Share(_) => Tone::Busy,
+        }
+    }
+
+    /// Such as `LLR 1.23` or `45%`.
+    pub fn reading(self) -> String {
+        match self {
+            Self::Llr { llr, .. } => format!("LLR {llr:.2}"),
+            Self::Share(share) => format!("{:.0}%", (100.0 * share).floor()),
+        }
+    }
+}
+
+/// Its texts are safe for a terminal, and empty where there is nothing to say.
+pub(crate) struct Glance {
+    pub title: String,
+    pub kind: &'static str,
+    pub user: String,
+    /// Its verdict, or else its state.
+    pub state: String,
+    pub tone: Tone,
+    pub gauge: Gauge,
+    pub played: String,
+    pub elo: String,
+    pub speed: String,
+    /// The time that is left, or what it waits for, or why it ended.
+    pub outlook: String,
+}
+
+impl Glance {
+    pub fn of(run: &v1::Run) -> Self {
+        let (figures, finished) = (Figures::of(run), run.state() == RunState::Finished);
+        let pairs = figures.penta.pairs();
+        let gauge = match figures.sprt.map(|sprt| sprt.llr_bounds()) {
+            Some((lower, upper)) => Gauge::Llr { llr: figures.llr.unwrap_or(0.0), lower, upper },
+            None if finished => Gauge::Share(1.0),
+            None => Gauge::Share(
+                pairs_left(run, &figures)
+                    .map_or(0.0, |[left, _]| pairs as f64 / (pairs as f64 + left).max(1.0)),
+            ),
+        };
+        let elo = match Standings::of(run) {
+            _ if pairs == 0 => String::new(),
+            Some(standings) => standings.summary(),
+            None if has_elo(run) => format!("Elo {}", figures.elo()),
+            None => String::new(),
+        };
+        let outlook = seconds_left(run, &figures).map_or_else(|| detail(run), time_left_text);
+        let flag = if run.flagged { "flagged: a worker of it is quarantined" } else { "" };
+        Self {
+            title: plain(&title(run)),
+            kind: kind(run),
+            user: plain(&run.user),
+            state: verdict(run).filter(|_| finished).unwrap_or_else(|| state(run)),
+            tone: if run.flagged { Tone::Wary } else { tone(run) },
+            gauge,
+            played: format!("{pairs} {}", unit(run)),
+            elo: plain(&elo),
+            speed: speed(run).map(speed_text).unwrap_or_default(),
+            outlook: plain(&join([flag, &outlook], "; ")),
+        }
+    }
+
+    /// All of it on one line, for a log.
+    pub fn line(&self, id: u64) -> String {
+        let gauge = match self.gauge {
+            Gauge::Llr { lower, upper, .. } => {
+                format!("{} ({lower:.2}, {upper:.2})", self.gauge.reading())
+            }
+            Gauge::Share(_) => self.gauge.reading(),
+        };
+        let Self { kind, state, played, elo, speed, outlook, title, .. } = self;
+        join(
+            [&format!("Run {id} {kind} {state}"), &gauge, elo, played, speed, outlook, title],
+            "  ",
+        )
+    }
+}
+
+fn tone(run: &v1::Run) -> Tone {
+    match (run.state(), run.verdict()) {
+        (RunState::Running, _) => Tone::Busy,
+        (RunState::Queued | RunState::Paused, _) => Tone::Wary,
+        (RunState::Failed, _) | (_, Verdict::Rejected) => Tone::Bad,
+        (_, Verdict::Accepted) => Tone::Good,
+        _ => Tone::Calm,
+    }
+}
+
+/// The parts that are not empty.
+pub(crate) fn join<S: AsRef<str>>(parts: impl IntoIterator<Item = S>, between: &str) -> String {
+    let parts: Vec<_> = parts.into_iter().filter(|part| !part.as_ref().is_empty()).collect();
+    parts.iter().map(S::as_ref).collect::<Vec<_>>().join(between)
+}
+
+/// Such as `3 workers`.
+pub(crate) fn counted(count: u64, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The worst that can be said of the fleet.
+pub(crate) fn health(fleet: &v1::Fleet) -> (String, Tone) {
+    if !fleet.storage_error.is_empty() {
+        (plain(&fleet.storage_error), Tone::Bad)
+    } else if fleet.quarantined > 0 {
+        (format!("{} quarantined", fleet.quarantined), Tone::Wary)
+    } else if fleet.workers == 0 {
+        ("nobody plays".to_owned(), Tone::Calm)
+    } else {
+        ("healthy".to_owned(), Tone::Good)
+    }
+}

@@ -1,0 +1,128 @@
+//! The front page: the runs.
+
+use axum::extract::Query;
+use axum::extract::rejection::QueryRejection;
+use axum::http::StatusCode;
+use maud::{Markup, html};
+use rokade_proto::v1;
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Glance, join};
+use crate::run_filter::{KINDS, RunFilter, STATES};
+use crate::web::door::Visitor;
+use crate::web::layout::{self, Page, class};
+use crate::web::{Refusal, svg};
+
+const PAGE_RUNS: usize = 50;
+
+/// An empty field asks for nothing, as a form sends it.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(in crate::web) struct Search {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    user: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    state: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    kind: String,
+    before: Option<u64>,
+}
+
+impl Search {
+    fn filter(&self) -> RunFilter {
+        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        RunFilter {
+            state: given(&self.state).into_iter().collect(),
+            kind: given(&self.kind).into_iter().collect(),
+            user: given(&self.user),
+            name: given(&self.name),
+            before: self.before,
+        }
+    }
+
+    fn link(&self) -> String {
+        format!("/?{}", serde_urlencoded::to_string(self).unwrap_or_default())
+    }
+}
+
+pub(in crate::web) async fn page(
+    Visitor(client): Visitor,
+    search: Result<Query<Search>, QueryRejection>,
+) -> Result<Page, Refusal> {
+    let Query(search) = search.map_err(|error| Refusal::new(StatusCode::BAD_REQUEST, error))?;
+    let snapshot =
+        client.monitor().get_snapshot(v1::SnapshotRequest::default()).await?.into_inner();
+    let request = search.filter().request(PAGE_RUNS as u32 + 1);
+    let mut runs = client.runs().list_runs(request).await?.into_inner().runs;
+    let has_more = runs.len() > PAGE_RUNS;
+    runs.truncate(PAGE_RUNS);
+    let older = runs.last().filter(|_| has_more);
+    let older = older.map(|run| Search { before: Some(run.id), ..search.clone() });
+    // However old, a run that is being played belongs on the first page.
+    let is_front = search == Search::default();
+    let active = if is_front { &snapshot.runs[..snapshot.runs.len().min(PAGE_RUNS)] } else { &[] };
+    runs.retain(|run| active.iter().all(|other| other.id != run.id));
+    let more_active = Search { state: "running".to_owned(), ..Search::default() };
+    let body = html! {
+        header { h1 { "Runs" } (layout::fleet(&snapshot.fleet.clone().unwrap_or_default())) }
+        (form(&search))
+        section {
+            @if !active.is_empty() {
+                h2 { "Running and queued" }
+                (list(active))
+                @if snapshot.runs.len() > active.len() { p { a href=(more_active.link()) { "All that are running" } } }
+            }
+        }
+        section {
+            @if !runs.is_empty() {
+                h2 { @if is_front { "Recent" } @else { "Found" } }
+                (list(&runs))
+            } @else if active.is_empty() {
+                p.calm { @if is_front { "No runs yet." } @else { "No run fits." } }
+            }
+            @if let Some(older) = older { p { a.button href=(older.link()) rel="next" { "Older" } } }
+        }
+    };
+    Ok(layout::page("Runs", true, body))
+}
+
+fn form(search: &Search) -> Markup {
+    let choice = |name: &str, words: &[&str], chosen: &str| {
+        html! {
+            select name=(name) aria-label=(name) {
+                option value="" { "Any " (name) }
+                @for &word in words { option selected[word == chosen] { (word) } }
+            }
+        }
+    };
+    html! {
+        form action="/" role="search" {
+            input type="search" name="name" value=(search.name) placeholder="Name or player" aria-label="name" maxlength="200";
+            input type="search" name="user" value=(search.user) placeholder="User" aria-label="user" size="8";
+            (choice("state", &STATES, &search.state))
+            (choice("kind", &KINDS, &search.kind))
+            button { "Filter" }
+        }
+    }
+}
+
+fn list(runs: &[v1::Run]) -> Markup {
+    html! {
+        ol.runs {
+            @for run in runs {
+                @let glance = Glance::of(run);
+                li {
+                    span.state.(class(glance.tone)) { (glance.state) }
+                    div.what {
+                        a href={ "/runs/" (run.id) } { span.calm { (run.id) } " " (glance.title) }
+                        small { (join([glance.kind, &glance.user, &glance.played, &glance.speed], " · ")) }
+                    }
+                    (svg::gauge(glance.gauge))
+                    div.figures { span { (glance.elo) } small { (glance.outlook) } }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Tells the operator's webhook of each run that ends: in order, and at least once.
+
+mod message;
+
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rokade_coordinator::Outbox;
+use rokade_proto::v1;
+use tokio::task::spawn_blocking;
+use tokio::time::sleep;
+use ureq::Agent;
+use ureq::http::Uri;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+
+pub(crate) use self::message::Format;
+
+const TIMEOUT: Duration = Duration::from_secs(15);
+/// The pause after a failure doubles from the first of these to the second.
+const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(300)];
+/// News of a run that ended this many seconds ago is dropped at its next failure.
+const STALE_SECONDS: i64 = 24 * 3600;
+
+/// A webhook's address. It holds a secret, so only its host is ever shown.
+#[derive(Clone)]
+pub(crate) struct Address(Uri);
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_web = |uri: &Uri| {
+            matches!(uri.scheme_str(), Some("http" | "https"))
+                && uri.host().is_some_and(|host| !host.is_empty())
+        };
+        text.trim()
+            .parse()
+            .ok()
+            .filter(is_web)
+            .map(Self)
+            .ok_or("expected an http:// or https:// address")
+    }
+}
+
+pub(crate) struct Webhook {
+    address: Uri,
+    format: Format,
+    /// Where the pages are, if anywhere.
+    pages: Option<String>,
+    agent: Agent,
+}
+
+/// Why a message was not taken.
+struct Miss {
+    cause: String,
+    /// The receiver asked for this pause.
+    retry_after: Option<Duration>,
+    /// The fault is in this message, which must not hold up the rest.
+    hopeless: bool,
+}
+
+impl Webhook {
+    pub fn new(Address(address): Address, format: Option<Format>, pages: Option<String>) -> Self {
+        rokade_proto::install_tls_provider();
+        let roots = rustls_native_certs::load_native_certs().certs;
+        let roots: Vec<_> = roots.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
+        let config = Agent::config_builder()
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+            .timeout_global(Some(TIMEOUT))
+            .user_agent(concat!("rokade/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            .max_redirects(0);
+        let format = format.unwrap_or_else(|| Format::of_host(address.host().unwrap_or_default()));
+        Self { address, format, pages, agent: config.build().into() }
+    }
+
+    /// Empties the outbox for as long as it is polled.
+    pub async fn serve(self, outbox: Outbox) {
+        let webhook = Arc::new(self);
+        loop {
+            let round = async {
+                let (entry, run) = outbox.oldest().await?;
+                webhook.deliver(entry, &run).await;
+                outbox.remove(entry).await
+            };
+            if round.await.is_err() {
+                sleep(Duration::from_secs(30)).await;
+            }
+        }
+    }
+
+    async fn deliver(self: &Arc<Self>, entry: u64, run: &v1::Run) {
+        let link = self.pages.as_ref().map(|pages| format!("{pages}/runs/{}", run.id));
+        let body = self.format.message(entry, run, link.as_deref()).to_string();
+        let (host, mut pause) = (self.address.host().unwrap_or_default(), PAUSES[0]);
+        loop {
+            let (webhook, body) = (Arc::clone(self), body.clone());
+            let Ok(Err(miss)) = spawn_blocking(move || webhook.post(&body)).await else { return };
+            let age = jiff::Timestamp::now().as_second() - run.ended_at();
+            if miss.hopeless || age > STALE_SECONDS {
+                return tracing::error!(
+                    run = run.id,
+                    "the webhook at {host} {}; giving up",
+                    miss.cause
+                );
+            }
+            let wait = miss.retry_after.unwrap_or(pause).clamp(pause, PAUSES[1]);
+            tracing::warn!(
+                run = run.id,
+                "the webhook at {host} {}; trying again in {wait:?}",
+                miss.cause
+            );
+            sleep(wait).await;
+            pause = (2 * pause).min(PAUSES[1]);
+        }
+    }
+
+    fn post(&self, body: &str) -> Result<(), Miss> {
+        let request = self.agent.post(&self.address).content_type("application/json");
+        let response = request.send(body).map_err(|error| Miss {
+            cause: format!("did not answer: {error}"),
+            retry_after: None,
+            hopeless: false,
+        })?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(());
+        }
+        let asked = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        Err(Miss {
+            cause: format!("answered {status}"),
+            retry_after: asked
+                .and_then(|text| Duration::try_from_secs_f64(text.parse().ok()?).ok()),
+            hopeless: matches!(status.as_u16(), 400 | 413 | 422),
+        })
+    }
+}

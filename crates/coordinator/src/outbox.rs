@@ -1,0 +1,35 @@
+//! Ended runs, kept until the operator has been told of them.
+
+use std::sync::Arc;
+
+use rokade_proto::v1;
+use tonic::Status;
+
+use crate::hub::Hub;
+use crate::shared::Shared;
+use crate::store;
+
+/// The runs that have ended while [`Options::outbox`](crate::Options::outbox) was set. Each is
+/// stored in the transaction that ends it, so no crash loses one.
+pub struct Outbox {
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) hub: Hub,
+}
+
+impl Outbox {
+    /// Waits for the oldest entry: a number that is never used again, and the run as it ended.
+    pub async fn oldest(&self) -> Result<(u64, v1::Run), Status> {
+        let mut transitions = self.shared.transitions.subscribe();
+        loop {
+            if let Some(entry) = self.shared.read(|db, _| store::outbox::oldest(db)).await? {
+                return Ok(entry);
+            }
+            let _ = transitions.changed().await;
+        }
+    }
+
+    /// Removes the entry of this number.
+    pub async fn remove(&self, entry: u64) -> Result<(), Status> {
+        self.hub.call(move |core| store::outbox::remove(&core.db, entry)).await
+    }
+}

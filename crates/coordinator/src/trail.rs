@@ -1,0 +1,123 @@
+//! What a run's counted pairs show beyond their totals. It is folded when somebody looks, and from
+//! then on only extended, so a run that nobody watches costs nothing.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rokade_arena::Ending;
+use rokade_proto::v1;
+use rokade_scheduler::{RunId, Tally, WorkerId};
+use rokade_stats::Penta;
+use rusqlite::Connection;
+
+use crate::error::Result;
+use crate::shared::Shared;
+use crate::{store, view};
+
+const MAX_CHECKPOINTS: usize = 256;
+const WORKERS_LISTED: usize = 100;
+/// Past this many, the trails that nobody reads just then are dropped.
+const MAX_TRAILS: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Trails(Mutex<HashMap<RunId, Arc<Mutex<Trail>>>>);
+
+#[derive(Default)]
+struct Trail {
+    total: Tally,
+    /// After every 2^`thinnings` pairs.
+    checkpoints: Vec<Penta>,
+    thinnings: u32,
+    endings: HashMap<Ending, u64>,
+    workers: HashMap<WorkerId, Tally>,
+    /// Kept until the next pair, since a tune that is not active is folded from its start.
+    tune: Option<v1::Tune>,
+}
+
+impl Trails {
+    /// `db` must have read nothing yet: its snapshot then begins under the trail's lock, and is no
+    /// older than the trail.
+    pub fn detail(&self, db: &Connection, shared: &Shared, id: RunId) -> Result<v1::RunDetail> {
+        let trail = self.of(id);
+        let mut trail = trail.lock();
+        let (run, standing) = (view::full(db, shared, id)?, store::tallies::standing(db, id)?);
+        trail.extend(db, id, standing.pairs())?;
+        if trail.total != standing {
+            // A quarantined worker's pairs were replaced.
+            *trail = Trail::default();
+            trail.extend(db, id, standing.pairs())?;
+        }
+        if trail.tune.is_none() && run.spec.as_ref().is_some_and(|spec| spec.tune().is_some()) {
+            trail.tune = Some(view::tune(db, shared, id)?);
+        }
+        Ok(v1::RunDetail {
+            tune: trail.tune.clone(),
+            run: Some(run),
+            path: trail.path(),
+            endings: trail.endings(),
+            contributions: trail.contributions(db)?,
+            contributors: trail.workers.len() as u32,
+        })
+    }
+
+    /// For a run whose counted pairs are deleted.
+    pub fn forget(&self, id: RunId) {
+        self.0.lock().remove(&id);
+    }
+
+    fn of(&self, id: RunId) -> Arc<Mutex<Trail>> {
+        let mut trails = self.0.lock();
+        if trails.len() >= MAX_TRAILS {
+            trails.retain(|&other, trail| other == id || Arc::strong_count(trail) > 1);
+        }
+        Arc::clone(trails.entry(id).or_default())
+    }
+}
+
+impl Trail {
+    fn extend(&mut self, db: &Connection, id: RunId, end: u64) -> Result<()> {
+        store::pairs::each_outcome(db, id, self.total.pairs(), end, |pair, endings| {
+            self.tune = None;
+            self.total.add(&pair.outcome);
+            self.workers.entry(pair.worker).or_default().add(&pair.outcome);
+            for ending in endings.into_iter().flatten() {
+                *self.endings.entry(ending).or_default() += 1;
+            }
+            if self.total.pairs().trailing_zeros() >= self.thinnings {
+                self.checkpoints.push(self.total.penta);
+            }
+            if self.checkpoints.len() > MAX_CHECKPOINTS {
+                self.thinnings += 1;
+                self.checkpoints.retain(|penta| penta.pairs().trailing_zeros() >= self.thinnings);
+            }
+        })
+    }
+
+    fn path(&self) -> Vec<v1::Checkpoint> {
+        let earlier = self.checkpoints.iter().filter(|&&penta| penta != self.total.penta);
+        let path = earlier.chain([&self.total.penta]);
+        path.map(|penta| v1::Checkpoint { penta: penta.counts().to_vec() }).collect()
+    }
+
+    fn endings(&self) -> Vec<v1::EndingCount> {
+        let mut endings: Vec<_> = self.endings.iter().collect();
+        endings.sort_by_key(|&(ending, games)| (Reverse(games), ending.code()));
+        let count = |(ending, &games): (&Ending, &u64)| v1::EndingCount {
+            ending: ending.name().to_owned(),
+            games,
+        };
+        endings.into_iter().map(count).collect()
+    }
+
+    fn contributions(&self, db: &Connection) -> Result<Vec<v1::Contribution>> {
+        let mut workers: Vec<_> = self.workers.iter().collect();
+        workers.sort_by_cached_key(|&(worker, tally)| (Reverse(tally.pairs()), worker));
+        let contribution = |(&worker, tally): (&WorkerId, &Tally)| {
+            let name = store::workers::name(db, worker)?;
+            Ok(v1::Contribution { worker: worker.0, name, tally: Some(view::tally(tally)) })
+        };
+        workers.into_iter().take(WORKERS_LISTED).map(contribution).collect()
+    }
+}
