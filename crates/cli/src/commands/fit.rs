@@ -34,7 +34,8 @@ pub(crate) struct FitArgs {
     /// The values to start from: a set's name or a TOML file
     #[arg(long, value_name = "PLAYER", default_value = "baseline")]
     start: String,
-    /// Fit only these weights; * is a wildcard. It may be repeated [default: all]
+    /// Fit only these weights; * is a wildcard. It may be repeated [default: all but
+    /// endgame.bare_king.*]
     #[arg(long, value_name = "PATTERN")]
     params: Vec<String>,
     /// Save the result as a set of this name

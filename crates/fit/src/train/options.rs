@@ -6,6 +6,10 @@ use rokade_engine::{ParamSet, params, trace::WEIGHTS};
 
 use crate::ReadError;
 
+/// These lead the search to a mate. Every game in which they count is won, so results say nothing
+/// of them, and a fit would only wear them down.
+const GUIDES: &str = "endgame.bare_king.";
+
 /// The most positions in one fit. They take some 35 GB of memory.
 pub const MAX_POSITIONS: u64 = 250_000_000;
 
@@ -16,7 +20,7 @@ const MAX_THREADS: usize = 1_024;
 pub struct FitOptions {
     /// The values to start from. What is not fitted keeps them.
     pub start: ParamSet,
-    /// Patterns that select the weights to fit; none for all weights.
+    /// Patterns that select the weights to fit; none for all but `endgame.bare_king.*`.
     pub patterns: Vec<String>,
     /// The result's share of the target, from 0 to 1. The search score has the rest. With `None`
     /// it grows with the number of games, up to a half.
@@ -67,7 +71,9 @@ impl FitOptions {
     /// For each value of each weight, whether it is to be fitted.
     pub(super) fn selected(&self) -> Result<Vec<bool>, FitError> {
         let weights = &params::all()[..2 * WEIGHTS];
-        let mut selected = vec![self.patterns.is_empty(); weights.len()];
+        let mut selected = Vec::from_iter(
+            weights.iter().map(|info| self.patterns.is_empty() && !info.name.starts_with(GUIDES)),
+        );
         for pattern in &self.patterns {
             let (matches, mut any) = (params::select(pattern), false);
             for (info, selected) in weights.iter().zip(&mut selected) {
@@ -141,4 +147,27 @@ pub enum FitError {
     /// The `Control` was stopped.
     #[error("the fit was cancelled")]
     Cancelled,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_that_lead_to_mate_are_fitted_only_when_named() {
+        let left_out = |patterns: &[&str]| -> Vec<_> {
+            let patterns = patterns.iter().map(|&pattern| pattern.into()).collect();
+            let selected = FitOptions { patterns, ..FitOptions::default() }.selected().unwrap();
+            params::all()
+                .iter()
+                .zip(selected)
+                .filter(|(_, is)| !is)
+                .map(|(it, _)| it.name)
+                .collect()
+        };
+        let guides: Vec<_> =
+            params::select("endgame.bare_king.*").iter().map(|it| it.name).collect();
+        assert_eq!((guides.len(), left_out(&[])), (6, guides));
+        assert!(left_out(&["*"]).is_empty());
+    }
 }
