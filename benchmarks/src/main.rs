@@ -4,6 +4,7 @@
 mod engine;
 mod fastchess;
 mod games;
+mod listing;
 mod load;
 mod programs;
 mod usage;
@@ -39,6 +40,7 @@ enum Benchmark {
     Uci,
     SearchShare,
     WorkerMemory,
+    Listing,
     Load,
 }
 
@@ -105,6 +107,7 @@ fn main() -> Result<()> {
             Benchmark::Uci => fastchess::external(&programs, args.rounds),
             Benchmark::SearchShare => games::search_share(&programs),
             Benchmark::WorkerMemory => games::worker_memory(&programs),
+            Benchmark::Listing => listing::run(&programs),
             Benchmark::Load => load::run(&programs, &args.load),
         };
         match rows {

@@ -1,5 +1,6 @@
 //! The `rokade` command.
 
+mod allocator;
 mod args;
 mod commands;
 mod conditions;
@@ -38,7 +39,9 @@ fn main() -> ExitCode {
     logging::start(if is_daemon { Level::INFO } else { Level::WARN }, cli.common.log_format);
 
     let mut builder = tokio::runtime::Builder::new_multi_thread();
-    if !matches!(cli.command, Command::Serve(_)) {
+    if matches!(cli.command, Command::Serve(_)) {
+        allocator::prefer_speed();
+    } else {
         // Games have threads of their own. These only carry messages.
         builder.worker_threads(if is_daemon { 1 } else { 2 });
     }

@@ -9,12 +9,13 @@ use rustls::{DigitallySignedStruct, Error, SignatureScheme};
 
 #[allow(deprecated, reason = "tonic uses this provider too, and it builds with any C compiler")]
 fn provider() -> CryptoProvider {
-    // Its own first choice is P-384, whose handshakes cost a coordinator many times more.
-    let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+    // A rustls server asks for P-384 whenever both sides have it, whatever their order. That costs
+    // another round trip, and many times the work. TLS 1.3 obliges every peer to have P-256.
+    let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1];
     CryptoProvider { kx_groups, ..ring::default_provider() }
 }
 
-/// Makes TLS in this process prefer cheap key exchange, unless the program has chosen its ciphers.
+/// Makes TLS in this process use only cheap key exchange, unless the program has chosen its ciphers.
 pub fn install_tls_provider() {
     let _ = provider().install_default();
 }

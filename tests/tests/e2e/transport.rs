@@ -143,3 +143,22 @@ fn health_needs_no_token_and_reflection_describes_the_services_to_one() {
     let file = ask(&token, MessageRequest::FileContainingSymbol("rokade.v1.Run".into()));
     assert_mentions(&format!("{file:?}"), &["FileDescriptorResponse"]);
 }
+
+#[test]
+fn a_handshake_takes_one_round_trip_and_the_cheap_key_exchange() {
+    use rustls::pki_types::{CertificateDer, pem::PemObject};
+
+    let server = Server::with("--tls");
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add(CertificateDer::from_pem_file(server.path("data/certificate.pem")).unwrap()).unwrap();
+    rokade_proto::install_tls_provider();
+    let ciphers = rustls::crypto::CryptoProvider::get_default().unwrap().clone();
+    let config = rustls::ClientConfig::builder_with_provider(ciphers);
+    let config = config.with_safe_default_protocol_versions().unwrap();
+    let config = config.with_root_certificates(roots).with_no_client_auth();
+    let mut client =
+        rustls::ClientConnection::new(config.into(), "localhost".try_into().unwrap()).unwrap();
+    client.complete_io(&mut std::net::TcpStream::connect(server.address()).unwrap()).unwrap();
+    assert_eq!(client.handshake_kind(), Some(rustls::HandshakeKind::Full));
+    assert_eq!(client.negotiated_key_exchange_group().unwrap().name(), rustls::NamedGroup::X25519);
+}
