@@ -34,7 +34,7 @@ pub(crate) fn interruption() -> CancellationToken {
     token
 }
 
-/// Completes when the pipe on stdout has lost its reader, which a write would show only later.
+/// Completes when the pipe or the terminal on stdout has gone, which a write would show only later.
 pub(crate) async fn output_closed() {
     #[cfg(unix)]
     {

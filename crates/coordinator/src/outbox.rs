@@ -17,8 +17,9 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    /// Waits for the oldest entry: a number that is never used again, and the run as it ended.
-    pub async fn oldest(&self) -> Result<(u64, v1::Run), Status> {
+    /// Waits for the oldest entry: a number that is never used again, and the run as it ended,
+    /// with a tune's values and no other detail.
+    pub async fn oldest(&self) -> Result<(u64, v1::RunDetail), Status> {
         let mut transitions = self.shared.transitions.subscribe();
         loop {
             if let Some(entry) = self.shared.read(|db, _| store::outbox::oldest(db)).await? {

@@ -11,6 +11,7 @@ use rokade_proto::v1;
 use rokade_scheduler::{RunId, Tally, WorkerId};
 use rokade_stats::Penta;
 use rusqlite::Connection;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::error::Result;
 use crate::shared::Shared;
@@ -18,11 +19,22 @@ use crate::{store, view};
 
 const MAX_CHECKPOINTS: usize = 256;
 const WORKERS_LISTED: usize = 100;
-/// Past this many, the trails that nobody reads just then are dropped.
+/// Past this many, the trail that was read longest ago is dropped.
 const MAX_TRAILS: usize = 64;
+/// A first fold is slow, and those who wait for it must leave connections for other reads.
+const READERS: usize = 2;
 
-#[derive(Default)]
-pub(crate) struct Trails(Mutex<HashMap<RunId, Arc<Mutex<Trail>>>>);
+pub(crate) struct Trails {
+    /// The one that was read last is last.
+    kept: Mutex<Vec<(RunId, Arc<Mutex<Trail>>)>>,
+    turns: Semaphore,
+}
+
+impl Default for Trails {
+    fn default() -> Self {
+        Self { kept: Mutex::default(), turns: Semaphore::new(READERS) }
+    }
+}
 
 #[derive(Default)]
 struct Trail {
@@ -37,6 +49,11 @@ struct Trail {
 }
 
 impl Trails {
+    /// To be held around a read that calls `detail`.
+    pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
+        self.turns.acquire().await.ok()
+    }
+
     /// `db` must have read nothing yet: its snapshot then begins under the trail's lock, and is no
     /// older than the trail.
     pub fn detail(&self, db: &Connection, shared: &Shared, id: RunId) -> Result<v1::RunDetail> {
@@ -64,15 +81,18 @@ impl Trails {
 
     /// For a run whose counted pairs are deleted.
     pub fn forget(&self, id: RunId) {
-        self.0.lock().remove(&id);
+        self.kept.lock().retain(|&(run, _)| run != id);
     }
 
     fn of(&self, id: RunId) -> Arc<Mutex<Trail>> {
-        let mut trails = self.0.lock();
-        if trails.len() >= MAX_TRAILS {
-            trails.retain(|&other, trail| other == id || Arc::strong_count(trail) > 1);
+        let mut kept = self.kept.lock();
+        let place = kept.iter().position(|&(run, _)| run == id);
+        let trail = place.map(|place| kept.remove(place).1).unwrap_or_default();
+        if kept.len() >= MAX_TRAILS {
+            kept.remove(0);
         }
-        Arc::clone(trails.entry(id).or_default())
+        kept.push((id, Arc::clone(&trail)));
+        trail
     }
 }
 

@@ -13,7 +13,7 @@ fn ids(site: &Site, flags: &str) -> Vec<u64> {
 fn runs_are_filtered_and_paged() {
     let server = Server::new();
     let ada = format!("--server {} --token {}", server.url, server.create_token("ada", "user"));
-    server.submit(&format!("sprt {CLOSE} --name Knights_50%"));
+    server.submit(&format!("sprt {CLOSE} --name Über_50%"));
     server.submit(&format!("{ENDLESS} {STRONGER} {ada}"));
     server.submit(&format!("sprt {STRONGER} --name rooks {ada}"));
     server.submit("datagen --games 10");
@@ -25,7 +25,7 @@ fn runs_are_filtered_and_paged() {
         ("--kind sprt --kind datagen", &[4, 3, 1]),
         ("--user ada", &[3, 2]),
         ("--user ada --kind sprt --state queued", &[]),
-        ("--name kNIGHTS", &[1]),
+        ("--name üBER", &[1]),
         ("--name textbook", &[3, 2]),
         ("--name %", &[1]),
         ("--name ')--", &[]),

@@ -39,6 +39,8 @@ fn every_kind_of_run_has_a_page_and_its_games() {
         ("/runs/x", 404),
         ("/x", 404),
         ("/?before=x", 400),
+        ("/?state=done", 400),
+        ("/?state=running,queued", 200),
     ] {
         assert_eq!(server.get(path, &[]).0, status, "{path}");
     }

@@ -89,3 +89,17 @@ fn a_watcher_with_nothing_to_say_ends_with_its_pipe() {
     drop(reader);
     watcher.finish().exits(0);
 }
+
+#[test]
+fn an_old_run_that_is_paused_is_the_most_recent() {
+    let server = Server::new();
+    for _ in 0..2 {
+        server.submit(&format!("sprt {CLOSE}"));
+    }
+    server.ok("stop 2");
+    server.database().execute("UPDATE runs SET changed_at = changed_at - 9", []).unwrap();
+    server.ok("pause 1");
+    let mut monitor = server.client(&server.read("data/admin.token")).monitor();
+    let snapshot = block_on(monitor.get_snapshot(v1::SnapshotRequest { run: None, recent: 1 }));
+    assert_eq!(snapshot.unwrap().get_ref().runs.iter().map(|run| run.id).collect::<Vec<_>>(), [1]);
+}

@@ -85,3 +85,12 @@ fn chats_get_their_forms_and_a_message_that_is_refused_holds_up_no_other() {
     let refused = Site::new().run("serve --listen 127.0.0.1:0 --webhook ftp://hub/hush").exits(2);
     assert!(refused.stderr.contains("--webhook") && !refused.stderr.contains("hush"));
 }
+
+#[test]
+fn a_tune_is_told_with_its_values() {
+    let receiver = Receiver::new();
+    let server = Server::with(&receiver.flag());
+    let _worker = server.start_worker("one");
+    let tune = server.wait(server.submit("tune --params tempo.* --pairs 20 --nodes 99"));
+    assert_eq!(receiver.take(Some(200))["run"]["tune"], tune["tune"]);
+}

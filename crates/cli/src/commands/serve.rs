@@ -52,13 +52,13 @@ pub(crate) struct ServeArgs {
     #[arg(long, env = "ROKADE_HTTP_PUBLIC", value_parser = clap::builder::FalseyValueParser::new())]
     http_public: bool,
     /// The pages' address in links [default: where they are served]
-    #[arg(long, env = "ROKADE_HTTP_URL", value_name = "URL")]
+    #[arg(long, env = "ROKADE_HTTP_URL", value_name = "URL", requires = "http")]
     http_url: Option<Target>,
     /// Post the result of each run that ends to this address
     #[arg(long, env = "ROKADE_WEBHOOK", value_name = "URL", hide_env_values = true)]
     webhook: Option<String>,
     /// What to post [default: by the address for Discord and Slack, else json]
-    #[arg(long, env = "ROKADE_WEBHOOK_FORMAT", value_name = "FORMAT")]
+    #[arg(long, env = "ROKADE_WEBHOOK_FORMAT", value_name = "FORMAT", requires = "webhook")]
     webhook_format: Option<webhook::Format>,
 }
 

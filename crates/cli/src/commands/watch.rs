@@ -48,10 +48,13 @@ pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
         tokio::select! {
             status = link.follow(dashboard::request(id), &news) => Err(status.into()),
             outcome = write_lines(news.subscribe(), context.output.json) => outcome,
-            () = machine::output_closed() => Ok(()),
         }
     };
-    interruption.run_until_cancelled(watching).await.unwrap_or(Ok(()))
+    tokio::select! {
+        outcome = watching => outcome,
+        () = interruption.cancelled() => Ok(()),
+        () = machine::output_closed() => Ok(()),
+    }
 }
 
 /// Goes on until a run that is followed by itself has ended.

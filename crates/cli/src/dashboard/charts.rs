@@ -54,7 +54,12 @@ pub(super) fn bars(title: &str, bars: &[Bar], area: Rect, buffer: &mut Buffer) {
     let height = usize::from(area.height);
     let (shown, rest) =
         bars.split_at(if bars.len() > height { height.saturating_sub(1) } else { bars.len() });
-    let label = shown.iter().map(|bar| bar.label.width()).max().unwrap_or(0).min(17);
+    let label = shown
+        .iter()
+        .map(|bar| bar.label.width())
+        .max()
+        .unwrap_or(0)
+        .min(usize::from(area.width) * 3 / 5);
     let digits = bars.iter().map(|bar| bar.count.to_string().len()).max().unwrap_or(0);
     let cells = usize::from(area.width).saturating_sub(label + digits + 2);
     let line = |bar: &Bar| {

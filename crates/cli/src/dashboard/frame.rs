@@ -16,7 +16,8 @@ const LEAST_SIZE: (u16, u16) = (60, 12);
 
 pub(super) fn draw(frame: &mut Frame<'_>, state: &mut State) {
     let (area, (width, height)) = (frame.area(), LEAST_SIZE);
-    if area.width < width || area.height < height {
+    state.cramped = area.width < width || area.height < height;
+    if state.cramped {
         let advice = format!("Make the window {width}×{height} or more; q quits.");
         return frame.render_widget(Paragraph::new(advice).wrap(Wrap { trim: true }), area);
     }
@@ -56,8 +57,7 @@ fn header(state: &State, width: u16) -> Line<'static> {
 
 fn footer(state: &State, width: u16) -> Line<'static> {
     if let Some(id) = state.stopping {
-        let question =
-            format!("Stop run {id} without a verdict? y stops it; any other key does not.");
+        let question = format!("Stop run {id} without a verdict? Only y stops it.");
         return toned(question, Tone::Wary).bold().into();
     }
     if let Some((message, tone)) = &state.message {
@@ -69,6 +69,8 @@ fn footer(state: &State, width: u16) -> Line<'static> {
         None => &[("↑↓", "move"), ("enter", "open")],
     };
     let controls = [("p", "pause"), ("r", "resume"), ("s", "stop"), ("q", "quit")];
-    let keys = moves.iter().chain(&controls);
-    keys.flat_map(|&(key, does)| [key.bold(), format!(" {does}  ").dim()]).collect()
+    let hint = |&(key, does): &(&'static str, &str)| [key.bold(), format!(" {does}  ").dim()];
+    let from = |first| moves[first..].iter().chain(&controls).flat_map(hint).collect::<Line<'_>>();
+    let fitting = (0..=moves.len()).map(from).find(|line| line.width() <= usize::from(width) + 2);
+    fitting.unwrap_or_default()
 }

@@ -11,11 +11,11 @@ mod style;
 #[cfg(test)]
 mod tests;
 
-use std::pin::{Pin, pin};
+use std::pin::pin;
 
 use ratatui::crossterm::event::Event;
 use rokade_proto::v1;
-use tokio::sync::watch;
+use tokio::sync::{mpsc::unbounded_channel, watch};
 use tonic::Code;
 
 use self::screen::Screen;
@@ -40,8 +40,12 @@ pub(crate) async fn run(link: &Link, open: Option<u64>, news: &watch::Sender<New
     let mut dismissal = pin!(machine::dismissal());
     let mut screen = Screen::enter().map_err(unusable)?;
     let (mut feed, mut fed) = (Box::pin(link.follow(request(open), news)), open);
-    let mut errand: Pin<Box<dyn Future<Output = Result<String>>>> =
-        Box::pin(std::future::pending());
+    let ((controls, mut asked), (told, mut outcomes)) = (unbounded_channel(), unbounded_channel());
+    let mut errands = pin!(async move {
+        while let Some((what, id)) = asked.recv().await {
+            let _ = told.send(control(link, what, id).await);
+        }
+    });
     loop {
         if fed != state.open {
             (feed, fed) = (Box::pin(link.follow(request(state.open), news)), state.open);
@@ -56,15 +60,13 @@ pub(crate) async fn run(link: &Link, open: Option<u64>, news: &watch::Sender<New
                 state.close();
                 state.tell(Err(status.into()));
             }
-            outcome = &mut errand => {
-                state.tell(outcome);
-                errand = Box::pin(std::future::pending());
-            }
+            () = &mut errands => return Ok(()),
+            Some(outcome) = outcomes.recv() => state.tell(outcome),
             event = screen.event() => {
                 let Event::Key(key) = event.map_err(unusable)? else { continue };
                 match state.press(key) {
                     Some(Effect::Quit) => return Ok(()),
-                    Some(Effect::Control(what, id)) => errand = Box::pin(control(link, what, id)),
+                    Some(Effect::Control(what, id)) => drop(controls.send((what, id))),
                     None => {}
                 }
             }

@@ -30,7 +30,7 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
         return Paragraph::new(text).render(area, buffer);
     }
     let rows = rows(runs);
-    let at = rows.iter().position(|&row| row == Row::Run(cursor)).unwrap_or(0);
+    let at = rows.iter().position(|&row| Some(row) == cursor.map(Row::Run)).unwrap_or(0);
     let lowest = at.saturating_sub(2).min(rows.len().saturating_sub(height));
     state.list_top = state.list_top.min(lowest).max((at + 2).saturating_sub(height));
     let digits = runs.iter().map(|run| run.id).max().unwrap_or(0).to_string().len();
@@ -39,7 +39,7 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
         match row {
             Row::Heading(title, count) => lines.push(rule(title, &count.to_string(), area.width)),
             Row::Run(place) => {
-                lines.extend(entry(&runs[place], place == cursor, digits, area.width))
+                lines.extend(entry(&runs[place], Some(place) == cursor, digits, area.width))
             }
             Row::Figures(_) if !lines.is_empty() => {}
             Row::Figures(_) | Row::Blank => lines.push(Line::default()),

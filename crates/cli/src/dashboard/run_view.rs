@@ -44,7 +44,8 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
 fn head(run: &v1::Run, width: u16) -> Vec<Line<'static>> {
     let glance = Glance::of(run);
     let start = vec![format!("Run {} ", run.id).bold(), toned(glance.state + "  ", glance.tone)];
-    let pace = Span::raw(join([&glance.speed, &glance.outlook], " · "));
+    let speed = if width >= 78 { &*glance.speed } else { "" };
+    let pace = Span::raw(join([speed, &glance.outlook], " · "));
     let mut lines = vec![spread(start, glance.title.bold(), pace, width)];
     let warnings = run.warnings.iter().take(1).map(|text| ["Warning".to_owned(), text.clone()]);
     // The pentanomial has its bars.
@@ -156,7 +157,7 @@ fn workers(run: &v1::Run, detail: &v1::RunDetail, width: u16) -> Vec<Line<'stati
     let rows = breakdown::contributions(run, detail);
     let [pairs, elo] = [1, 2].map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
     let line = |(place, [name, played, strength, forfeits]): (usize, &[String; 4])| {
-        let figures = format!("{played:>pairs$} {strength:>elo$}");
+        let figures = format!("{played:>pairs$}  {strength:>elo$}");
         let (figures, is_clean) = (figures.trim_end(), place == 0 || forfeits == "0");
         let name = if is_clean { name.clone() } else { format!("{forfeits} forfeited: {name}") };
         let text = format!(

@@ -41,6 +41,8 @@ pub(super) struct State {
     pub scroll: usize,
     /// The open run has only its lists on screen.
     pub zoomed: bool,
+    /// The window is too small to show what a key would act on.
+    pub cramped: bool,
     /// The run that is stopped if the next key is `y`.
     pub stopping: Option<u64>,
     /// Shown until the next key.
@@ -63,7 +65,9 @@ impl State {
             Some(_) => {}
             None => {
                 self.runs = Some(runs);
-                self.select(self.cursor());
+                if self.selected.is_none() {
+                    self.select(0);
+                }
             }
         }
     }
@@ -80,29 +84,59 @@ impl State {
         (self.open, self.detail, self.scroll, self.zoomed) = (None, None, 0, false);
     }
 
-    /// The selected run's place in the list.
-    pub fn cursor(&self) -> usize {
-        self.runs.iter().flatten().position(|run| Some(run.id) == self.selected).unwrap_or(0)
+    /// The selected run's place, unless it has left the list.
+    pub fn cursor(&self) -> Option<usize> {
+        self.runs.iter().flatten().position(|run| Some(run.id) == self.selected)
+    }
+
+    /// The run that keys act on.
+    fn target(&self) -> Option<&v1::Run> {
+        match self.open {
+            Some(_) => self.detail.as_ref()?.run.as_ref(),
+            None => self.runs.as_ref()?.get(self.cursor()?),
+        }
+    }
+
+    /// A control is not kept for later, when it may no longer be wanted.
+    fn send(&mut self, control: Control, id: u64) -> Option<Effect> {
+        self.message = Some(match self.outage {
+            Some(_) => ("Not sent: the coordinator does not answer.".to_owned(), Tone::Bad),
+            None => (
+                format!("Asking to {} run {id}…", format!("{control:?}").to_lowercase()),
+                Tone::Calm,
+            ),
+        });
+        self.outage.is_none().then_some(Effect::Control(control, id))
     }
 
     pub fn press(&mut self, key: KeyEvent) -> Option<Effect> {
         if key.kind == KeyEventKind::Release {
             return None;
         }
-        let (stopping, target) = (self.stopping.take(), self.open.or(self.selected));
+        let (stopping, target) = (self.stopping.take(), self.target().map(|run| run.id));
+        // To its user, a tune goes on while its verification does.
+        let has_ended = self.target().is_some_and(|run| {
+            run.state().has_ended()
+                && (run.verification.is_none() || run.verdict() != v1::Verdict::Unspecified)
+        });
         self.message = None;
-        let control = |control| Some(Effect::Control(control, target?));
         if key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) {
             return (key.code == KeyCode::Char('c')).then_some(Effect::Quit);
         }
+        if self.cramped {
+            return (key.code == KeyCode::Char('q')).then_some(Effect::Quit);
+        }
         if let Some(id) = stopping {
             let agreed = matches!(key.code, KeyCode::Char('y' | 'Y'));
-            return agreed.then_some(Effect::Control(Control::Stop, id));
+            return self.send(Control::Stop, Some(id).filter(|_| agreed)?);
         }
         match key.code {
             KeyCode::Char('q') => return Some(Effect::Quit),
-            KeyCode::Char('p') => return control(Control::Pause),
-            KeyCode::Char('r') => return control(Control::Resume),
+            KeyCode::Char('p' | 's') if has_ended => {
+                self.message = Some((format!("Run {} has ended.", target?), Tone::Wary))
+            }
+            KeyCode::Char('p') => return self.send(Control::Pause, target?),
+            KeyCode::Char('r') => return self.send(Control::Resume, target?),
             KeyCode::Char('s') => self.stopping = target,
             KeyCode::Up | KeyCode::Char('k') => self.go(-1),
             KeyCode::Down | KeyCode::Char('j') => self.go(1),
@@ -110,7 +144,9 @@ impl State {
             KeyCode::PageDown | KeyCode::Char(' ') => self.go(8),
             KeyCode::Home | KeyCode::Char('g') => self.go(isize::MIN),
             KeyCode::End | KeyCode::Char('G') => self.go(isize::MAX),
-            KeyCode::Enter | KeyCode::Right | KeyCode::Char('l') => self.open = target,
+            KeyCode::Enter | KeyCode::Right | KeyCode::Char('l') => {
+                self.open = self.open.or(target)
+            }
             KeyCode::Tab if self.open.is_some() => (self.zoomed, self.scroll) = (!self.zoomed, 0),
             KeyCode::Esc | KeyCode::Left | KeyCode::Backspace | KeyCode::Char('h') => self.close(),
             _ => {}
@@ -121,7 +157,7 @@ impl State {
     fn go(&mut self, by: isize) {
         match self.open {
             Some(_) => self.scroll = self.scroll.saturating_add_signed(by),
-            None => self.select(self.cursor().saturating_add_signed(by)),
+            None => self.select(self.cursor().map_or(0, |at| at.saturating_add_signed(by))),
         }
     }
 

@@ -188,3 +188,16 @@ fn a_run_is_stopped_only_after_a_yes() {
     assert_eq!(press(&mut state, "jsy"), [Effect::Control(Control::Stop, 11)]);
     assert_eq!(press(&mut state, "rq"), [Effect::Control(Control::Resume, 11), Effect::Quit]);
 }
+
+#[test]
+fn no_key_acts_on_a_run_that_was_not_chosen_or_cannot_be_reached() {
+    let mut vanished = state(None);
+    vanished.hear(news(runs().split_off(1), None));
+    let (mut ended, mut cut_off, mut cramped) = (state(Some(9)), state(None), state(None));
+    cut_off.outage = Some("connection refused".into());
+    screen(&mut cramped, 40, 10);
+    for state in [&mut vanished, &mut ended, &mut cut_off, &mut cramped] {
+        assert_eq!(press(state, "psy"), []);
+    }
+    assert!(screen(&mut state(Some(12)), 60, 12).to_string().contains("q quit"));
+}

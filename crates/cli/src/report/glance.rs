@@ -47,7 +47,7 @@ impl Gauge {
     /// Such as `LLR 1.23` or `45%`.
     pub fn reading(self) -> String {
         match self {
-            Self::Llr { llr, .. } => format!("LLR {llr:.2}"),
+            Self::Llr { llr, .. } => format!("LLR {:.2}", (100.0 * llr).round() / 100.0 + 0.0),
             Self::Share(share) => format!("{:.0}%", (100.0 * share).floor()),
         }
     }
@@ -96,7 +96,7 @@ impl Glance {
             state: verdict(run).filter(|_| finished).unwrap_or_else(|| state(run)),
             tone: if run.flagged { Tone::Wary } else { tone(run) },
             gauge,
-            played: format!("{pairs} {}", unit(run)),
+            played: counted(pairs, unit(run).trim_end_matches('s')),
             elo: plain(&elo),
             speed: speed(run).map(speed_text).unwrap_or_default(),
             outlook: plain(&join([flag, &outlook], "; ")),
@@ -146,6 +146,8 @@ pub(crate) fn health(fleet: &v1::Fleet) -> (String, Tone) {
         (plain(&fleet.storage_error), Tone::Bad)
     } else if fleet.quarantined > 0 {
         (format!("{} quarantined", fleet.quarantined), Tone::Wary)
+    } else if fleet.undelivered > 0 {
+        (format!("{} for the webhook", fleet.undelivered), Tone::Wary)
     } else if fleet.workers == 0 {
         ("nobody plays".to_owned(), Tone::Calm)
     } else {

@@ -96,7 +96,10 @@ impl Plot {
         let points = pairs.iter().copied().zip(path.iter().copied());
         let [from, to] = [*start, line.end()].map(|value| line.number(value));
         Self {
-            caption: format!("{from} → {to}, {}", line.finding()),
+            caption: match pairs.last() {
+                None | Some(0) => from,
+                Some(_) => format!("{from} → {to}, {}", line.finding()),
+            },
             guides: vec![(*start, Tone::Calm)],
             ..Self::new(name, range, |value| line.number(value), points)
         }

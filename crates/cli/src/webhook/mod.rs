@@ -80,8 +80,8 @@ impl Webhook {
         let webhook = Arc::new(self);
         loop {
             let round = async {
-                let (entry, run) = outbox.oldest().await?;
-                webhook.deliver(entry, &run).await;
+                let (entry, ended) = outbox.oldest().await?;
+                webhook.deliver(entry, &ended.run.unwrap_or_default(), ended.tune.as_ref()).await;
                 outbox.remove(entry).await
             };
             if round.await.is_err() {
@@ -90,9 +90,9 @@ impl Webhook {
         }
     }
 
-    async fn deliver(self: &Arc<Self>, entry: u64, run: &v1::Run) {
+    async fn deliver(self: &Arc<Self>, entry: u64, run: &v1::Run, tune: Option<&v1::Tune>) {
         let link = self.pages.as_ref().map(|pages| format!("{pages}/runs/{}", run.id));
-        let body = self.format.message(entry, run, link.as_deref()).to_string();
+        let body = self.format.message(entry, run, tune, link.as_deref()).to_string();
         let (host, mut pause) = (self.address.host().unwrap_or_default(), PAUSES[0]);
         loop {
             let (webhook, body) = (Arc::clone(self), body.clone());
@@ -127,9 +127,11 @@ impl Webhook {
         if status.is_success() {
             return Ok(());
         }
+        let is_astray = status.is_redirection() || matches!(status.as_u16(), 401 | 403 | 404 | 410);
+        let advice = if is_astray { ", so check --webhook" } else { "" };
         let asked = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
         Err(Miss {
-            cause: format!("answered {status}"),
+            cause: format!("answered {status}{advice}"),
             retry_after: asked
                 .and_then(|text| Duration::try_from_secs_f64(text.parse().ok()?).ok()),
             hopeless: matches!(status.as_u16(), 400 | 413 | 422),

@@ -123,7 +123,9 @@ impl Core {
             // A run whose parameters this build cannot read has ended all the same.
             let run = view::full(&self.db, &self.shared, id)
                 .or_else(|_| view::listed(&self.db, &self.shared, row.clone()))?;
-            store::outbox::push(&self.db, &run)?;
+            let tune = row.spec.tune().and_then(|_| view::tune(&self.db, &self.shared, id).ok());
+            let ended = v1::RunDetail { run: Some(run), tune, ..Default::default() };
+            store::outbox::push(&self.db, &ended)?;
         }
         Ok(id)
     }

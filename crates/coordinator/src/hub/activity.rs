@@ -13,6 +13,8 @@ use crate::error::Result;
 /// Speed is taken over this long at least, and over this many pairs at least.
 const SPEED_WINDOW: Duration = Duration::from_secs(30);
 const SPEED_PAIRS: u64 = 20;
+/// Runs that share a few cores take turns, which is no wait worth telling until it lasts this long.
+const TURN_PATIENCE: Duration = Duration::from_secs(5);
 /// How long an attached run waits for its client's first call.
 const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -22,7 +24,8 @@ impl Core {
         for (id, activity) in self.scheduler.activity() {
             let alone = self.is_abandoned(id);
             let Some(run) = self.runs.get_mut(&id) else { continue };
-            let (games_per_second, waiting_for) = (speed(run, now), waiting_for(run, &activity));
+            let (games_per_second, waiting_for) =
+                (speed(run, now), waiting_for(run, &activity, now));
             all.insert(
                 id,
                 v1::Activity {
@@ -74,11 +77,12 @@ fn speed(run: &mut ActiveRun, now: Duration) -> f64 {
     }
 }
 
-fn waiting_for(run: &ActiveRun, activity: &Activity) -> String {
+fn waiting_for(run: &ActiveRun, activity: &Activity, now: Duration) -> String {
+    let is_stalled = run.history.back().is_none_or(|&(time, _)| now >= time + TURN_PATIENCE);
     let context = &run.context;
     match &activity.obstacle {
         _ if activity.auditing => "audits of its pairs".to_owned(),
-        None if activity.workers == 0 && run.started => "its turn".to_owned(),
+        None if activity.workers == 0 && run.started && is_stalled => "its turn".to_owned(),
         None => String::new(),
         Some(Obstacle::NoWorkers) => "a worker".to_owned(),
         Some(Obstacle::OtherBuild) => format!("a worker with build {}", context.build.label()),

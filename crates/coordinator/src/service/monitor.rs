@@ -1,12 +1,13 @@
 //! `MonitorService`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use rokade_proto::v1::{self, monitor_service_server::MonitorService};
 use rokade_scheduler::RunId;
 use rusqlite::Connection;
 use tokio::time::{sleep, timeout};
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
 
 use super::{Answer, Services, Stream};
 use crate::access::{Right, authorize};
@@ -25,7 +26,7 @@ impl MonitorService for Services {
 
     async fn get_snapshot(&self, request: Request<v1::SnapshotRequest>) -> Answer<v1::Snapshot> {
         let (_, request) = authorize(request, Right::Read)?;
-        self.shared.read(move |db, shared| snapshot(db, shared, request)).await.map(Response::new)
+        take(&self.shared, request).await.map(Response::new)
     }
 
     async fn watch_snapshots(
@@ -36,7 +37,7 @@ impl MonitorService for Services {
         self.stream(&caller, |Self { shared, .. }, outlet| async move {
             let (mut transitions, mut last) = (shared.transitions.subscribe(), None);
             loop {
-                let now = shared.read(move |db, shared| snapshot(db, shared, request)).await?;
+                let now = take(&shared, request).await?;
                 if last.as_ref() != Some(&now) {
                     outlet.send(last.insert(now).clone()).await?;
                 }
@@ -45,6 +46,11 @@ impl MonitorService for Services {
             }
         })
     }
+}
+
+async fn take(shared: &Arc<Shared>, asked: v1::SnapshotRequest) -> Result<v1::Snapshot, Status> {
+    let _turn = if asked.run.is_some() { shared.trails.turn().await } else { None };
+    shared.read(move |db, shared| snapshot(db, shared, asked)).await
 }
 
 fn snapshot(db: &Connection, shared: &Shared, asked: v1::SnapshotRequest) -> Result<v1::Snapshot> {

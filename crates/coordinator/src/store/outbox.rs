@@ -7,12 +7,12 @@ use rusqlite::{Connection, OptionalExtension};
 use super::message_at;
 use crate::error::Result;
 
-pub(crate) fn push(db: &Connection, run: &v1::Run) -> Result<()> {
+pub(crate) fn push(db: &Connection, run: &v1::RunDetail) -> Result<()> {
     db.execute("INSERT INTO outbox (run) VALUES (?)", [run.encode_to_vec()])?;
     Ok(())
 }
 
-pub(crate) fn oldest(db: &Connection) -> Result<Option<(u64, v1::Run)>> {
+pub(crate) fn oldest(db: &Connection) -> Result<Option<(u64, v1::RunDetail)>> {
     let mut select = db.prepare_cached("SELECT id, run FROM outbox ORDER BY id LIMIT 1")?;
     Ok(select.query_row([], |row| Ok((row.get(0)?, message_at(row, 1)?))).optional()?)
 }

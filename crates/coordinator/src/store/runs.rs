@@ -26,6 +26,8 @@ pub(crate) struct RunRow {
     pub pruned: bool,
     pub issued: u64,
     pub created_at: i64,
+    /// When it entered its state.
+    pub changed_at: i64,
     pub ended_at: Option<i64>,
     /// Set once the book is known to give no more pairs than this.
     pub openings: Option<u64>,
@@ -66,6 +68,7 @@ impl RunRow {
             saved: row.get::<_, Option<[u8; 32]>>(19)?.map(Digest::from),
             incumbent: row.get(20)?,
             scaling: message_at(row, 21)?,
+            changed_at: row.get(22)?,
         })
     }
 
@@ -75,7 +78,8 @@ impl RunRow {
         self.error.clear();
         self.notice.clear();
         self.verification = None;
-        self.ended_at = state.has_ended().then(now);
+        self.changed_at = now();
+        self.ended_at = state.has_ended().then_some(self.changed_at);
     }
 
     pub fn is_test(&self) -> bool {
@@ -87,7 +91,7 @@ fn select(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<R
     let mut select = db.prepare_cached(&format!(
         "SELECT id, user, spec, reproducible, state, verdict, reason, error, promotion, attached,
                 extended, pruned, issued, created_at, ended_at, openings, rewinds, verification,
-                notice, saved, incumbent, scaling
+                notice, saved, incumbent, scaling, changed_at
          FROM runs WHERE {condition}"
     ))?;
     let rows = select.query_map(params, RunRow::read)?;
@@ -111,16 +115,15 @@ pub(crate) fn newest(db: &Connection, asked: &v1::ListRunsRequest) -> Result<Vec
         db,
         "id < ?1 AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2)))
          AND (?3 = '[]' OR kind IN (SELECT value FROM json_each(?3)))
-         AND ?4 IN ('', user) AND (?5 = '' OR instr(lower(names), lower(?5)))
+         AND ?4 IN ('', user) AND (?5 = '' OR instr(names, ?5))
          ORDER BY id DESC LIMIT ?6",
-        (before, states, kinds, &asked.user, &asked.name, asked.limit),
+        (before, states, kinds, &asked.user, asked.name.to_lowercase(), asked.limit),
     )
 }
 
-/// Those that are not active, by when they ended or else began.
+/// Those that are not active, the last to end or be paused first.
 pub(crate) fn recent(db: &Connection, limit: u32) -> Result<Vec<RunRow>> {
-    let condition =
-        "state NOT IN (?, ?) ORDER BY coalesce(ended_at, created_at) DESC, id DESC LIMIT ?";
+    let condition = "state NOT IN (?, ?) ORDER BY changed_at DESC, id DESC LIMIT ?";
     select(db, condition, (RunState::Queued as i32, RunState::Running as i32, limit))
 }
 
@@ -152,7 +155,8 @@ pub(crate) fn insert(
 ) -> Result<RunRow> {
     let (bytes, state) = (spec.encode_to_vec(), RunState::Queued as i32);
     let labels = spec.players.iter().map(|player| &*player.label);
-    let names = [&*spec.name].into_iter().chain(labels).collect::<Vec<_>>().join("\n");
+    let names =
+        [&*spec.name].into_iter().chain(labels).collect::<Vec<_>>().join("\n").to_lowercase();
     let id = db.query_row(
         "INSERT INTO runs (user, request_id, kind, names, spec, reproducible, state, attached,
                            created_at)
@@ -169,7 +173,8 @@ pub(crate) fn update(db: &Connection, row: &RunRow) -> Result<()> {
     db.prepare_cached(
         "UPDATE runs SET spec = ?, state = ?, verdict = ?, reason = ?, error = ?, promotion = ?,
                          attached = ?, extended = ?, pruned = ?, ended_at = ?, openings = ?,
-                         verification = ?, notice = ?, saved = ?, incumbent = ?, scaling = ?
+                         verification = ?, notice = ?, saved = ?, incumbent = ?, scaling = ?,
+                         changed_at = ?
          WHERE id = ?",
     )?
     .execute(params![
@@ -189,6 +194,7 @@ pub(crate) fn update(db: &Connection, row: &RunRow) -> Result<()> {
         row.saved.map(super::bytes),
         row.incumbent,
         row.scaling.encode_to_vec(),
+        row.changed_at,
         row.id.0,
     ])?;
     Ok(())

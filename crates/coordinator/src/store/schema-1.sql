@@ -57,7 +57,7 @@ CREATE TABLE runs (
     user         TEXT NOT NULL,
     request_id   TEXT,
     kind         TEXT NOT NULL, -- this and names repeat the spec, for queries
-    names        TEXT NOT NULL, -- its own and its players' labels, a line each
+    names        TEXT NOT NULL, -- its own and its players' labels in lower case, a line each
     spec         BLOB NOT NULL, -- RunSpec
     reproducible INTEGER NOT NULL,
     state        INTEGER NOT NULL,
@@ -77,16 +77,17 @@ CREATE TABLE runs (
     scaling      BLOB NOT NULL DEFAULT x'', -- ClockScaling
     notice       TEXT NOT NULL DEFAULT '', -- what could not be done when it ended
     created_at   INTEGER NOT NULL,
+    changed_at   INTEGER NOT NULL DEFAULT 0, -- when it entered its state
     ended_at     INTEGER,
     UNIQUE (user, request_id)
 ) STRICT;
 CREATE INDEX runs_by_state ON runs (state);
-CREATE INDEX runs_by_recency ON runs (coalesce(ended_at, created_at));
+CREATE INDEX runs_by_recency ON runs (changed_at);
 
 -- Runs as they ended, until the webhook has been told.
 CREATE TABLE outbox (
     id  INTEGER PRIMARY KEY AUTOINCREMENT,
-    run BLOB NOT NULL -- Run
+    run BLOB NOT NULL -- RunDetail, with only the run and its tune
 ) STRICT;
 
 -- The blobs that each run needs.

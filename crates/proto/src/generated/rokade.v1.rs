@@ -2137,7 +2137,7 @@ pub struct ListRunsRequest {
     /// Only this user's runs, unless it is empty.
     #[prost(string, tag = "5")]
     pub user: ::prost::alloc::string::String,
-    /// Only runs with this text in their name or in a player's label, in either case of A to Z.
+    /// Only runs with this text in their name or in a player's label, in any case.
     #[prost(string, tag = "6")]
     pub name: ::prost::alloc::string::String,
 }
@@ -3550,8 +3550,8 @@ pub struct Snapshot {
     /// Its workers.
     #[prost(message, optional, tag = "1")]
     pub fleet: ::core::option::Option<Fleet>,
-    /// The running and queued runs, newest first; then the others, those that ended last first. They
-    /// are as in ListRunsResponse.
+    /// The running and queued runs, newest first; then the others, the last to end or be paused
+    /// first. They are as in ListRunsResponse.
     #[prost(message, repeated, tag = "2")]
     pub runs: ::prost::alloc::vec::Vec<Run>,
     /// The run that was asked for.

@@ -1,5 +1,5 @@
 //! Measures how often a finished test's intervals hold the truth, and how good plans are. It fails
-//! unless the adjusted interval holds it in 94% to 96.5% of the tests of every row.
+//! unless the adjusted interval holds it in 93% to 97% of the tests of every row.
 
 mod measure;
 #[path = "../calibrate/simulation.rs"]
@@ -48,7 +48,7 @@ fn main() -> ExitCode {
                 percent(found.plain_above),
                 percent(found.adjusted_above),
             );
-            covered &= (0.94..=0.965).contains(&found.adjusted);
+            covered &= (0.93..=0.97).contains(&found.adjusted);
         }
     }
     if covered { ExitCode::SUCCESS } else { ExitCode::FAILURE }

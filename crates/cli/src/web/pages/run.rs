@@ -78,8 +78,9 @@ pub(in crate::web) async fn page(
         }
     };
     let title = format!("Run {} {}: {}", run.id, glance.state, glance.title);
-    // A tune gets its verdict after it has ended.
-    let is_settled = run.state() == v1::RunState::Finished && run.verification.is_none();
+    // Any other run can be resumed or extended.
+    let is_settled = run.verification.is_none()
+        && matches!(run.verdict(), v1::Verdict::Accepted | v1::Verdict::Rejected);
     Ok(layout::page(&title, !is_settled || name.parse::<u64>().is_err(), body))
 }
 

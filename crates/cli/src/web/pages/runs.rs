@@ -31,15 +31,25 @@ pub(in crate::web) struct Search {
 }
 
 impl Search {
-    fn filter(&self) -> RunFilter {
+    fn filter(&self) -> Result<RunFilter, Refusal> {
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        RunFilter {
-            state: given(&self.state).into_iter().collect(),
-            kind: given(&self.kind).into_iter().collect(),
+        let words = |list: &str, known: &[&str]| {
+            let words: Vec<_> = list.split(',').filter_map(given).collect();
+            match words.iter().find(|word| !known.contains(&word.as_str())) {
+                Some(word) => {
+                    let cause = format!("`{word}` is none of {}", known.join(", "));
+                    Err(Refusal::new(StatusCode::BAD_REQUEST, cause))
+                }
+                None => Ok(words),
+            }
+        };
+        Ok(RunFilter {
+            state: words(&self.state, &STATES)?,
+            kind: words(&self.kind, &KINDS)?,
             user: given(&self.user),
             name: given(&self.name),
             before: self.before,
-        }
+        })
     }
 
     fn link(&self) -> String {
@@ -54,7 +64,7 @@ pub(in crate::web) async fn page(
     let Query(search) = search.map_err(|error| Refusal::new(StatusCode::BAD_REQUEST, error))?;
     let snapshot =
         client.monitor().get_snapshot(v1::SnapshotRequest::default()).await?.into_inner();
-    let request = search.filter().request(PAGE_RUNS as u32 + 1);
+    let request = search.filter()?.request(PAGE_RUNS as u32 + 1);
     let mut runs = client.runs().list_runs(request).await?.into_inner().runs;
     let has_more = runs.len() > PAGE_RUNS;
     runs.truncate(PAGE_RUNS);
@@ -64,7 +74,7 @@ pub(in crate::web) async fn page(
     let is_front = search == Search::default();
     let active = if is_front { &snapshot.runs[..snapshot.runs.len().min(PAGE_RUNS)] } else { &[] };
     runs.retain(|run| active.iter().all(|other| other.id != run.id));
-    let more_active = Search { state: "running".to_owned(), ..Search::default() };
+    let more_active = Search { state: "running,queued".to_owned(), ..Search::default() };
     let body = html! {
         header { h1 { "Runs" } (layout::fleet(&snapshot.fleet.clone().unwrap_or_default())) }
         (form(&search))
@@ -72,7 +82,7 @@ pub(in crate::web) async fn page(
             @if !active.is_empty() {
                 h2 { "Running and queued" }
                 (list(active))
-                @if snapshot.runs.len() > active.len() { p { a href=(more_active.link()) { "All that are running" } } }
+                @if snapshot.runs.len() > active.len() { p { a href=(more_active.link()) { "All of them" } } }
             }
         }
         section {
