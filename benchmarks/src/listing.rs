@@ -21,7 +21,7 @@ pub fn run(programs: &Programs) -> Result<Vec<Row>> {
     let scratch = programs.scratch()?;
     let data = scratch.path();
     let (_serve, about) = programs.serve(data, "--listen 127.0.0.1:0 --http 127.0.0.1:0")?;
-    let [url, pages] = ["url", "pages"].map(|field| about[field].as_str().unwrap_or_default());
+    let [url, pages] = ["url", "http_url"].map(|field| about[field].as_str().unwrap_or_default());
     let token = fs::read_to_string(data.join("admin.token"))?;
     let test = "sprt --base textbook --dev default --nodes 100 --bounds 0,50 --seed 1 --name";
     stdout(&mut programs.rokade(data, &format!("{test} oldest")))?;
@@ -61,7 +61,7 @@ async fn fill(client: &Client, runs: usize) -> Result<()> {
                     v1::SubmitRunRequest { spec, request_id: number.to_string(), attached: false };
                 let mut add = async || {
                     let id = client.submit_run(request.clone()).await?.into_inner().id;
-                    client.stop_run(v1::RunRequest { id }).await
+                    client.stop_run(v1::StopRunRequest { id }).await
                 };
                 while let Err(status) = add().await {
                     ensure!(is_transient(&status), "{status}");

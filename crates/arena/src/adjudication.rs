@@ -5,7 +5,7 @@ use crate::setting::{SettingError, check_range};
 
 const MAX_SCORE: i32 = 30_000;
 const MAX_MOVES: u32 = 10_000;
-/// A lower score with a greater number of moves is a rule in fastchess's order.
+/// A lower score with a greater number of moves is a rule the wrong way round.
 const LEAST_LIKELY_RESIGN_SCORE: u32 = 50;
 
 /// When a game ends early on the players' scores. The rules are those of fastchess, with
@@ -14,7 +14,7 @@ const LEAST_LIKELY_RESIGN_SCORE: u32 = 50;
 /// ```
 /// use rokade_arena::Adjudication;
 ///
-/// let (resign, draw) = (Some("600,3".parse()?), Some("34,8,20".parse()?));
+/// let (resign, draw) = (Some("3,600".parse()?), Some("34,8,20".parse()?));
 /// assert_eq!(Adjudication { resign, draw, syzygy_pieces: None }, Adjudication::default());
 /// # Ok::<(), rokade_arena::SettingError>(())
 /// ```
@@ -29,7 +29,7 @@ pub struct Adjudication {
 }
 
 /// A player resigns after a move with a negative score, if the last `moves` scores of both players
-/// were all mates or at least `score` in size. Written `SCORE,MOVES`.
+/// were all mates or at least `score` in size. Written `MOVES,SCORE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResignRule {
     /// The threshold in centipawns.
@@ -90,12 +90,12 @@ impl FromStr for ResignRule {
     type Err = SettingError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let [score, moves] = parse_numbers(text).ok_or_else(|| {
-            SettingError(format!("{text:?} is not a resign rule; give SCORE,MOVES, as in 600,3"))
+        let [moves, score] = parse_numbers(text).ok_or_else(|| {
+            SettingError(format!("{text:?} is not a resign rule; give MOVES,SCORE, as in 3,600"))
         })?;
         if (1..LEAST_LIKELY_RESIGN_SCORE).contains(&score) && moves > score {
             return Err(SettingError(format!(
-                "{text:?} resigns at {score} cp after {moves} moves; the score comes first, as in {moves},{score}"
+                "{text:?} resigns at {score} cp after {moves} moves; the moves come first, as in {score},{moves}"
             )));
         }
         let rule = Self { score: score.cast_signed(), moves };
@@ -119,7 +119,7 @@ impl FromStr for DrawRule {
 
 impl fmt::Display for ResignRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.score, self.moves)
+        write!(f, "{},{}", self.moves, self.score)
     }
 }
 

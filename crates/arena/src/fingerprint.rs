@@ -15,16 +15,16 @@ const GAMES: [[&str; 4]; 3] = [
     [
         "r1bqk2r/pp2bppp/2n1pn2/2pp4/2PP4/2N1PN2/PP2BPPP/R1BQK2R w KQkq - 2 7",
         "8/0.5+0.02",
-        "300,2",
+        "2,300",
         "20,3,60",
     ],
     [
         "rk2nbqr/pppb1ppp/3p1n2/4p3/4P3/3P1N2/PPPB1PPP/RK2NBQR w KQkq - 0 5",
         "2+0.02",
-        "400,3",
+        "3,400",
         "24,2,80",
     ],
-    ["8/1p3pk1/p3r1p1/3R3p/1P3P1P/P3P1P1/5K2/8 w - - 0 36", "2+0.01", "600,3", "34,8,20"],
+    ["8/1p3pk1/p3r1p1/3R3p/1P3P1P/P3P1P1/5K2/8 w - - 0 36", "2+0.01", "3,600", "34,8,20"],
 ];
 
 /// Identifies how this build plays, from a short bench and a few short virtual-clock games, so that

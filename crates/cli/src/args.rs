@@ -9,8 +9,8 @@ use rokade_coordinator::DataFolder;
 use rokade_proto::Target;
 
 use crate::commands::{
-    backup, book, control, datagen, engine, fit, manual, params, play, replay, runs, serve, stats,
-    token, tune, watch, worker, workers,
+    backup, book, control, datagen, engine, export, fit, manual, params, play, replay, runs, serve,
+    stats, token, tune, watch, worker, workers,
 };
 use crate::failure::{Failure, Result};
 use crate::logging::LogFormat;
@@ -43,7 +43,7 @@ pub(crate) struct Common {
     pub ca: Option<PathBuf>,
     /// Allow unencrypted connections beyond this machine
     #[arg(long, global = true, env = "ROKADE_PLAINTEXT")]
-    #[arg(value_parser = clap::builder::FalseyValueParser::new())]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub plaintext: bool,
     /// Where runs, games and tokens are kept [default: the platform's data folder]
     #[arg(long, global = true, env = "ROKADE_DATA", value_name = "DIR")]
@@ -52,7 +52,8 @@ pub(crate) struct Common {
     #[arg(long, global = true, env = "ROKADE_SYZYGY", value_name = "DIR")]
     pub syzygy: Option<PathBuf>,
     /// Write one JSON document to stdout
-    #[arg(long, global = true)]
+    #[arg(long, global = true, env = "ROKADE_JSON")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub json: bool,
     /// How logs, notes and errors are written to stderr
     #[arg(long, global = true, env = "ROKADE_LOG_FORMAT", value_name = "FORMAT")]
@@ -110,7 +111,7 @@ pub(crate) enum Command {
     #[command(after_help = "Example:\n  rokade pgn 12 > games.pgn")]
     Pgn(runs::RunArg),
     /// Write the quiet positions of a run's games, or a tune's values
-    Export(datagen::ExportArgs),
+    Export(export::ExportArgs),
     /// Play a stored pair again, and say whether it is the same
     Replay(replay::ReplayArgs),
     /// Start a new run with the same players, under other conditions
@@ -168,6 +169,19 @@ mod tests {
     #[test]
     fn no_two_flags_of_a_command_clash() {
         Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_setting_of_serve_and_worker_has_a_variable_of_its_name() {
+        let mut cli = Cli::command();
+        cli.build();
+        let daemons = ["serve", "worker"].map(|name| cli.find_subcommand(name).unwrap());
+        for arg in daemons.iter().flat_map(|command| command.get_arguments()) {
+            let flag = arg.get_long().unwrap();
+            let variable = format!("ROKADE_{}", flag.to_uppercase().replace('-', "_"));
+            let is_setting = !["help", "version"].contains(&flag);
+            assert_eq!(arg.get_env(), is_setting.then_some(variable.as_ref()), "--{flag}");
+        }
     }
 
     #[test]

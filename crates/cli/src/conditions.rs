@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
-use rokade_arena::{Adjudication, Book, DrawRule, ResignRule, Syzygy};
+use rokade_arena::{Adjudication, Book, Digest, DrawRule, ResignRule};
 use rokade_proto::v1;
 use serde::Serialize;
 
@@ -27,12 +27,12 @@ pub(crate) struct Conditions {
     pub order: Option<Order>,
     /// Skip the first N openings of that order
     #[arg(long, value_name = "N")]
-    pub first_opening: Option<u64>,
+    pub skip_openings: Option<u64>,
     /// Decides the openings [default: drawn, and stored]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Resign when both sides' scores are CP or more in size for MOVES moves, or `off` [default: 600,3]
-    #[arg(long, value_name = "CP,MOVES")]
+    /// Resign when both sides' scores are CP or more in size for MOVES moves, or `off` [default: 3,600]
+    #[arg(long, value_name = "MOVES,CP")]
     pub resign: Option<OrOff<ResignRule>>,
     /// Draw from move FROM after MOVES moves within CP, or `off` [default: 34,8,20]
     #[arg(long, value_name = "FROM,MOVES,CP")]
@@ -95,9 +95,7 @@ impl Conditions {
         let mut rules = Adjudication::try_from(spec.adjudication.unwrap_or_default())?;
         rules.resign = self.resign.map_or(rules.resign, |given| given.0);
         rules.draw = self.draw.map_or(rules.draw, |given| given.0);
-        let found = Some(Syzygy::pieces()).filter(|&pieces| pieces > 0);
-        rules.syzygy_pieces =
-            self.syzygy_pieces.map_or(rules.syzygy_pieces.or(found), |given| given.0);
+        rules.syzygy_pieces = self.syzygy_pieces.map_or(rules.syzygy_pieces, |given| given.0);
         rules.validate().map_err(Failure::usage)?;
         spec.adjudication = Some(rules.into());
         match self.order {
@@ -106,7 +104,7 @@ impl Conditions {
             None => {}
         }
         spec.seed = self.seed.or(spec.seed);
-        spec.first_opening = self.first_opening.unwrap_or(spec.first_opening);
+        spec.skip_openings = self.skip_openings.unwrap_or(spec.skip_openings);
         spec.reference_nps = self.reference_nps.or(spec.reference_nps);
         spec.priority = self.priority.unwrap_or(spec.priority);
         self.name.iter().for_each(|name| spec.name.clone_from(name));
@@ -125,23 +123,12 @@ impl Conditions {
                 report.duplicates
             ));
         }
-        let name =
-            book_name(&path.file_name().unwrap_or_default().to_string_lossy(), self.book_plies);
-        spec.book =
-            Some(v1::Book { checksum: book.checksum().to_vec(), name, ..v1::Book::default() });
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        spec.book = Some(book_message(book.sha256(), &name, self.book_plies));
         Ok(Some(book))
     }
 }
 
-/// A run keeps only the capped openings, so its book's name tells of the cap.
-pub(crate) fn book_name(file: &str, plies: Option<u32>) -> String {
-    let cap = plies.map(|plies| format!(" to ply {plies}")).unwrap_or_default();
-    format!("{file:.170}{cap}")
-}
-
-/// The reverse of [`book_name`].
-pub(crate) fn book_file_and_plies(name: &str) -> (&str, Option<u32>) {
-    let capped =
-        name.rsplit_once(" to ply ").and_then(|(file, n)| Some((file, Some(n.parse().ok()?))));
-    capped.unwrap_or((name, None))
+pub(crate) fn book_message(sha256: Digest, name: &str, plies: Option<u32>) -> v1::Book {
+    v1::Book { sha256: sha256.to_vec(), name: format!("{name:.200}"), plies, ..v1::Book::default() }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rokade_arena::{Adjudication, Book, EngineInfo};
+use rokade_arena::{Adjudication, Book, EngineInfo, Syzygy};
 use rokade_proto::v1::{self, run_spec::Goal};
 
 use crate::conditions::Conditions;
@@ -30,10 +30,11 @@ pub(crate) struct Draft {
 impl Draft {
     /// A run with no players yet, and the default conditions.
     pub fn new(goal: Goal) -> Self {
+        let syzygy_pieces = Some(Syzygy::pieces()).filter(|&pieces| pieces > 0);
         let spec = v1::RunSpec {
             goal: Some(goal),
             order: v1::Order::Random.into(),
-            adjudication: Some(Adjudication::default().into()),
+            adjudication: Some(Adjudication { syzygy_pieces, ..Adjudication::default() }.into()),
             ..v1::RunSpec::default()
         };
         Self::of(spec, Author::User)
@@ -150,9 +151,9 @@ impl Draft {
     async fn is_chess960(&self, link: &Link) -> Result<bool> {
         match (&self.book, &self.spec.book) {
             (Some(book), _) => Ok(book.is_chess960()),
-            (None, Some(held)) if held.checksum != Book::builtin().checksum().to_vec() => {
-                let checksum = held.blob()?;
-                let book = Book::from_copy(link.blob(checksum).await?, checksum);
+            (None, Some(held)) if held.sha256 != Book::builtin().sha256().to_vec() => {
+                let sha256 = held.blob()?;
+                let book = Book::from_copy(link.blob(sha256).await?, sha256);
                 Ok(book.map_err(Failure::new)?.is_chess960())
             }
             (None, _) => Ok(false),

@@ -13,6 +13,11 @@ pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>> {
     read(path, 1 << 20)
 }
 
+/// Its text, whatever its line ends, and in UTF-8 unless a byte order mark says otherwise.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_small(path)?).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
     let (shown, limit) = (path.display(), max_bytes as u64);
     let unreadable = |error| Failure::new(format!("cannot read {shown}: {error}"));
@@ -44,6 +49,19 @@ impl Replacement {
     }
 
     pub fn of(path: &Path) -> Result<Self> {
+        Self::with_mode(path, 0o666)
+    }
+
+    /// One that only its owner can read.
+    pub fn private(path: &Path) -> Result<Self> {
+        Self::with_mode(path, 0o600)
+    }
+
+    fn with_mode(path: &Path, #[cfg_attr(not(unix), expect(unused))] mode: u32) -> Result<Self> {
+        let mut new = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut new, mode);
+        new.write(true).create_new(true);
         let open = || {
             if is_stream(path) || path.is_dir() {
                 let file = File::options().write(true).open(path)?;
@@ -51,12 +69,16 @@ impl Replacement {
             }
             // A link is followed, and stays a link.
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let create = |draft: &Path| File::create_new(draft);
+            let create = |draft: &Path| new.open(draft);
             let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
             let (file, draft) = draft.into_parts();
             Ok(Self { file, path, draft: Some(draft) })
         };
         open().map_err(|error| unwritable(path, error))
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) -> Result {
+        self.file.write_all(bytes).map_err(|error| unwritable(&self.path, error))
     }
 
     pub fn finish(self) -> Result {
@@ -78,11 +100,18 @@ impl Write for Replacement {
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     let mut file = Replacement::of(path)?;
-    file.write_all(bytes).map_err(|error| unwritable(path, error))?;
+    file.append(bytes)?;
     file.finish()
 }
 
-fn is_stream(path: &Path) -> bool {
+pub(crate) fn refuse_existing(path: &Path, force: bool) -> Result {
+    if path.exists() && !force {
+        return Err(Failure::new(format!("{} exists; --force replaces it", path.display())));
+    }
+    Ok(())
+}
+
+pub(crate) fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir())
 }
 

@@ -2,16 +2,19 @@
 
 mod allocator;
 mod args;
+mod bounds;
 mod commands;
 mod conditions;
 mod dashboard;
 mod draft;
+mod durations;
 mod export;
 mod external;
 mod failure;
 mod files;
 mod flags;
 mod follow;
+mod invitation;
 mod link;
 mod logging;
 mod machine;
@@ -19,11 +22,13 @@ mod players;
 mod report;
 mod run_filter;
 mod run_name;
+mod signals;
 mod spec_file;
 mod terminal;
 mod tuned;
 mod web;
 mod webhook;
+mod worker_name;
 
 use std::process::ExitCode;
 
@@ -34,6 +39,13 @@ use crate::args::{Cli, Command};
 use crate::failure::Failure;
 
 fn main() -> ExitCode {
+    // Deployment tools pass on as empty a variable that was not set.
+    for (name, value) in std::env::vars_os() {
+        if value.is_empty() && name.as_encoded_bytes().starts_with(b"ROKADE_") {
+            // SAFETY: there is no other thread yet.
+            unsafe { std::env::remove_var(name) };
+        }
+    }
     let cli = Cli::parse();
     let is_daemon = matches!(cli.command, Command::Serve(_) | Command::Worker(_));
     logging::start(if is_daemon { Level::INFO } else { Level::WARN }, cli.common.log_format);

@@ -57,14 +57,14 @@ impl RunContext {
         let blank_job = v1::Job {
             run: row.id.0,
             players: spec.players.clone(),
-            book: book_spec.checksum,
+            book: book_spec.sha256,
             adjudication: spec.adjudication,
             tuned: tuned.map(|parameter| parameter.name.clone()).collect(),
             single_games: matches!(spec.goal, Some(Goal::Datagen(_))),
             ..v1::Job::default()
         };
         let mut identity = blank_job.encode_to_vec();
-        let numbers = [spec.seed(), spec.order as u64, spec.first_opening, row.rewinds];
+        let numbers = [spec.seed(), spec.order as u64, spec.skip_openings, row.rewinds];
         identity.extend(numbers.into_iter().flat_map(u64::to_le_bytes));
         let counted = store::tallies::standing(db, row.id)?.pairs();
         Ok(Self {

@@ -30,6 +30,7 @@ pub struct Endpoint {
 
 /// The tokens that a coordinator leaves in its folder, for whoever can read that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LocalToken {
     /// For commands.
     Admin,
@@ -82,7 +83,8 @@ impl DataFolder {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
-    pub(crate) fn database(&self) -> PathBuf {
+    /// The database's file.
+    pub fn database(&self) -> PathBuf {
         self.0.join("rokade.db")
     }
 

@@ -9,6 +9,7 @@ mod clocks;
 mod context;
 mod error;
 mod folder;
+mod handover;
 mod hub;
 mod library;
 mod lineup;

@@ -15,18 +15,18 @@ pub(crate) struct Library(Mutex<HashMap<Digest, Weak<Book>>>);
 
 impl Library {
     /// Parsing a large book takes a while: call this off the hub first, and keep the result.
-    pub fn book(&self, db: &Connection, checksum: Digest) -> Result<Arc<Book>> {
-        if let Some(book) = self.0.lock().get(&checksum).and_then(Weak::upgrade) {
+    pub fn book(&self, db: &Connection, sha256: Digest) -> Result<Arc<Book>> {
+        if let Some(book) = self.0.lock().get(&sha256).and_then(Weak::upgrade) {
             return Ok(book);
         }
         let mut book = Book::builtin();
-        if book.checksum() != checksum {
-            let bytes = store::blobs::read(db, checksum)?;
-            book = Arc::new(Book::from_copy(bytes, checksum).map_err(Error::invalid)?);
+        if book.sha256() != sha256 {
+            let bytes = store::blobs::read(db, sha256)?;
+            book = Arc::new(Book::from_copy(bytes, sha256).map_err(Error::invalid)?);
         }
         let mut books = self.0.lock();
         books.retain(|_, book| book.strong_count() > 0);
-        books.insert(checksum, Arc::downgrade(&book));
+        books.insert(sha256, Arc::downgrade(&book));
         Ok(book)
     }
 }

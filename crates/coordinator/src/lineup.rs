@@ -26,7 +26,7 @@ impl Lineup {
         let lineup = Self {
             pairings: spec.pairings(),
             seed: spec.seed(),
-            first_opening: spec.first_opening + if is_datagen { book.len() as u64 } else { 0 },
+            first_opening: spec.skip_openings + if is_datagen { book.len() as u64 } else { 0 },
             openings: Arc::new(Mutex::new(OpeningPlan::new(Arc::clone(book), order, spec.seed()))),
         };
         let next = lineup.opening_of(issued);

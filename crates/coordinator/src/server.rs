@@ -1,38 +1,28 @@
 //! Starts and stops a coordinator.
 
-use std::fs::File;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rokade_proto::v1::admin_service_server::AdminServiceServer;
-use rokade_proto::v1::blob_service_server::BlobServiceServer;
-use rokade_proto::v1::monitor_service_server::MonitorServiceServer;
-use rokade_proto::v1::parameter_service_server::ParameterServiceServer;
-use rokade_proto::v1::run_service_server::RunServiceServer;
-use rokade_proto::v1::worker_service_server::WorkerServiceServer;
-use rokade_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES, v1};
+use rokade_proto::v1;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio_stream::StreamExt;
 use tokio_util::sync::CancellationToken;
+use tonic::Status;
 use tonic::service::Routes;
-use tonic::service::interceptor::InterceptedService;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, Server, ServerTlsConfig};
 
 use crate::access::Access;
 use crate::hub::{Core, Hub};
-use crate::service::Services;
+use crate::service::{Services, routes};
 use crate::shared::Shared;
 use crate::store::{self, Readers};
 use crate::ticket::Notary;
-use crate::{Certificate, DataFolder, Endpoint, Outbox, Security, StartError};
+use crate::{Certificate, DataFolder, Endpoint, Outbox, Security, StartError, handover};
 
-/// How often a coordinator that is not persistent looks for a `serve` to make way for.
-const HANDOVER_POLL: Duration = Duration::from_millis(200);
-const HANDOVER_PATIENCE: Duration = Duration::from_secs(15);
 const DRAIN_PATIENCE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(30);
 
@@ -42,10 +32,14 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 pub struct Options {
     /// Where to listen. Port 0 picks a free one.
     pub listen: SocketAddr,
+    /// Where to answer health checks without TLS, besides on `listen`.
+    pub health: Option<SocketAddr>,
     /// How connections are protected.
     pub security: Security,
-    /// The name by which other machines know this one, for a wildcard `listen`.
+    /// This machine's name, which stands for a wildcard `listen` in the address that others get.
     pub host: String,
+    /// `host` stands for any `listen`.
+    pub always_by_host: bool,
     /// It is a `serve`. Any other coordinator ends when a `serve` wants its folder.
     pub persistent: bool,
     /// A lease ends after this long without progress.
@@ -60,8 +54,10 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            health: None,
             security: Security::Plaintext,
             host: "localhost".to_owned(),
+            always_by_host: false,
             persistent: false,
             lease_timeout: Duration::from_secs(30),
             audit_rate: 0.01,
@@ -82,11 +78,9 @@ impl Coordinator {
     /// Takes the folder, resumes its runs, and serves on the current tokio runtime.
     pub async fn start(folder: &DataFolder, options: Options) -> Result<Self, StartError> {
         folder.create()?;
-        let locks = take(folder, options.persistent).await?;
+        let locks = handover::take(folder, options.persistent).await?;
         let certificate = options.security.certificate(folder, &options.host)?;
-        let mut server = Server::builder()
-            .http2_keepalive_interval(Some(KEEPALIVE))
-            .http2_keepalive_timeout(Some(KEEPALIVE));
+        let mut server = keeping_alive();
         if let Some(certificate) = &certificate {
             rokade_proto::install_tls_provider();
             let identity = Identity::from_pem(&certificate.chain, &certificate.key);
@@ -98,6 +92,8 @@ impl Coordinator {
         let failed = |error| StartError::Listen(options.listen, error);
         let listener = listen(options.listen).map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
+        let health = options.health.map(|at| listen(at).map_err(|e| StartError::Listen(at, e)));
+        let health = health.transpose()?;
         let (endpoint, about) = addresses(address, &options, certificate.as_ref());
 
         let stop = CancellationToken::new();
@@ -120,21 +116,14 @@ impl Coordinator {
             inbox.serve(&mut core);
             drop(core);
         });
-        let serving = server.add_routes(routes(&services)).serve_with_incoming_shutdown(
-            TcpIncoming::from(listener).with_nodelay(Some(true)).then(|accepted| async {
-                if let Err(error) = &accepted {
-                    // Out of file descriptors, most likely: trying again at once would spin.
-                    tracing::warn!("cannot accept a connection: {error}");
-                    tokio::time::sleep(Duration::from_millis(250)).await;
-                }
-                accepted
-            }),
-            stop.clone().cancelled_owned(),
-        );
+        let serving = serve(server, routes::all(&services), listener, stop.clone());
+        if let Some(listener) = health {
+            tokio::spawn(serve(keeping_alive(), routes::health(), listener, stop.clone()));
+        }
         let (shared, stopping) = (Arc::clone(&services.shared), stop.clone());
         let task = tokio::spawn(async move {
             let serving = tokio::spawn(serving);
-            stopping.run_until_cancelled(wanted_by_serve(&shared)).await;
+            stopping.run_until_cancelled(handover::wanted_by_serve(&shared)).await;
             stopping.cancel();
             let _ = tokio::time::timeout(DRAIN_PATIENCE, serving).await;
             hub.stop();
@@ -156,6 +145,16 @@ impl Coordinator {
     /// Makes a worker's token of this name and returns its secret, unless there ever was one.
     pub async fn first_token(&self, name: &'static str) -> Option<String> {
         self.services.hub.call(|core| core.create_first_token(name)).await.ok().flatten()
+    }
+
+    /// The secret of a worker's token: `known` if that is one, and else that of a new token of this
+    /// name, with a number if the name is taken.
+    pub async fn standing_token(
+        &self,
+        name: &'static str,
+        known: Option<String>,
+    ) -> Result<String, Status> {
+        self.services.hub.call(|core| core.keep_token(name, known)).await
     }
 
     /// Makes a viewer's token that is not stored, and lasts as long as this coordinator.
@@ -188,39 +187,23 @@ impl Drop for Coordinator {
     }
 }
 
-async fn take(folder: &DataFolder, persistent: bool) -> Result<Vec<File>, StartError> {
-    if !persistent {
-        if folder.is_served() {
-            return Err(StartError::Locked(folder.path().to_owned()));
-        }
-        return Ok(vec![folder.lock_for_coordinator()?]);
-    }
-    // Others share this lock for an instant to see whether it is held, so one failure proves nothing.
-    let serve = retry(|| folder.lock_for_serve(), || !folder.is_served()).await?;
-    Ok(vec![retry(|| folder.lock_for_coordinator(), || true).await?, serve])
+fn keeping_alive() -> Server {
+    Server::builder()
+        .http2_keepalive_interval(Some(KEEPALIVE))
+        .http2_keepalive_timeout(Some(KEEPALIVE))
 }
 
-async fn retry(
-    lock: impl Fn() -> Result<File, StartError>,
-    will_be_freed: impl Fn() -> bool,
-) -> Result<File, StartError> {
-    let deadline = Instant::now() + HANDOVER_PATIENCE;
-    loop {
-        match lock() {
-            Err(StartError::Locked(_)) if Instant::now() < deadline && will_be_freed() => {}
-            outcome => return outcome,
+async fn serve(mut server: Server, routes: Routes, listener: TcpListener, stop: CancellationToken) {
+    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true)).then(|accepted| async {
+        if let Err(error) = &accepted {
+            // Out of file descriptors, most likely: trying again at once would spin.
+            tracing::warn!("cannot accept a connection: {error}");
+            tokio::time::sleep(Duration::from_millis(250)).await;
         }
-        tokio::time::sleep(Duration::from_millis(10)).await;
-    }
-}
-
-async fn wanted_by_serve(shared: &Shared) {
-    if shared.options.persistent {
-        return std::future::pending().await;
-    }
-    while !shared.folder.is_served() {
-        tokio::time::sleep(HANDOVER_POLL).await;
-    }
+        accepted
+    });
+    let router = server.add_routes(routes);
+    let _ = router.serve_with_incoming_shutdown(incoming, stop.cancelled_owned()).await;
 }
 
 fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
@@ -245,6 +228,8 @@ fn addresses(
         } else {
             Ipv6Addr::LOCALHOST.into()
         });
+    }
+    if bound.ip().is_unspecified() || options.always_by_host {
         public = format!("{}:{}", options.host, bound.port());
     }
     let generated = certificate.filter(|_| options.security == Security::Generated);
@@ -292,34 +277,4 @@ fn open(
         Ok(Core::new(db, Arc::new(shared), hub)?)
     };
     open().map_err(|error| StartError::Database(path.clone(), error.to_string()))
-}
-
-fn routes(services: &Services) -> Routes {
-    let shared = Arc::clone(&services.shared);
-    let gate = move |request| shared.access.authenticate(request);
-    // Health is the one open service, as a probe has no token to send. It answers SERVING.
-    let mut routes = Routes::new(tonic_health::server::health_reporter().1);
-    macro_rules! add {
-        ($($server:ident),*) => {$(
-            let server = $server::new(services.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES);
-            routes = routes.add_service(InterceptedService::new(server, gate.clone()));
-        )*};
-    }
-    add!(
-        RunServiceServer,
-        MonitorServiceServer,
-        ParameterServiceServer,
-        BlobServiceServer,
-        WorkerServiceServer,
-        AdminServiceServer
-    );
-    let reflection = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(DESCRIPTORS)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
-    let valid = "the descriptors are generated and tested";
-    routes
-        .add_service(InterceptedService::new(reflection().build_v1().expect(valid), gate.clone()))
-        .add_service(InterceptedService::new(reflection().build_v1alpha().expect(valid), gate))
 }

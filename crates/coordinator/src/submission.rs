@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use prost::Message;
 use rokade_arena::{Adjudication, Book, Player};
 use rokade_proto::v1::{self, run_spec};
-use rokade_proto::{MAX_FIRST_OPENING, MAX_PLAYERS};
+use rokade_proto::{BUILT_IN_BOOK, MAX_PLAYERS, MAX_SKIPPED_OPENINGS};
 use rokade_scheduler::Goal;
 use rusqlite::Connection;
 
@@ -44,14 +44,15 @@ pub(crate) fn pin(
         players::pin(db, pinned, player)?;
     }
     // The built-in book is stored like any other, since a later version may ship another.
-    if !store::blobs::exists(db, book.checksum())? {
+    if !store::blobs::exists(db, book.sha256())? {
         store::blobs::write(db, book.as_bytes())?;
     }
+    let built_in = || v1::Book { name: BUILT_IN_BOOK.to_owned(), ..v1::Book::default() };
     spec.book = Some(v1::Book {
-        checksum: book.checksum().to_vec(),
-        name: spec.book.map_or_else(|| "built-in".to_owned(), |book| book.name),
+        sha256: book.sha256().to_vec(),
         digest: book.digest().to_vec(),
         openings: book.len() as u64,
+        ..spec.book.take().unwrap_or_else(built_in)
     });
     spec.seed.get_or_insert_with(|| u32::from_le_bytes(access::random()).into());
     spec.build = Some(v1::Build::current());
@@ -135,8 +136,8 @@ fn check_conditions(spec: &v1::RunSpec) -> Result<()> {
     if spec.reference_nps == Some(0) {
         return Err(Error::invalid("the reference speed must be above 0"));
     }
-    if spec.first_opening > MAX_FIRST_OPENING {
-        return Err(Error::invalid(format!("a run skips at most {MAX_FIRST_OPENING} openings")));
+    if spec.skip_openings > MAX_SKIPPED_OPENINGS {
+        return Err(Error::invalid(format!("a run skips at most {MAX_SKIPPED_OPENINGS} openings")));
     }
     if spec.encoded_len() > MAX_SPEC_BYTES {
         return Err(Error::invalid(format!("a spec takes at most {} MiB", MAX_SPEC_BYTES >> 20)));

@@ -15,6 +15,7 @@ const KEY: &str = "key.pem";
 
 /// How connections are protected.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Security {
     /// Not at all.
     Plaintext,

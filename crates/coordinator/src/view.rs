@@ -128,7 +128,7 @@ pub(crate) fn tally(tally: &Tally) -> v1::Tally {
 fn warnings(db: &Connection, row: &RunRow, tally: &Tally, flags: &[Flag]) -> Result<Vec<String>> {
     let (mut warnings, pairs) = (Vec::new(), tally.pairs());
     let openings = row.spec.book.as_ref().map_or(u64::MAX, |book| book.openings);
-    let used = row.spec.first_opening + pairs.div_ceil(row.spec.pairings().len() as u64);
+    let used = row.spec.skip_openings + pairs.div_ceil(row.spec.pairings().len() as u64);
     if used > openings && !matches!(row.spec.goal, Some(Goal::Datagen(_))) {
         warnings.push(format!(
             "the run outlasted its book of {openings} openings; later passes add a few moves to each"
@@ -175,7 +175,7 @@ fn incidents(db: &Connection, id: RunId, tally: &Tally) -> Result<Vec<v1::Incide
             incidents.extend(report.filter(|report| !report.is_empty()).map(|report| {
                 v1::Incident {
                     pair: assignment.index,
-                    game: game as u32,
+                    game: game as u32 + 1,
                     player: [assignment.first_player, assignment.second_player][loser],
                     cause: cause.to_owned(),
                     report,

@@ -33,6 +33,7 @@ const POSITIONS: &[(&str, &str)] = &[
 
 /// What [`bench()`] measured. It displays as `<nodes> nodes <nps> nps`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BenchReport {
     /// The nodes searched. With one thread it is the same on every machine.
     pub nodes: u64,

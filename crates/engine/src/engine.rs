@@ -52,6 +52,7 @@ pub enum EngineError {
 
 /// The answer of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SearchResult {
     /// The move to play.
     pub best_move: Move,

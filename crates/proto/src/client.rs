@@ -27,6 +27,7 @@ const KEEPALIVE: Duration = Duration::from_secs(10);
 
 /// How an `https://` coordinator proves who it is.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub enum Trust {
     /// By a certificate that the system's roots vouch for.
     #[default]

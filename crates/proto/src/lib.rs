@@ -28,7 +28,9 @@ pub const CHUNK_BYTES: usize = 1 << 20;
 pub const MAX_FILE_BYTES: usize = 512 << 20;
 
 /// The most openings that a run may skip. Those past its book's end have to be made all the same.
-pub const MAX_FIRST_OPENING: u64 = 5_000_000;
+pub const MAX_SKIPPED_OPENINGS: u64 = 5_000_000;
+/// The name of the book of a run that was given none.
+pub const BUILT_IN_BOOK: &str = "built-in";
 
 /// The most players in a tournament.
 pub const MAX_PLAYERS: usize = 32;

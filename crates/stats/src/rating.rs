@@ -16,6 +16,7 @@ const MAX_STEPS: usize = 500;
 
 /// One player's line in a rating table. A figure is `None` where the results do not define it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Rating {
     /// Logistic Elo, above the mean of the players who have a rating.
     pub elo: Option<f64>,

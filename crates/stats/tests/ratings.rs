@@ -87,7 +87,7 @@ fn any_counts_give_finite_figures() {
             (below(5), below(5), Penta::new(counts))
         };
         let results: Vec<_> = (0..6).map(&mut result).collect();
-        for Rating { elo, elo_margin } in ratings(5, &results) {
+        for Rating { elo, elo_margin, .. } in ratings(5, &results) {
             assert!(elo.is_none_or(f64::is_finite), "{results:?}");
             assert!(elo_margin.is_none_or(|m| m.is_finite() && m > 0.0 && elo.is_some()));
         }

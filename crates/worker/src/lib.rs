@@ -8,6 +8,7 @@ mod cache;
 mod call;
 mod external;
 mod fault;
+mod idle;
 mod jobs;
 mod link;
 mod materials;

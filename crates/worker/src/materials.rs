@@ -113,34 +113,34 @@ impl Materials {
         Ok(params)
     }
 
-    async fn book(&self, checksum: Digest) -> Result<Arc<Book>, Fault> {
+    async fn book(&self, sha256: Digest) -> Result<Arc<Book>, Fault> {
         let mut books = self.books.lock().await;
-        let kept = books.iter().position(|book| book.checksum() == checksum);
+        let kept = books.iter().position(|book| book.sha256() == sha256);
         let book = match kept.and_then(|at| books.remove(at)) {
             Some(book) => book,
-            None => self.load_book(checksum).await?,
+            None => self.load_book(sha256).await?,
         };
         books.push_front(Arc::clone(&book));
         books.truncate(BOOKS_KEPT);
         Ok(book)
     }
 
-    async fn load_book(&self, checksum: Digest) -> Result<Arc<Book>, Fault> {
+    async fn load_book(&self, sha256: Digest) -> Result<Arc<Book>, Fault> {
         let cache = self.cache.clone();
         let at_hand = self.background.blocking(move |_| {
-            let built_in = Some(Book::builtin()).filter(|book| book.checksum() == checksum);
-            let cached = || Book::from_copy(cache?.read(checksum)?, checksum).ok().map(Arc::new);
+            let built_in = Some(Book::builtin()).filter(|book| book.sha256() == sha256);
+            let cached = || Book::from_copy(cache?.read(sha256)?, sha256).ok().map(Arc::new);
             Ok(built_in.or_else(cached))
         });
         if let Some(book) = at_hand.await? {
             return Ok(book);
         }
-        let (bytes, cache) = (self.link.blob(checksum).await?, self.cache.clone());
+        let (bytes, cache) = (self.link.blob(sha256).await?, self.cache.clone());
         let book = self.background.blocking(move |_| {
             if let Some(Err(error)) = cache.map(|cache| cache.put(&bytes[..])) {
                 tracing::warn!("cannot cache a book: {error}");
             }
-            Book::from_copy(bytes, checksum).map(Arc::new).map_err(Fault::new)
+            Book::from_copy(bytes, sha256).map(Arc::new).map_err(Fault::new)
         });
         book.await
     }

@@ -16,7 +16,7 @@ use crate::link::Link;
 use crate::materials::Materials;
 use crate::setups::Setups;
 use crate::slots::Slots;
-use crate::{Backoff, speed};
+use crate::{Backoff, idle, speed};
 
 /// After a call that lasted this long, reconnection starts again from short delays.
 const STEADY: Duration = Duration::from_secs(5);
@@ -46,6 +46,8 @@ pub struct Config {
     pub transcripts: Option<PathBuf>,
     /// Keep each pair on CPUs of its own.
     pub affinity: bool,
+    /// Stop after this long with nothing to play or to prepare.
+    pub max_idle: Option<Duration>,
     /// The worker keeps the number of its builds and benches under way in this.
     pub building: Arc<AtomicUsize>,
 }
@@ -64,6 +66,7 @@ impl Config {
             allow_external: false,
             transcripts: None,
             affinity: false,
+            max_idle: None,
             building: Arc::default(),
         }
     }
@@ -82,10 +85,13 @@ pub enum WorkerError {
     /// The coordinator will not have it, and trying again would not help.
     #[error("the coordinator refuses this worker: {0}")]
     Refused(String),
+    /// It was idle for as long as it may be, and every attempt to connect had failed.
+    #[error("this worker never reached its coordinator: {0}")]
+    Unreached(String),
 }
 
-/// Works until `stop` fires, then hands its work back. `connect` is called before each attempt to
-/// reach the coordinator; an outage of any length is ridden out.
+/// Works until `stop` fires or it has been idle for too long, then hands its work back. `connect`
+/// is called before each attempt to reach the coordinator; an outage of any length is ridden out.
 pub async fn run<F>(
     config: Config,
     connect: impl Fn() -> F,
@@ -107,7 +113,7 @@ where
 async fn work<F>(
     config: &Config,
     connect: impl Fn() -> F,
-    stop: &CancellationToken,
+    dismissed: &CancellationToken,
     background: &Background,
 ) -> Result<(), WorkerError>
 where
@@ -117,16 +123,25 @@ where
     let (slots, link) =
         (Slots::start(config, background)?, Arc::new(Link::new(background.clone())));
     let materials = Materials::new(config, Arc::clone(&link), background.clone(), slots.cores());
+    let stop = &dismissed.child_token();
+    let _idleness = config.max_idle.map(|limit| {
+        background.spawn(idle::stop_after(limit, slots.cores(), background.clone(), stop.clone()))
+    });
     let mut jobs = Jobs::new(slots, Setups::new(materials, background.clone()), background.clone());
     let (mut backoff, mut complaint) = (Backoff::default(), String::new());
+    let mut reached = false;
     loop {
         jobs.tidy();
         let hello = v1::Hello { claims: jobs.claims(), ..hello.clone() };
         let open = async { Call::open(connect().await?, hello).await };
-        let Some(call) = stop.run_until_cancelled(open).await else { return Ok(()) };
+        let Some(call) = stop.run_until_cancelled(open).await else {
+            let in_vain = !(reached || dismissed.is_cancelled() || complaint.is_empty());
+            return if in_vain { Err(WorkerError::Unreached(complaint)) } else { Ok(()) };
+        };
         let opened = Instant::now();
         let outcome = match call {
             Ok(call) => {
+                reached = true;
                 announce(config, &call.welcome);
                 link.connect(call.client.clone());
                 complaint.clear();
@@ -177,7 +192,7 @@ async fn introduce(config: &Config) -> std::io::Result<v1::Hello> {
 }
 
 fn announce(config: &Config, welcome: &v1::Welcome) {
-    tracing::info!(name = ?config.name, cores = config.cores, "connected");
+    tracing::info!(name = ?config.name, cores = config.cores, memory_mb = config.memory_mb, "connected");
     let (ours, theirs) = (v1::Build::current(), welcome.build.clone().unwrap_or_default());
     if ours.fingerprint != theirs.fingerprint {
         tracing::warn!(

@@ -9,7 +9,7 @@ use crate::harness::*;
 fn a_remote_worker_fetches_a_book_by_digest_and_again_when_its_copy_has_changed() {
     let (server, elsewhere) = (Server::new(), Site::new());
     let book = server.json("book generate --count 8 --cores 1 --out book.epd");
-    let cached = elsewhere.path("data/worker/cache").join(text(&book["checksum"]));
+    let cached = elsewhere.path("data/worker/cache").join(text(&book["sha256"]));
     let play = || {
         let worker = elsewhere.start(&format!("{} --cores 1", server.join_line()));
         let run = server.wait(server.submit(&format!("match --pairs 4 {CLOSE} --book book.epd")));

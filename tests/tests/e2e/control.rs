@@ -59,14 +59,14 @@ fn a_spec_that_is_submitted_in_another_folder_gives_the_same_games() {
     here.ok("params save mine --set material.knight.mg=200");
     here.ok("book generate --count 4 --out book.epd");
     there.ok("params promote textbook");
-    let games = "--book book.epd --order sequential --tc 1+0.01 --virtual-nps 8000 --resign 400,2";
+    let games = "--book book.epd --order sequential --tc 1+0.01 --virtual-nps 8000 --resign 2,400";
     let test = "--bounds -3.5,1 --model logistic --alpha 0.1 --max-pairs 6";
     let original = here.play(&format!("sprt --dev mine {games} {test} --name x\"y"));
     there.write("test.toml", here.ok("spec 1"));
 
     there.run("submit test.toml").fails(1, &["book.epd"]);
     there.write("book.epd", "4k3/8/8/8/8/8/4P3/4K3 w - -\n");
-    there.run("submit test.toml").fails(1, &["book.epd", "book_checksum"]);
+    there.run("submit test.toml").fails(1, &["book.epd", "book_sha256"]);
     there.write("book.epd", here.read("book.epd"));
     assert_same_result(&there.play("submit test.toml"), &original);
     assert_eq!(there.games(1), here.games(1));
@@ -118,10 +118,13 @@ fn prune_drops_the_games_of_old_runs_and_keeps_their_results() {
 fn a_rerun_on_another_clock_stays_on_a_virtual_one_unless_told_otherwise() {
     let site = Site::new();
     site.play("match --set tempo.mg=1 --pairs 1 --tc 1+0.01 --virtual-nps 3000");
-    let limit = |line| site.play(line)["players"][0]["limit"].clone();
-    assert_eq!(limit("rerun 1 --tc 0.2+0.002"), "0.2+0.002 at 3000 virtual nps");
-    assert_eq!(limit("rerun 2 --virtual-nps off"), "0.2+0.002");
-    assert_eq!(limit("rerun 1 --nodes 100"), "100 nodes");
+    let limit = |line| {
+        let limit = site.play(line)["players"][0]["limit"].clone();
+        json!([limit["tc"], limit["virtual_nps"], limit["nodes"]])
+    };
+    assert_eq!(limit("rerun 1 --tc 0.2+0.002"), json!(["0.2+0.002", 3000, null]));
+    assert_eq!(limit("rerun 2 --virtual-nps off"), json!(["0.2+0.002", null, null]));
+    assert_eq!(limit("rerun 1 --nodes 100"), json!([null, null, 100]));
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn it_ends_with_its_terminal_even_if_no_signal_says_so() {
     let site = Site::new();
     let tmux = Tmux::start(&site);
     // The shell leads the session, so while it outlives the hangup nobody else gets a signal.
-    tmux.keys(&["trap '' HUP; $ROKADE watch; touch ended; exit", "Enter"]);
+    tmux.keys(&["trap '' HUP; exec sh -c '$ROKADE watch; touch ended'", "Enter"]);
     tmux.wait_for("q quit");
     drop(tmux);
     wait_for("its end", || site.path("ended").exists().then_some(()));

@@ -59,7 +59,7 @@ fn only_a_worker_that_allows_it_plays_a_uci_engine() {
     );
     let program = &result["players"][0]["external"];
     let digest = rokade_arena::Digest::of(&std::fs::read(engine).unwrap());
-    assert_eq!(program["program"]["digest"], digest.to_string());
+    assert_eq!(program["program"]["sha256"], digest.to_string());
     assert_eq!(program["platform"], rokade_proto::platform());
     assert_eq!(server.games(run).len(), 6);
     let record =
@@ -89,7 +89,7 @@ fn what_cannot_be_played_is_refused_before_there_is_a_run() {
         ("--dev uci:./mock --option EvalFile=old.NNUE", 2, &["no file or folder old.NNUE"]),
         ("--dev uci:./mock --set EvalFile=~/no-such-net", 2, &["no file or folder"]),
         ("--base uci:./mock --base-arg options=none --book frc.epd", 1, &["base (", "Chess960"]),
-        ("--dev uci:./mock --resign 3,400", 2, &["400,3"]),
+        ("--dev uci:./mock --resign 400,3", 2, &["3,400"]),
         ("--dev uci:./mock --tc 1+0.01 --virtual-nps 1000", 2, &["virtual clock"]),
         ("--dev uci:./mock --base-arg x", 2, &["--arg", "base is not one"]),
         ("--dev uci:./mock --network notes.txt", 2, &["--network", "git:"]),
@@ -168,7 +168,8 @@ fn options_files_arguments_and_variables_reach_an_engine_on_a_worker() {
 fn each_side_has_its_own_limit_and_an_external_run_has_a_clock_by_default() {
     let server = Server::new();
     bring_mock(&server);
-    let limits = |run: u64| [0, 1].map(|side| server.show(run)["players"][side]["limit"].clone());
+    let limits =
+        |run: u64| [0, 1].map(|side| server.show(run)["players"][side]["limit"]["tc"].clone());
     server.submit("match --pairs 1 --dev uci:./mock");
     server.submit("match --pairs 1 --dev uci:./mock --dev-tc 40/5+0.05 --time-margin 250");
     assert!(limits(1).iter().all(|limit| text(limit).contains("10+0.1")));
@@ -325,9 +326,9 @@ fn an_engine_is_kept_from_viewers_and_deleted_with_its_last_run() {
     let [first, second] = [(); 2].map(|()| server.submit(&format!("{MOCK} --pairs 1")));
     let run = server.show(first);
     let blobs = [
-        &run["players"][0]["external"]["program"]["digest"],
-        &run["players"][1]["parameters"],
-        &run["book"]["checksum"],
+        &run["players"][0]["external"]["program"]["sha256"],
+        &run["players"][1]["parameters_sha256"],
+        &run["book"]["sha256"],
     ];
     let fetched = |client: &rokade_proto::Client| {
         blobs.map(|digest| block_on(client.blob(text(digest).parse().unwrap(), drop)).is_ok())
@@ -401,4 +402,6 @@ fn tables_adjudicate_on_the_workers_that_have_them() {
         server.wait(server.submit(&format!("{line} --syzygy-pieces off")))["syzygy_pieces"]
             .is_null()
     );
+    let again = server.submit(&format!("rerun 2 {syzygy}"));
+    assert!(server.show(again)["syzygy_pieces"].is_null(), "a rerun keeps its rules");
 }

@@ -35,11 +35,11 @@ fn a_fit_mends_a_wrong_weight_alike_from_a_run_a_file_and_any_threads() {
     site.play(&format!("{GAMES} 150 --out games.data"));
     site.ok("params save wrong default --set material.rook.*=250");
     let line = "fit --start wrong --result-share 0 --params material.rook.*";
-    let fit = site.json(&format!("{line} --run 1 --threads 1 --save mended"));
+    let fit = site.json(&format!("{line} --run 1 --cores 1 --save mended"));
     assert!(count(&fit["values"]["material.rook.eg"]) > 350, "{fit}");
     assert_eq!(fit["positions"], site.json("export 1 --out games.txt")["positions"]);
 
-    site.write("fitted.toml", site.ok(&format!("{line} --threads 2 games.data")));
+    site.write("fitted.toml", site.ok(&format!("{line} --cores 2 games.data")));
     assert_eq!(site.json("params diff fitted.toml mended"), json!([]));
     site.run("fit games.txt --save mended").fails(1, &["--force"]);
 

@@ -51,7 +51,7 @@ fn latest_names_the_newest_run() {
     for command in ["show", "pause", "stop", "wait"] {
         assert_eq!(server.json(&format!("{command} latest"))["id"], 2, "{command}");
     }
-    assert_eq!(server.json("delete latest")["deleted"], 2);
+    assert_eq!(server.json("delete latest")["run"], 2);
     assert_eq!(server.json("show latest")["id"], 1);
 }
 
@@ -59,7 +59,7 @@ fn latest_names_the_newest_run() {
 fn a_plan_gives_the_error_rates_at_the_bounds() {
     let site = Site::new();
     let planned = site.json("stats --bounds -1,4 --beta 0.1 --true-elo -1,4");
-    let pass = |at: usize| planned["plans"][at]["pass"].as_f64().unwrap();
+    let pass = |at: usize| planned["plans"][at]["accept_probability"].as_f64().unwrap();
     assert!((pass(0) - 0.05).abs() < 0.002 && (pass(1) - 0.9).abs() < 0.002, "{planned}");
     let games = count(&site.json("stats --true-elo 2.5")["plans"][0]["games"]);
     assert!((41_000..43_000).contains(&games), "{games}");

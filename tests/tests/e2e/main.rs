@@ -17,6 +17,7 @@ mod dashboard;
 mod external;
 mod faulty_workers;
 mod fitting;
+mod fleet;
 mod guarantees;
 mod harness;
 #[cfg(unix)]
@@ -34,6 +35,7 @@ mod receipts;
 mod reproducibility;
 #[cfg(unix)]
 mod sources;
+mod stored;
 mod tools;
 mod tournaments;
 mod transport;

@@ -80,11 +80,11 @@ fn only_local_names_need_no_token() {
 
 #[test]
 fn beyond_loopback_even_a_local_name_needs_a_token_and_tls_is_the_default() {
-    let mut server = Server::with("--http 0.0.0.0:0 --host 127.0.0.1 --plaintext");
+    let mut server = Server::with("--http 0.0.0.0:0 --public-host 127.0.0.1 --plaintext");
     assert_eq!(server.get("/", &[]).0, 401);
     let bearer = format!("Bearer {}", server.create_token("ada", "viewer"));
     assert_eq!(server.get("/", &[("authorization", &bearer)]).0, 200);
-    server = Server::with("--http 0.0.0.0:0 --host 127.0.0.1");
+    server = Server::with("--http 0.0.0.0:0 --public-host 127.0.0.1");
     assert!(server.page_url("/").starts_with("https://127.0.0.1:"));
 }
 
@@ -109,7 +109,7 @@ fn metrics_tell_the_state_of_the_cluster() {
         &[
             "rokade_runs{state=\"running\"} 1\n",
             "rokade_runs{state=\"failed\"} 0\n",
-            "rokade_workers 1\n",
+            "rokade_workers_connected 1\n",
             "rokade_cores 3\n",
             "rokade_cores_busy 3\n",
             "rokade_queued_pairs 6\n",

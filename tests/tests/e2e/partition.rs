@@ -49,7 +49,8 @@ impl Drop for Network {
 fn a_run_over_tls_through_a_partition_has_the_games_of_a_calm_one() {
     let network = Network::new("partition");
     let [hub, far] = network.sites();
-    let server = Server::listening(hub, "0.0.0.0:7433", &format!("--host {HUB} --lease-timeout 5"));
+    let server =
+        Server::listening(hub, "0.0.0.0:7433", &format!("--public-host {HUB} --lease-timeout 5"));
     assert_mentions(server.join_line(), &[&format!("https://{HUB}:7433"), "--pin"]);
     let mut worker = far.start(&format!("{} --cores 1", server.join_line()));
     server.submit(&format!("{ENDLESS} {CLOSE}"));
@@ -68,7 +69,8 @@ fn a_run_over_tls_through_a_partition_has_the_games_of_a_calm_one() {
 fn plain_text_beyond_loopback_needs_a_flag_on_both_sides() {
     let network = Network::new("plaintext");
     let [hub, far] = network.sites();
-    let server = Server::listening(hub, "0.0.0.0:7433", &format!("--host {HUB} --plaintext"));
+    let server =
+        Server::listening(hub, "0.0.0.0:7433", &format!("--public-host {HUB} --plaintext"));
     let token = server.create_token("far", "viewer");
     let line = format!("runs --server http://{HUB}:7433 --token {token}");
     far.run(&line).fails(2, &["unencrypted", "--plaintext"]);

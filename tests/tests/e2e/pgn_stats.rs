@@ -54,7 +54,7 @@ fn games_are_paired_by_round_and_opening_in_any_order() {
     for (field, value) in site.json("stats --penta 1,0,0,1,1").as_object().unwrap() {
         assert_eq!(&ours[field], value, "{field}");
     }
-    assert_eq!(site.json("stats --pgn games.pgn --dev o")["penta"], json!([1, 1, 0, 0, 1]));
+    assert_eq!(site.json("stats games.pgn --dev o")["penta"], json!([1, 1, 0, 0, 1]));
 
     let piped = Process::start_with(&mut site.command("stats -"), |command| {
         command.stdin(File::open(site.path("games.pgn")).unwrap());

@@ -114,7 +114,7 @@ fn job_of_three_pairs() -> v1::Job {
         id: 7,
         ticket: b"ticket".to_vec(),
         players: vec![v1::Player { engine: Some(engine), limit, ..Default::default() }; 2],
-        book: Book::builtin().checksum().as_bytes().to_vec(),
+        book: Book::builtin().sha256().as_bytes().to_vec(),
         pairs: (0..3).map(pair).collect(),
         ..Default::default()
     }

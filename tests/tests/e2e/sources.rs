@@ -46,15 +46,15 @@ fn a_commit_has_one_digest_however_it_is_reached() {
     let short = format!("copy#{:.8}", text(&first["commit"]));
     for player in ["engine#v1", "./engine/#main^", &short] {
         let other = pinned(player);
-        assert_eq!([&other["commit"], &other["digest"]], [&first["commit"], &first["digest"]]);
+        assert_eq!([&other["commit"], &other["sha256"]], [&first["commit"], &first["sha256"]]);
     }
     let head = pinned("engine");
-    assert!(head["bench"].is_null() && head["digest"] != first["digest"]);
+    assert!(head["bench"].is_null() && head["sha256"] != first["sha256"]);
     assert_eq!(pinned("engine --bench 5")["bench"], 5);
 
     let line = "match --pairs 1 --detach --json --dev git:.";
     let inside = Process::start(server.command(line).current_dir(server.path("engine/src")));
-    assert_eq!(source(&inside.finish().exits(0).json())["digest"], head["digest"]);
+    assert_eq!(source(&inside.finish().exits(0).json())["sha256"], head["sha256"]);
 
     server.write("engine/README", "changed");
     let dirty = server.run("match --pairs 1 --detach --json --dev git:engine").exits(0);
@@ -99,7 +99,7 @@ fn a_spec_with_another_commit_never_plays_the_pinned_one() {
     let player = |source: &Value| format!("#{}", text(&source["commit"]));
     server.write("test.toml", server.ok("spec 1").replace(&player(&old), &player(&new)));
     let edited = server.json("submit test.toml --detach");
-    assert_eq!(source(&edited)["digest"], new["digest"]);
+    assert_eq!(source(&edited)["sha256"], new["sha256"]);
     assert!(text(&edited["players"][0]["label"]).ends_with(&player(&new)));
 
     std::fs::remove_dir_all(server.path("engine")).unwrap();

@@ -19,7 +19,7 @@ fn a_watcher_follows_a_run_through_a_restart_to_its_end() {
     let flags = format!("--server {}", server.url);
     let [mut json, mut all] =
         ["latest --json", ""].map(|it| server.start(&format!("watch {it} {flags}")));
-    json.wait_for("a speed", |it| it.stdout().contains(r#""seconds_left":["#).then_some(()));
+    json.wait_for("a speed", |it| it.stdout().contains(r#""seconds_left_range":["#).then_some(()));
     all.wait_for("a line", |it| it.stdout().contains("Run 1 match").then_some(()));
     server.process.kill();
     json.wait_for_log("trying again");

@@ -52,8 +52,8 @@ pub(super) enum Problem {
     Version(u8),
     #[error("the stored book is damaged")]
     Damaged,
-    #[error("the stored book does not have the checksum {0}; fetch it again")]
-    Checksum(Digest),
+    #[error("the stored book does not have the SHA-256 {0}; fetch it again")]
+    Sha256(Digest),
     #[error("there is no opening at index {index} in a book of {len}")]
     NoSuchOpening { index: u32, len: usize },
     #[error("the moves added to the opening at index {0} are not legal, or end the game")]

@@ -39,7 +39,7 @@ pub const MAX_BOOK_BYTES: usize = 256 << 20;
 /// assert_eq!(first.moves().len(), 8);
 ///
 /// let copy = Book::from_bytes(book.as_bytes().to_vec())?;
-/// assert_eq!(copy.checksum(), book.checksum());
+/// assert_eq!(copy.sha256(), book.sha256());
 /// # Ok::<(), rokade_arena::BookError>(())
 /// ```
 pub struct Book {
@@ -48,7 +48,7 @@ pub struct Book {
     header: Header,
     /// Where each opening starts in `bytes`.
     offsets: Vec<u32>,
-    checksum: OnceLock<Digest>,
+    sha256: OnceLock<Digest>,
 }
 
 #[expect(clippy::len_without_is_empty, reason = "a book is never empty")]
@@ -70,13 +70,13 @@ impl Book {
     }
 
     /// Takes a copy of a book that was checked before, and verifies only its
-    /// [`checksum`](Self::checksum), which is several times faster. An opening is checked again
+    /// [`sha256`](Self::sha256), which is several times faster. An opening is checked again
     /// when it is played out.
-    pub fn from_copy(bytes: Vec<u8>, checksum: Digest) -> Result<Self, BookError> {
-        if Digest::of(&bytes) != checksum {
-            return Err(Problem::Checksum(checksum).into());
+    pub fn from_copy(bytes: Vec<u8>, sha256: Digest) -> Result<Self, BookError> {
+        if Digest::of(&bytes) != sha256 {
+            return Err(Problem::Sha256(sha256).into());
         }
-        Ok(Self { checksum: checksum.into(), ..Self::index(bytes)? })
+        Ok(Self { sha256: sha256.into(), ..Self::index(bytes)? })
     }
 
     /// The number of openings.
@@ -101,8 +101,8 @@ impl Book {
     }
 
     /// The hash of [`as_bytes`](Self::as_bytes), by which a copy is fetched and verified.
-    pub fn checksum(&self) -> Digest {
-        *self.checksum.get_or_init(|| Digest::of(&self.bytes))
+    pub fn sha256(&self) -> Digest {
+        *self.sha256.get_or_init(|| Digest::of(&self.bytes))
     }
 
     /// Plays out an opening and then its variation, which must be legal and leave a game to play.
@@ -144,7 +144,7 @@ impl Book {
         if offsets.is_empty() || !rest.is_empty() {
             return Err(Problem::Damaged);
         }
-        Ok(Self { bytes, header, offsets, checksum: OnceLock::new() })
+        Ok(Self { bytes, header, offsets, sha256: OnceLock::new() })
     }
 
     fn checked(bytes: Vec<u8>) -> Result<Self, Problem> {

@@ -60,6 +60,19 @@ impl Table {
         Ok(PairRecord { games: [first_game, second_game?] })
     }
 
+    /// The games of a pair, or if `single` only its first.
+    pub fn play_games(
+        &mut self,
+        setup: &PairSetup<'_>,
+        single: bool,
+        control: &Control,
+    ) -> Result<Vec<GameRecord>, PlayError> {
+        match single {
+            true => self.play_game(setup, control).map(|game| vec![game]),
+            false => self.play_pair(setup, control).map(|pair| pair.games.into()),
+        }
+    }
+
     /// Plays the opening once, with the first player as White.
     pub fn play_game(
         &mut self,

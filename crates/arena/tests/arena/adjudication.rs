@@ -9,10 +9,10 @@ use crate::fixtures::{START, check, game, mate_score, record};
 
 const NODES: [Limit; 2] = [Limit::Nodes(100); 2];
 
-/// The fault in `line` from the standard start, under the rules `600,2` and `draw`.
+/// The fault in `line` from the standard start, under the rules `2,600` and `draw`.
 fn fault(draw: &str, line: &str, result: GameResult, ending: Ending) -> Option<Fault> {
     let rules =
-        Adjudication { resign: "600,2".parse().ok(), draw: draw.parse().ok(), syzygy_pieces: None };
+        Adjudication { resign: "2,600".parse().ok(), draw: draw.parse().ok(), syzygy_pieces: None };
     let opening = game(START, "");
     check(&opening, NODES, rules, &record(&opening, line, result, ending)).err().map(|e| e.fault)
 }

@@ -212,21 +212,21 @@ fn an_archive_that_unpacks_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_stored_book_with_any_byte_changed_is_refused_or_has_another_checksum() {
+fn a_stored_book_with_any_byte_changed_is_refused_or_has_another_sha256() {
     for original in [book(PGN), book(EPD)] {
         let bytes = original.as_bytes();
-        assert_eq!(Book::from_bytes(bytes.to_vec()).unwrap().checksum(), original.checksum());
-        assert_eq!(Book::from_copy(bytes.to_vec(), original.checksum()).unwrap().len(), 2);
+        assert_eq!(Book::from_bytes(bytes.to_vec()).unwrap().sha256(), original.sha256());
+        assert_eq!(Book::from_copy(bytes.to_vec(), original.sha256()).unwrap().len(), 2);
         for at in 0..bytes.len() {
             assert!(Book::from_bytes(bytes[..at].to_vec()).is_err());
             for bit in 0..8 {
                 let mut changed = bytes.to_vec();
                 changed[at] ^= 1 << bit;
-                assert!(Book::from_copy(changed.clone(), original.checksum()).is_err());
+                assert!(Book::from_copy(changed.clone(), original.sha256()).is_err());
                 // Only a move counter can change without the digest giving it away.
                 if let Ok(other) = Book::from_bytes(changed) {
                     assert_eq!(other.digest(), original.digest());
-                    assert_ne!(other.checksum(), original.checksum());
+                    assert_ne!(other.sha256(), original.sha256());
                 }
             }
         }
@@ -241,7 +241,7 @@ fn a_saved_book_reads_back_in_every_format() {
         original.save(folder.path().join(name)).unwrap();
         let (copy, _) = Book::read(folder.path().join(name)).unwrap();
         assert_eq!(copy.digest(), original.digest());
-        assert_eq!(copy.checksum() == original.checksum(), keeps_moves, "{name}");
+        assert_eq!(copy.sha256() == original.sha256(), keeps_moves, "{name}");
     }
     let error = original.save(folder.path().join("a.txt")).unwrap_err().to_string();
     assert!(error.contains("must end in .pgn, .epd or .book"), "{error}");

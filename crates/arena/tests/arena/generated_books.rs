@@ -20,7 +20,7 @@ fn a_generated_book_depends_on_the_seed_and_not_on_the_threads() {
         let book = generate_book(&options, &|n| reported.store(n, Ordering::Relaxed)).unwrap();
         assert_eq!((book.len(), reported.into_inner()), (60, 60));
         assert_eq!(book.opening(&OpeningRef::default()).unwrap().moves().len(), 5);
-        book.checksum()
+        book.sha256()
     };
     assert_eq!(generate(1, 1), generate(1, 3));
     assert_ne!(generate(1, 1), generate(2, 1));

@@ -73,9 +73,9 @@ fn only_one_thread_off_the_wall_clock_is_deterministic() {
 
 #[test]
 fn adjudication_rules_round_trip_and_refuse_nonsense() {
-    assert_eq!("600, 3".parse::<ResignRule>().unwrap().to_string(), "600,3");
+    assert_eq!("3, 600".parse::<ResignRule>().unwrap().to_string(), "3,600");
     assert_eq!("34,8,20".parse::<DrawRule>().unwrap().to_string(), "34,8,20");
-    for text in ["600", "600,0", "0,3", "-600,3", "600,3,1", "4000000000,3"] {
+    for text in ["600", "0,600", "3,0", "3,-600", "3,600,1", "3,4000000000"] {
         assert!(text.parse::<ResignRule>().is_err(), "{text}");
     }
     assert!("34,0,20".parse::<DrawRule>().is_err());
@@ -83,7 +83,7 @@ fn adjudication_rules_round_trip_and_refuse_nonsense() {
 
 #[test]
 fn a_resign_rule_in_the_wrong_order_is_refused_with_the_right_one() {
-    let error = "3,400".parse::<ResignRule>().unwrap_err().to_string();
-    assert!(error.ends_with("as in 400,3"), "{error}");
-    assert!(["50,60", "10,10"].iter().all(|text| text.parse::<ResignRule>().is_ok()));
+    let error = "400,3".parse::<ResignRule>().unwrap_err().to_string();
+    assert!(error.ends_with("as in 3,400"), "{error}");
+    assert!(["60,50", "10,10"].iter().all(|text| text.parse::<ResignRule>().is_ok()));
 }

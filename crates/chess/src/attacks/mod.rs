@@ -93,6 +93,6 @@ pub fn between(from: Square, to: Square) -> Bitboard {
 
 /// The squares after `from`, through `through`, to the edge; none if the two share no line.
 #[inline(always)]
-pub fn ray(from: Square, through: Square) -> Bitboard {
+pub(crate) fn ray(from: Square, through: Square) -> Bitboard {
     Bitboard(RAY[from.index()][through.index()])
 }

@@ -86,7 +86,7 @@ impl Position {
 
     /// Appends every legal move.
     #[inline(always)]
-    pub fn push_moves<C: Cpu>(&self, cpu: C, moves: &mut MoveList) {
+    pub(crate) fn push_moves<C: Cpu>(&self, cpu: C, moves: &mut MoveList) {
         self.generate::<C, true, true>(cpu, self.side, moves);
     }
 

@@ -8,8 +8,8 @@ use rokade_arena::{Book, BookFormat, GenerateOptions, generate_book};
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
-use crate::machine;
 use crate::terminal::{Output, table};
+use crate::{files, machine};
 
 #[derive(Subcommand)]
 pub(crate) enum BookCommand {
@@ -54,16 +54,11 @@ pub(super) fn run(output: Output, command: BookCommand) -> Result {
         }
         BookCommand::Generate { out: file, count, plies, seed, cores, force } => {
             BookFormat::of_path(&file).map_err(Failure::usage)?;
-            if file.exists() && !force {
-                return Err(Failure::new(format!(
-                    "{} exists; --force replaces it",
-                    file.display()
-                )));
-            }
+            files::refuse_existing(&file, force)?;
             let threads = cores.unwrap_or_else(machine::cores) as usize;
             let book = generate(&GenerateOptions { count, plies, seed, threads })?;
             book.save(&file).map_err(Failure::new)?;
-            // EPD drops the moves, and so has another checksum than the book that was made.
+            // EPD drops the moves, and so has another SHA-256 than the book that was made.
             (Book::read(file).map_err(Failure::new)?.0, 0)
         }
     };
@@ -75,9 +70,9 @@ pub(super) fn run(output: Output, command: BookCommand) -> Result {
         ["Digest", &digest],
     ]
     .map(|row| row.map(String::from));
-    let checksum = book.checksum().to_string();
+    let sha256 = book.sha256().to_string();
     output.emit(
-        || json!({"openings": openings, "duplicates": duplicates, "digest": digest, "checksum": checksum, "chess960": chess960}),
+        || json!({"openings": openings, "duplicates": duplicates, "digest": digest, "sha256": sha256, "chess960": chess960}),
         || table(rows),
     )
 }

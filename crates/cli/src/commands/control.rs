@@ -1,5 +1,7 @@
 //! Commands that change a run: `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
 
+use std::time::Duration;
+
 use clap::{ArgGroup, Args};
 use rokade_proto::v1::{self, RunState};
 use serde_json::json;
@@ -9,7 +11,7 @@ use crate::failure::Result;
 use crate::follow::{Author, Part, PlayArgs};
 use crate::link::Link;
 use crate::run_name::RunName;
-use crate::{report, terminal};
+use crate::{durations, report, terminal};
 
 #[derive(Args)]
 pub(crate) struct ResumeArgs {
@@ -40,32 +42,24 @@ pub(crate) struct PruneArgs {
     #[arg(group = "which")]
     runs: Vec<RunName>,
     /// Prune the runs that ended this long ago, such as 12h, 30d or 8w
-    #[arg(long, value_name = "AGE", group = "which", value_parser = seconds)]
-    older_than: Option<u64>,
+    #[arg(long, value_name = "DURATION", group = "which", value_parser = durations::duration)]
+    older_than: Option<Duration>,
     /// Say what would be deleted, and delete nothing
     #[arg(long)]
     dry_run: bool,
 }
 
-fn seconds(age: &str) -> Result<u64, &'static str> {
-    let total = |span: jiff::Span| {
-        let days_of_24_hours = jiff::SpanRelativeTo::days_are_24_hours();
-        span.total((jiff::Unit::Second, days_of_24_hours)).ok().filter(|&seconds| seconds >= 0.0)
-    };
-    let seconds = age.parse().ok().and_then(total).map(|seconds| seconds as u64);
-    seconds.ok_or("expected a number and s, m, h, d or w, such as 30d")
-}
-
 pub(super) async fn pause(context: &Context, name: RunName) -> Result {
     let id = name.id(&context.link).await?;
     let run =
-        context.link.call(async |client| client.runs().pause_run(v1::RunRequest { id }).await);
+        context.link.call(async |client| client.runs().pause_run(v1::PauseRunRequest { id }).await);
     report::emit(&context.link, context.output, &run.await?).await
 }
 
 pub(super) async fn stop(context: &Context, name: RunName) -> Result {
     let id = name.id(&context.link).await?;
-    let run = context.link.call(async |client| client.runs().stop_run(v1::RunRequest { id }).await);
+    let run =
+        context.link.call(async |client| client.runs().stop_run(v1::StopRunRequest { id }).await);
     report::emit(&context.link, context.output, &run.await?).await
 }
 
@@ -102,8 +96,11 @@ async fn part(link: &Link, play: PlayArgs, run: &v1::Run) -> Result<Part> {
 
 pub(super) async fn delete(context: &Context, name: RunName) -> Result {
     let id = name.id(&context.link).await?;
-    context.link.call(async |client| client.runs().delete_run(v1::RunRequest { id }).await).await?;
-    context.output.emit(|| json!({"deleted": id}), || format!("Deleted run {id}."))
+    context
+        .link
+        .call(async |client| client.runs().delete_run(v1::DeleteRunRequest { id }).await)
+        .await?;
+    context.output.emit(|| json!({"run": id}), || format!("Deleted run {id}."))
 }
 
 pub(super) async fn prune(context: &Context, args: PruneArgs) -> Result {
@@ -112,8 +109,8 @@ pub(super) async fn prune(context: &Context, args: PruneArgs) -> Result {
     for name in runs {
         ids.push(name.id(&context.link).await?);
     }
-    let request =
-        v1::PruneGamesRequest { older_than_seconds: older_than.unwrap_or(0), ids, dry_run };
+    let older_than_seconds = older_than.unwrap_or_default().as_secs();
+    let request = v1::PruneGamesRequest { older_than_seconds, ids, dry_run };
     let pruned =
         context.link.call(async |client| client.runs().prune_games(request.clone()).await).await?;
     let verb = if dry_run { "Would delete" } else { "Deleted" };

@@ -1,4 +1,4 @@
-//! `datagen` and `export`.
+//! `datagen`.
 
 use std::path::PathBuf;
 
@@ -8,8 +8,7 @@ use rokade_proto::v1::{self, run_spec::Goal};
 use super::Context;
 use super::play::DuelArgs;
 use crate::export::{Export, Format};
-use crate::failure::{Failure, Result};
-use crate::run_name::RunName;
+use crate::failure::Result;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  rokade datagen --games 20000 --nodes 2000 --out games.data")]
@@ -27,37 +26,10 @@ pub(crate) struct DatagenArgs {
     duel: DuelArgs,
 }
 
-#[derive(Args)]
-#[command(after_help = "Example:\n  rokade export 12 --out games.data\n  rokade export 12 | head")]
-pub(crate) struct ExportArgs {
-    /// The run's number, or `latest`
-    run: RunName,
-    /// The file to write [default: standard output]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Write positions, also of a tune, in this form [default: compact for a file that does not
-    /// end in .txt or .epd, and otherwise text]
-    #[arg(long)]
-    format: Option<Format>,
-}
-
 pub(super) async fn run(context: &Context, args: DatagenArgs) -> Result {
     let export = args.out.map(|path| Export::to_file(path, args.format)).transpose()?;
     let (mut draft, play) =
         args.duel.draft(Goal::Datagen(v1::DatagenGoal { games: args.games }))?;
     draft.export = export;
     draft.start(&context.link, context.output, play).await
-}
-
-pub(super) async fn export(context: &Context, args: ExportArgs) -> Result {
-    let Some(path) = args.out else {
-        if context.output.json {
-            return Err(Failure::usage("with --json the export needs a file: give --out"));
-        }
-        let run = args.run.run(&context.link).await?;
-        return Export::to_stdout(args.format)?.write(&context.link, &run).await.map(drop);
-    };
-    let export = Export::to_file(path, args.format)?;
-    let written = export.write(&context.link, &args.run.run(&context.link).await?).await?;
-    context.output.emit(|| written.json(), || written.to_string())
 }

@@ -10,7 +10,7 @@ use rokade_proto::v1::{self, embedded_engine::Start};
 use tempfile::TempDir;
 
 use super::Context;
-use super::params::{require_free_name, resolve, save_set};
+use super::sets::{require_free_name, resolve, save_set};
 use crate::export::{Export, Format};
 use crate::failure::{Failure, Result};
 use crate::files::{self, Replacement};
@@ -59,7 +59,7 @@ struct Method {
     result_share: Option<f64>,
     /// The share of the games that is held out
     #[arg(long, value_name = "0..0.5", default_value_t = FitOptions::default().validation_share)]
-    validation: f64,
+    validation_share: f64,
     /// How firmly rare weights are held near their start
     #[arg(long, value_name = "X", default_value_t = FitOptions::default().regularization)]
     regularization: f64,
@@ -68,13 +68,13 @@ struct Method {
     learning_rate: f64,
     /// The most epochs
     #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_epochs)]
-    epochs: u32,
+    max_epochs: u32,
     /// Decides which games are held out
     #[arg(long, value_name = "N", default_value_t = FitOptions::default().seed)]
     seed: u64,
-    /// Threads, which do not change the result [default: all]
-    #[arg(long, visible_alias = "cores", value_name = "N")]
-    threads: Option<usize>,
+    /// Cores to use, which do not change the result [default: all]
+    #[arg(long, value_name = "N")]
+    cores: Option<usize>,
 }
 
 pub(super) async fn run(context: &Context, mut args: FitArgs) -> Result {
@@ -82,12 +82,12 @@ pub(super) async fn run(context: &Context, mut args: FitArgs) -> Result {
     let mut options = FitOptions {
         patterns: args.params,
         result_share: method.result_share,
-        validation_share: method.validation,
+        validation_share: method.validation_share,
         regularization: method.regularization,
         learning_rate: method.learning_rate,
-        max_epochs: method.epochs,
+        max_epochs: method.max_epochs,
         seed: method.seed,
-        threads: method.threads.unwrap_or(defaults.threads),
+        threads: method.cores.unwrap_or(defaults.threads),
         ..defaults
     };
     options.validate().map_err(Failure::usage)?;

@@ -5,6 +5,7 @@ pub(crate) mod book;
 pub(crate) mod control;
 pub(crate) mod datagen;
 pub(crate) mod engine;
+pub(crate) mod export;
 pub(crate) mod fit;
 pub(crate) mod games;
 pub(crate) mod manual;
@@ -13,6 +14,8 @@ pub(crate) mod play;
 pub(crate) mod replay;
 pub(crate) mod runs;
 pub(crate) mod serve;
+mod sets;
+mod spec;
 pub(crate) mod stats;
 pub(crate) mod token;
 pub(crate) mod tune;
@@ -59,7 +62,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Tune(args) => linked!(tune::run, args),
         Command::Verify(args) => linked!(tune::verify, args),
         Command::Datagen(args) => linked!(datagen::run, args),
-        Command::Export(args) => linked!(datagen::export, args),
+        Command::Export(args) => linked!(export::run, args),
         Command::Fit(args) => linked!(fit::run, args),
         Command::Rerun(args) => linked!(play::rerun, args),
         Command::Submit(args) => linked!(play::submit, args),
@@ -67,7 +70,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Show(args) => linked!(runs::show, args.run),
         Command::Watch(args) => linked!(watch::run, args),
         Command::Wait(args) => linked!(runs::wait, args),
-        Command::Spec(args) => linked!(runs::spec, args.run),
+        Command::Spec(args) => linked!(spec::run, args.run),
         Command::Pause(args) => linked!(control::pause, args.run),
         Command::Resume(args) => linked!(control::resume, args),
         Command::Stop(args) => linked!(control::stop, args.run),

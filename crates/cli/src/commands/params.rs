@@ -1,17 +1,16 @@
 //! `params`.
 
-use std::path::Path;
-
 use clap::Subcommand;
 use rokade_proto::v1;
 use serde_json::{Value, json};
 
 use super::Context;
+use super::sets::{all_sets, choose, resolve, save_set};
 use crate::failure::{Failure, Result};
 use crate::players::{Choice, select};
 use crate::report::timestamp;
 use crate::run_name::RunName;
-use crate::terminal::{self, listing};
+use crate::terminal::listing;
 
 #[derive(Subcommand)]
 pub(crate) enum ParamsCommand {
@@ -44,7 +43,7 @@ pub(crate) enum ParamsCommand {
         to: String,
     },
     /// Save values under a name
-    #[command(after_help = "Example:\n  rokade params save big-rooks --set material.rook.eg=600")]
+    #[command(after_help = "Example:\n  rokade params save big-rooks --set material.rook.eg=760")]
     Save {
         /// The new set's name
         name: String,
@@ -90,10 +89,6 @@ pub(super) async fn run(context: &Context, command: ParamsCommand) -> Result {
     }
 }
 
-fn choose(player: &str) -> Result<Choice> {
-    Choice::named(player, Path::new(""))
-}
-
 async fn dev_of(context: &Context, run: u64) -> Result<Choice> {
     let spec = context.link.run(run).await?.spec.unwrap_or_default();
     let dev = match spec.tune() {
@@ -106,51 +101,6 @@ async fn dev_of(context: &Context, run: u64) -> Result<Choice> {
         }
         _ => Err(Failure::new(format!("the dev of run {run} is not the embedded engine"))),
     }
-}
-
-/// The values of a set or a file.
-pub(super) async fn resolve(context: &Context, player: &str) -> Result<v1::ParameterValues> {
-    resolved(context, &choose(player)?.engine).await
-}
-
-pub(super) async fn resolved(
-    context: &Context,
-    engine: &v1::EmbeddedEngine,
-) -> Result<v1::ParameterValues> {
-    let resolved = context
-        .link
-        .call(async |client| client.parameters().resolve_set(engine.clone()).await)
-        .await?;
-    terminal::warn(&resolved.warnings);
-    Ok(resolved.values.unwrap_or_default())
-}
-
-async fn all_sets(context: &Context) -> Result<Vec<v1::ParameterSet>> {
-    let call = context
-        .link
-        .call(async |client| client.parameters().list_sets(v1::ListSetsRequest {}).await);
-    Ok(call.await?.sets)
-}
-
-/// Refuses before long work a name under which its result would replace a set.
-pub(super) async fn require_free_name(context: &Context, name: &str) -> Result {
-    match all_sets(context).await?.iter().find(|set| set.name == name) {
-        Some(set) if set.saved_at.is_none() => {
-            Err(Failure::usage(format!("the set `{name}` is built in")))
-        }
-        Some(_) => Err(Failure::new(format!("there is a set `{name}`; --force replaces it"))),
-        None => Ok(()),
-    }
-}
-
-pub(super) async fn save_set(
-    context: &Context,
-    name: String,
-    values: v1::EmbeddedEngine,
-    replace: bool,
-) -> Result<v1::ParameterSet> {
-    let request = v1::SaveSetRequest { name, values: Some(values), replace };
-    context.link.call(async |client| client.parameters().save_set(request.clone()).await).await
 }
 
 fn list(context: &Context, pattern: &str) -> Result {
@@ -176,7 +126,7 @@ async fn sets(context: &Context) -> Result {
     });
     context.output.emit(
         || sets.iter().map(set_json).collect(),
-        || listing(["Name", "Digest", "Saved", "User"], rows),
+        || listing(["Name", "SHA-256", "Saved", "User"], rows),
     )
 }
 
@@ -254,7 +204,7 @@ async fn history(context: &Context) -> Result {
     });
     context.output.emit(
         || baselines.iter().map(baseline_json).collect(),
-        || listing(["Set", "Digest", "Promoted", "Run", "User", "From"], rows),
+        || listing(["Set", "SHA-256", "Promoted", "Run", "User", "From"], rows),
     )
 }
 
@@ -264,13 +214,13 @@ fn short(digest: &[u8]) -> String {
 
 fn set_json(set: &v1::ParameterSet) -> Value {
     let user = Some(&set.user).filter(|user| !user.is_empty());
-    json!({"name": set.name, "digest": hex::encode(&set.digest), "user": user, "saved_at": set.saved_at.map(timestamp)})
+    json!({"name": set.name, "sha256": hex::encode(&set.digest), "user": user, "saved_at": set.saved_at.map(timestamp)})
 }
 
 fn baseline_json(baseline: &v1::Baseline) -> Value {
     json!({
         "version": baseline.version,
-        "digest": hex::encode(&baseline.digest),
+        "sha256": hex::encode(&baseline.digest),
         "label": baseline.label,
         "run": baseline.run,
         "flagged": baseline.flagged,

@@ -6,7 +6,7 @@ use clap::Args;
 use rokade_proto::v1::{self, run_spec::Goal};
 
 use super::Context;
-use super::stats::BoundsArgs;
+use crate::bounds::BoundsArgs;
 use crate::conditions::Conditions;
 use crate::draft::Draft;
 use crate::failure::{Failure, Result};
@@ -64,7 +64,7 @@ impl DuelArgs {
 
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  rokade sprt --set material.rook.eg=560 --bounds 0,5 --promote\n  \
+    after_help = "Example:\n  rokade sprt --set material.rook.eg=760 --bounds 0,5 --promote\n  \
                         rokade sprt --dev git:.#patch --base git:.#main --tc 8+0.08"
 )]
 pub(crate) struct SprtArgs {
@@ -164,7 +164,7 @@ pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
     let mut spec = v1::RunSpec {
         seed: None,
         build: None,
-        first_opening: 0,
+        skip_openings: 0,
         ..original.spec.unwrap_or_default()
     };
     let (kind, own) = (spec.kind(), vec![args.sides.dev, args.sides.base]);

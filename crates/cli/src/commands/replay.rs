@@ -1,14 +1,13 @@
 //! `replay`.
 
 use clap::Args;
-use rokade_arena::{GameRecord, PairSetup, PlayError, Player, PlayerEngine, Table};
+use rokade_arena::{GameRecord, Player, PlayerEngine, Table};
 use rokade_engine::Control;
 use rokade_proto::v1;
 use serde_json::json;
 
 use super::Context;
-
-use super::runs::stored_values;
+use super::sets::stored_values;
 use crate::external::{Stage, Uploads};
 use crate::failure::{Failure, Result};
 use crate::follow::{Author, require_build, require_tables};
@@ -77,8 +76,9 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
         (context.link.book(&spec).await?, spec.adjudication.unwrap_or_default().try_into()?);
     let tuned = spec.tune().into_iter().flat_map(|tune| &tune.parameters);
     let tuned: Vec<_> = tuned.map(|parameter| parameter.name.clone()).collect();
-    let again =
-        assignment.with_setup(&players, &tuned, &book, rules, |setup| play(setup, before.len()));
+    let again = assignment.with_setup(&players, &tuned, &book, rules, |setup| {
+        Table::new().play_games(setup, before.len() == 1, &Control::default())
+    });
     let again = again?.map_err(Failure::new)?;
 
     let games = || before.iter().zip(&again);
@@ -109,14 +109,6 @@ async fn stage(context: &Context, player: &v1::Player) -> Result<Stage> {
             player.label
         ))
     })
-}
-
-fn play(setup: &PairSetup<'_>, games: usize) -> Result<Vec<GameRecord>, PlayError> {
-    let (mut table, control) = (Table::new(), Control::default());
-    match games {
-        1 => table.play_game(setup, &control).map(|game| vec![game]),
-        _ => table.play_pair(setup, &control).map(|pair| pair.games.into()),
-    }
 }
 
 fn first_difference(before: &GameRecord, again: &GameRecord) -> Option<usize> {

@@ -1,14 +1,13 @@
-//! Commands that read runs: `runs`, `show`, `wait` and `spec`.
+//! Commands that read runs: `runs`, `show` and `wait`.
 
 use clap::Args;
-use rokade_proto::v1;
 
 use super::Context;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::follow::Part;
 use crate::run_filter::RunFilter;
 use crate::run_name::RunName;
-use crate::{report, spec_file, terminal};
+use crate::{report, terminal};
 
 /// The most runs that one call gives.
 const CALL_RUNS: u32 = 1000;
@@ -58,7 +57,9 @@ pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
     }
     let has_more = runs.len() > limit as usize;
     runs.truncate(limit as usize);
-    context.output.emit(|| runs.iter().map(report::json).collect(), || report::listing(&runs))?;
+    context
+        .output
+        .emit(|| runs.iter().map(report::listed_json).collect(), || report::listing(&runs))?;
     if let Some(last) = runs.last().filter(|_| has_more) {
         terminal::note(&format!(
             "There are more: add --before {} for the next page, or --all.",
@@ -76,31 +77,4 @@ pub(super) async fn show(context: &Context, name: RunName) -> Result {
 pub(super) async fn wait(context: &Context, args: WaitArgs) -> Result {
     let run = args.run.run(&context.link).await?;
     Part::onlooker(args.gate).follow(&context.link, context.output, run).await
-}
-
-pub(super) async fn spec(context: &Context, name: RunName) -> Result {
-    let id = name.id(&context.link).await?;
-    let spec = context.link.run(id).await?.spec.unwrap_or_default();
-    let mut values = Vec::new();
-    for player in &spec.players {
-        values.push(match player.external() {
-            Some(_) => v1::ParameterValues::default(),
-            None => stored_values(context, player).await?,
-        });
-    }
-    let file = spec_file::document(&spec, &values)?;
-    if context.output.json {
-        return terminal::print_document(
-            &(serde_json::to_string_pretty(&file).map_err(Failure::new)? + "\n"),
-        );
-    }
-    terminal::print_document(&toml::to_string(&file).map_err(Failure::new)?)
-}
-
-/// A player's parameters exactly as its run stored them.
-pub(super) async fn stored_values(
-    context: &Context,
-    player: &v1::Player,
-) -> Result<v1::ParameterValues> {
-    Ok(v1::ParameterValues::from_blob(&context.link.blob(player.parameters()?).await?)?)
 }

@@ -1,11 +1,15 @@
 //! `token`.
 
-use clap::{Subcommand, ValueEnum};
-use rokade_proto::{Target, v1};
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+use rokade_proto::v1;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
+use crate::files::Replacement;
+use crate::invitation::Invitation;
 use crate::report::{timestamp, word};
 use crate::terminal::{self, listing};
 
@@ -13,16 +17,7 @@ use crate::terminal::{self, listing};
 pub(crate) enum TokenCommand {
     /// Make a token and print it, which happens only once
     #[command(after_help = "Example:\n  rokade token create lab --role worker")]
-    Create {
-        /// A name by which to list and revoke it
-        name: String,
-        /// What it allows
-        #[arg(long, default_value = "user")]
-        role: Role,
-        /// Whose runs and workers it acts for [default: its name]
-        #[arg(long)]
-        user: Option<String>,
-    },
+    Create(CreateArgs),
     /// List the tokens, without their secrets
     #[command(after_help = "Example:\n  rokade token list")]
     List,
@@ -34,8 +29,23 @@ pub(crate) enum TokenCommand {
     },
 }
 
+#[derive(Args)]
+pub(crate) struct CreateArgs {
+    /// A name by which to list and revoke it
+    name: String,
+    /// What it allows
+    #[arg(long, default_value = "user")]
+    role: Role,
+    /// Whose runs and workers it acts for [default: its name]
+    #[arg(long)]
+    user: Option<String>,
+    /// Write a worker's token to this file, for `worker --join-file`, and do not print it
+    #[arg(long, value_name = "FILE")]
+    join_file: Option<PathBuf>,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Role {
+enum Role {
     /// Everything
     Admin,
     /// Read, and submit and change one's own runs and sets
@@ -49,9 +59,7 @@ pub(crate) enum Role {
 pub(super) async fn run(context: &Context, command: TokenCommand) -> Result {
     let link = &context.link;
     match command {
-        TokenCommand::Create { name, role, user } => {
-            create(context, name, role, user.unwrap_or_default()).await
-        }
+        TokenCommand::Create(args) => create(context, args).await,
         TokenCommand::List => {
             let tokens = link
                 .call(async |client| client.admin().list_tokens(v1::ListTokensRequest {}).await)
@@ -74,49 +82,56 @@ pub(super) async fn run(context: &Context, command: TokenCommand) -> Result {
     }
 }
 
-async fn create(context: &Context, name: String, role: Role, user: String) -> Result {
-    let role = match role {
+async fn create(context: &Context, args: CreateArgs) -> Result {
+    let role = match args.role {
         Role::Admin => v1::Role::Admin,
         Role::User => v1::Role::User,
         Role::Worker => v1::Role::Worker,
         Role::Viewer => v1::Role::Viewer,
     };
     let server = context.link.server().await?;
+    let joins = server.persistent && role == v1::Role::Worker;
+    // Before the token is made, since it can be had only once.
+    let file = match &args.join_file {
+        Some(path) if joins => Some(Invitation::replaced_in(path).and(Replacement::private(path))?),
+        Some(_) if server.persistent => {
+            return Err(Failure::usage("--join-file needs --role worker"));
+        }
+        Some(_) => {
+            return Err(Failure::usage("--join-file needs the address of a running `serve`"));
+        }
+        None => None,
+    };
+    let (name, user) = (args.name, args.user.unwrap_or_default());
     let request = v1::CreateTokenRequest { name, user, role: role.into() };
     let created = context
         .link
         .call(async |client| client.admin().create_token(request.clone()).await)
         .await?;
-    let secret = created.secret;
-    let join = (server.persistent && role == v1::Role::Worker).then(|| join_line(&server, &secret));
+    let invitation = Invitation::to(&server, &created.secret)?;
     let mut document = json(&created.token.unwrap_or_default());
-    (document["token"], document["join"]) = (json!(secret), json!(join));
-    context.output.emit(|| document, || secret.clone())?;
+    if let Some((file, path)) = file.zip(args.join_file) {
+        invitation.write(file)?;
+        if invitation.server.is_loopback() {
+            let advice = "serves only this machine; for others, serve with --listen 0.0.0.0:7433";
+            terminal::warn(&[format!("{} {advice}", invitation.server)]);
+        }
+        (document["token"], document["join"]) = (Value::Null, Value::Null);
+        let text = || format!("Add a worker with: rokade worker --join-file {}", path.display());
+        return context.output.emit(|| document, text);
+    }
+    let join = joins.then(|| invitation.join_line());
+    (document["token"], document["join"]) = (json!(created.secret), json!(join));
+    context.output.emit(|| document, || created.secret.clone())?;
     match join {
         _ if context.output.json || !server.persistent => {}
         Some(line) => terminal::note(&format!("Add a worker with: {line}")),
         None => {
-            terminal::note(&format!("Use it with: rokade {} --token TOKEN", server_flags(&server)))
+            let flags = invitation.server_flags();
+            terminal::note(&format!("Use it with: rokade {flags} --token TOKEN"));
         }
     }
     Ok(())
-}
-
-/// The command that makes a machine a worker.
-pub(super) fn join_line(server: &v1::Server, token: &str) -> String {
-    format!("rokade worker {} --token {token}", server_flags(server))
-}
-
-fn server_flags(server: &v1::Server) -> String {
-    let exposed = server.url.parse().is_ok_and(|url: Target| !url.is_tls() && !url.is_loopback());
-    let protection = match &server.pin[..] {
-        [] if exposed => " --plaintext".to_owned(),
-        [] => String::new(),
-        pin => format!(" --pin {}", hex::encode(pin)),
-    };
-    // Brackets around an IPv6 address are a pattern to a shell.
-    let quote = if server.url.contains('[') { "'" } else { "" };
-    format!("--server {quote}{}{quote}{protection}", server.url)
 }
 
 fn role(token: &v1::Token) -> String {

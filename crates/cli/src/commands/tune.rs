@@ -7,8 +7,8 @@ use rokade_proto::v1::{self, player::Engine, run_spec::Goal};
 use rokade_stats::spsa::{self, Declaration, Parameter};
 
 use super::Context;
-use super::params::resolved;
 use super::play::{DuelArgs, TestArgs};
+use super::sets::resolved;
 use crate::conditions::Conditions;
 use crate::draft::Draft;
 use crate::export::Export;

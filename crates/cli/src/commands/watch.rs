@@ -15,7 +15,7 @@ use crate::failure::Result;
 use crate::link::News;
 use crate::report::{self, Glance};
 use crate::run_name::RunName;
-use crate::{machine, terminal};
+use crate::{signals, terminal};
 
 /// The least time between two lines about a run whose state stays the same.
 const TEXT_INTERVAL: Duration = Duration::from_secs(5);
@@ -33,7 +33,7 @@ pub(crate) struct WatchArgs {
 }
 
 pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
-    let (link, interruption) = (&context.link, machine::interruption());
+    let (link, interruption) = (&context.link, signals::interruption());
     let id = match args.run {
         Some(name) => Some(name.id(link).await?),
         None => None,
@@ -53,7 +53,7 @@ pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
     tokio::select! {
         outcome = watching => outcome,
         () = interruption.cancelled() => Ok(()),
-        () = machine::output_closed() => Ok(()),
+        () = signals::output_closed() => Ok(()),
     }
 }
 
@@ -70,6 +70,7 @@ async fn write_lines(mut news: watch::Receiver<News>, json: bool) -> Result {
         let v1::Snapshot { mut runs, detail, .. } = snapshot.unwrap_or_default();
         let (alone, tune) = detail.map_or((None, None), |detail| (detail.run, detail.tune));
         let is_over = alone.as_ref().is_some_and(|run| run.state().has_ended());
+        let is_whole = alone.is_some();
         runs.extend(alone);
         runs.sort_by_key(|run| run.id);
         written.retain(|id, _| runs.binary_search_by_key(id, |run| run.id).is_ok());
@@ -82,7 +83,10 @@ async fn write_lines(mut news: watch::Receiver<News>, json: bool) -> Result {
                 continue;
             }
             if json {
-                let document = report::json_with_tune(&run, tune.as_ref());
+                let document = match is_whole {
+                    true => report::json_with_tune(&run, tune.as_ref()),
+                    false => report::listed_json(&run),
+                };
                 terminal::print_document(&format!("{document}\n"))?;
             } else {
                 terminal::print_lines(&Glance::of(&run).line(run.id))?;

@@ -22,7 +22,7 @@ use self::screen::Screen;
 use self::state::{Control, Effect, State};
 use crate::failure::{Failure, Result};
 use crate::link::{Link, News};
-use crate::machine;
+use crate::signals;
 
 const RECENT_RUNS: u32 = 50;
 
@@ -37,7 +37,7 @@ pub(crate) async fn run(link: &Link, open: Option<u64>, news: &watch::Sender<New
     let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let (mut state, mut heard) = (State::new(link.place(), open, colour), news.subscribe());
     state.hear(heard.borrow_and_update().clone());
-    let mut dismissal = pin!(machine::dismissal());
+    let mut dismissal = pin!(signals::dismissal());
     let mut screen = Screen::enter().map_err(unusable)?;
     let (mut feed, mut fed) = (Box::pin(link.follow(request(open), news)), open);
     let ((controls, mut asked), (told, mut outcomes)) = (unbounded_channel(), unbounded_channel());
@@ -77,10 +77,10 @@ pub(crate) async fn run(link: &Link, open: Option<u64>, news: &watch::Sender<New
 
 /// Says what came of it.
 async fn control(link: &Link, control: Control, id: u64) -> Result<String> {
-    let request = v1::RunRequest { id };
+    let (pause, stop) = (v1::PauseRunRequest { id }, v1::StopRunRequest { id });
     let run = match control {
-        Control::Pause => link.call(async |client| client.runs().pause_run(request).await).await?,
-        Control::Stop => link.call(async |client| client.runs().stop_run(request).await).await?,
+        Control::Pause => link.call(async |client| client.runs().pause_run(pause).await).await?,
+        Control::Stop => link.call(async |client| client.runs().stop_run(stop).await).await?,
         Control::Resume => {
             // Without a `serve`, only the command that waits for a run can play it.
             let attached = !link.server().await?.persistent;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::FalseyValueParser;
+use clap::builder::BoolishValueParser;
 use rokade_proto::v1::{self, RunState, Verdict};
 use rokade_worker::Config;
 use tokio::time::{sleep, timeout};
@@ -20,9 +20,9 @@ use self::watch::watch;
 use crate::export::Export;
 use crate::failure::{Failure, Result};
 use crate::link::Link;
-use crate::machine;
 use crate::report::{self, Progress};
 use crate::terminal::{self, Output};
+use crate::{machine, signals};
 
 /// How long to wait for a run to be paused by an interruption, or to come back from one.
 const PAUSE_PATIENCE: Duration = Duration::from_secs(10);
@@ -53,7 +53,7 @@ pub(crate) struct TableArgs {
     #[arg(long, env = "ROKADE_TRANSCRIPTS", value_name = "DIR")]
     transcripts: Option<PathBuf>,
     /// Pin each pair of games to CPUs of its own
-    #[arg(long, env = "ROKADE_AFFINITY", value_parser = FalseyValueParser::new())]
+    #[arg(long, env = "ROKADE_AFFINITY", value_parser = BoolishValueParser::new())]
     affinity: bool,
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct Part {
 impl Part {
     /// That of a command which only looks on.
     pub fn onlooker(gate: bool) -> Self {
-        let interruption = machine::interruption();
+        let interruption = signals::interruption();
         Self { worker: None, detach: false, gate, attached: false, export: None, interruption }
     }
 

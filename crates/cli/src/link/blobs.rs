@@ -22,7 +22,7 @@ impl Link {
 
     /// Sends a book, unless the coordinator has it.
     pub async fn put_book(&self, book: Book) -> Result {
-        if self.has_blob(book.checksum()).await? {
+        if self.has_blob(book.sha256()).await? {
             return Ok(());
         }
         let book = Arc::new(book);

@@ -8,8 +8,8 @@ use crate::failure::{Failure, Result};
 
 impl Link {
     pub async fn book(&self, spec: &v1::RunSpec) -> Result<Book> {
-        let checksum = spec.book.clone().unwrap_or_default().blob()?;
-        Book::from_copy(self.blob(checksum).await?, checksum).map_err(Failure::new)
+        let sha256 = spec.book.clone().unwrap_or_default().blob()?;
+        Book::from_copy(self.blob(sha256).await?, sha256).map_err(Failure::new)
     }
 
     /// Reads pairs in order, with a tune's `values` if asked. If the stream breaks, it goes on

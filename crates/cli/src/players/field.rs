@@ -99,7 +99,9 @@ impl Entry {
         let last = Path::new(&place).file_name().unwrap_or_default().to_string_lossy();
         let stem = [".toml", ".exe", ".git"].into_iter().find_map(|end| last.strip_suffix(end));
         let name = format!("{}-{revision}", stem.unwrap_or(&last));
-        let name = name.trim_matches('-').chars().map(|c| if suits_a_name(c) { c } else { '-' });
+        let name =
+            name.trim_end_matches('-').trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        let name = name.chars().map(|c| if suits_a_name(c) { c } else { '-' });
         let name: String = name.take(MAX_NAME - 4).collect();
         if name.is_empty() { "player".to_owned() } else { name }
     }

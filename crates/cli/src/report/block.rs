@@ -1,4 +1,4 @@
-//! A run in a few lines that suit a commit message, and in one line of a list.
+//! A run in a few lines that suit a commit message.
 
 use rokade_arena::Adjudication;
 use rokade_proto::v1::{self, Promotion, Reason, run_spec::Goal};
@@ -45,13 +45,12 @@ pub(crate) fn setting(run: &v1::Run, changes: usize) -> Vec<[String; 2]> {
     if let Some(book) = &spec.book {
         let mut order =
             if spec.order() == v1::Order::Sequential { " in order" } else { "" }.to_owned();
-        if spec.first_opening > 0 {
-            order += &format!(", after the first {}", spec.first_opening);
+        if spec.skip_openings > 0 {
+            order += &format!(", after the first {}", spec.skip_openings);
         }
-        rows.push(row(
-            "Book",
-            format!("{} ({} openings{order}), seed {}", book.name, book.openings, spec.seed()),
-        ));
+        let cut = book.plies.map(|plies| format!(" to ply {plies}")).unwrap_or_default();
+        let (name, openings, seed) = (&book.name, book.openings, spec.seed());
+        rows.push(row("Book", format!("{name}{cut} ({openings} openings{order}), seed {seed}")));
     }
     let name = if spec.name.is_empty() { String::new() } else { format!(" \"{}\"", spec.name) };
     let repeatable = if run.reproducible { "reproducible" } else { "not reproducible" };
@@ -133,27 +132,6 @@ fn budget(run: &v1::Run) -> String {
             unit(run)
         ),
     }
-}
-
-pub(crate) fn listing(runs: &[v1::Run]) -> String {
-    let row = |run: &v1::Run| {
-        let figures = Figures::of(run);
-        let state = verdict(run).filter(|_| run.state() == v1::RunState::Finished);
-        [
-            run.id.to_string(),
-            kind(run).to_owned(),
-            state.unwrap_or_else(|| self::state(run)) + if run.flagged { " (flagged)" } else { "" },
-            figures.penta.pairs().to_string(),
-            Standings::of(run).map_or_else(|| figures.elo(), |standings| standings.summary()),
-            figures.llr_text(),
-            run.user.clone(),
-            title(run),
-        ]
-    };
-    terminal::listing(
-        ["Run", "Kind", "State", "Pairs", "Elo", "LLR", "User", "Name"],
-        runs.iter().map(row),
-    )
 }
 
 /// Its name, or else its players.

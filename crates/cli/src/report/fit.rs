@@ -60,14 +60,14 @@ pub(crate) fn warnings(report: &Report) -> Vec<String> {
     (report.best_epoch == 0).then(|| stayed.to_owned()).into_iter().collect()
 }
 
-pub(crate) fn json(Fitted { params, report }: &Fitted) -> Value {
+pub(crate) fn json(Fitted { params, report, .. }: &Fitted) -> Value {
     let loss = |loss: Loss| json!({"training": loss.training, "validation": loss.validation});
     json!({
         "positions": report.positions,
         "games": report.games,
         "validation_positions": report.validation_positions,
         "validation_games": report.validation_games,
-        "parameters": report.parameters,
+        "parameter_count": report.parameters,
         "scale": report.scale,
         "score_scale": report.score_scale,
         "result_share": report.result_share,

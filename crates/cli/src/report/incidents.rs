@@ -53,7 +53,7 @@ pub(super) fn text(run: &v1::Run) -> String {
     }
     for incident in &run.incidents {
         let (what, log) = incident.report.split_once('\n').unwrap_or((&incident.report, ""));
-        let (name, game) = (name(run, incident), u64::from(incident.game) + 1);
+        let (name, game) = (name(run, incident), incident.game);
         add(
             format!(
                 "{name} forfeited game {}.{game} on {}: {what}",
@@ -70,7 +70,7 @@ pub(super) fn json(run: &v1::Run) -> Value {
     let one = |incident: &v1::Incident| {
         json!({
             "pair": incident.pair,
-            "game": u64::from(incident.game) + 1,
+            "game": incident.game,
             "player": name(run, incident),
             "cause": incident.cause,
             "report": incident.report,

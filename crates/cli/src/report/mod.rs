@@ -7,6 +7,7 @@ pub(crate) mod fit;
 mod glance;
 mod incidents;
 mod json;
+mod list;
 mod outlook;
 mod pgn;
 mod players;
@@ -17,10 +18,14 @@ mod tune;
 
 use rokade_proto::v1;
 
-pub(crate) use self::block::{findings, introduction, listing, setting, summary};
+pub(crate) use self::block::{findings, introduction, setting, summary};
 pub(crate) use self::figures::{Figures, bounds, sprt_json, timestamp, word};
 pub(crate) use self::glance::{Gauge, Glance, Tone, counted, health, join};
-pub(crate) use self::json::{build as build_json, run as json, with_tune as json_with_tune};
+use self::json::run as json;
+pub(crate) use self::json::{
+    build as build_json, listed as listed_json, with_tune as json_with_tune,
+};
+pub(crate) use self::list::listing;
 pub(crate) use self::outlook::{pairs_left, speed_text};
 pub(crate) use self::pgn::Pgn;
 pub(crate) use self::plot::Plot;

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use rokade_arena::Player;
 use rokade_proto::v1::{self, external_engine::Program, run_spec::Goal};
-use serde_json::{Value, json};
 
 use super::block::rows_under;
 
@@ -111,47 +110,4 @@ pub(super) fn first(most: usize, mut items: Vec<String>) -> Vec<String> {
         items.push(format!("and {more} more"));
     }
     items
-}
-
-pub(super) fn json(player: &v1::Player) -> Value {
-    let outline = player.to_outline().ok();
-    json!({
-        "name": player.name,
-        "label": player.label,
-        "parameters": player.parameters().ok().map(|digest| digest.to_string()),
-        "external": player.external().map(external_json),
-        "limit": player.to_limit().ok().map(|limit| limit.to_string()),
-        "threads": player.threads,
-        "hash_mb": player.hash_mb,
-        "time_margin_ms": outline.map(|outline| outline.time_margin.as_millis() as u64),
-    })
-}
-
-fn external_json(engine: &v1::ExternalEngine) -> Value {
-    let file = |file: &v1::File| json!({"name": file.name, "digest": hex::encode(&file.digest)});
-    let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-    let (binary, source) = match &engine.program {
-        Some(Program::Binary(binary)) => (Some(binary), None),
-        Some(Program::Source(source)) => (None, Some(source)),
-        None => (None, None),
-    };
-    let option = |o: &v1::EngineOption| json!({"name": o.name, "value": o.value, "file": o.file.as_ref().map(file)});
-    json!({
-        "program": binary.and_then(|binary| binary.file.as_ref()).map(file),
-        "platform": binary.and_then(|binary| given(&binary.platform)),
-        "source": source.map(|source| json!({
-            "url": source.url,
-            "commit": source.commit,
-            "digest": source.archive.as_ref().map(|archive| hex::encode(&archive.digest)),
-            "folder": given(&source.folder),
-            "command": given(&source.command),
-            "output": given(&source.output),
-            "network": source.network.as_ref().map(file),
-            "bench": source.bench,
-        })),
-        "options": engine.options.iter().map(option).collect::<Value>(),
-        "args": engine.args,
-        "env": engine.env,
-        "files": engine.files.iter().map(file).collect::<Value>(),
-    })
 }

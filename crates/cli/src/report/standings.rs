@@ -98,6 +98,7 @@ impl<'a> Standings<'a> {
                 "elo": line.rating.elo,
                 "elo_margin": line.rating.elo_margin,
                 "score": line.score(),
+                "pairs": line.games.iter().sum::<u64>() / 2,
                 "wins": wins,
                 "losses": losses,
                 "draws": draws,

@@ -14,7 +14,7 @@ pub(super) struct SprtTable {
     model: String,
     alpha: f64,
     beta: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(alias = "max-pairs", skip_serializing_if = "Option::is_none")]
     max_pairs: Option<u64>,
     /// Never written, since a file is for playing a run again elsewhere.
     #[serde(skip_serializing)]

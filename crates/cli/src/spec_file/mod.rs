@@ -9,4 +9,3 @@ pub(crate) use self::read::read;
 pub(crate) use self::write::document;
 
 const FORMAT: i64 = 1;
-const BUILT_IN_BOOK: &str = "built-in";

@@ -7,14 +7,15 @@ use std::path::Path;
 use std::str::FromStr;
 
 use rokade_arena::{Book, Digest};
-use rokade_proto::v1::{self, run_spec::Goal};
+use rokade_proto::BUILT_IN_BOOK;
+use rokade_proto::v1::run_spec::Goal;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::FORMAT;
 use super::goal::{self, DatagenTable, MatchTable, SprtTable, TournamentTable, TuneTable};
 use super::player::PlayerTable;
-use super::{BUILT_IN_BOOK, FORMAT};
-use crate::conditions::{Conditions, book_name};
+use crate::conditions::{Conditions, book_message};
 use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::flags::{self, Given};
@@ -29,7 +30,7 @@ struct SpecFile {
     name: Option<String>,
     priority: Option<i32>,
     /// The fingerprint of the engine that played the original.
-    build: Option<String>,
+    fingerprint: Option<String>,
     sprt: Option<SprtTable>,
     #[serde(rename = "match")]
     measure: Option<MatchTable>,
@@ -105,8 +106,7 @@ fn line(text: &str, span: Range<usize>) -> String {
 }
 
 pub(crate) async fn read(path: &Path, link: &Link) -> Result<Draft> {
-    let bytes = files::read_small(path)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text = files::read_text(path)?;
     draft(&text, path.parent().unwrap_or(path), link).await.map_err(|failure| failure.in_file(path))
 }
 
@@ -126,7 +126,7 @@ fn parse(text: &str) -> Result<SpecFile> {
 
 async fn draft(text: &str, folder: &Path, link: &Link) -> Result<Draft> {
     let mut file = parse(text)?;
-    let checksum: Option<Digest> = file.games.take_parsed("book_checksum")?;
+    let sha256: Option<Digest> = file.games.take_parsed("book_sha256")?;
     let mut conditions: Conditions = flags::parse(&file.games.into_flags(text)?)?;
     conditions.name = file.name.or(conditions.name);
     conditions.priority = file.priority.or(conditions.priority);
@@ -147,26 +147,23 @@ async fn draft(text: &str, folder: &Path, link: &Link) -> Result<Draft> {
         .as_ref()
         .and_then(|book| book.file_name())
         .map_or(BUILT_IN_BOOK.into(), |name| name.to_string_lossy().into_owned());
-    if let Some(checksum) = checksum
-        && link.has_blob(checksum).await?
+    if let Some(sha256) = sha256
+        && link.has_blob(sha256).await?
     {
-        let name = book_name(&name, conditions.book_plies.take());
-        draft.spec.book =
-            Some(v1::Book { checksum: checksum.to_vec(), name, ..v1::Book::default() });
+        draft.spec.book = Some(book_message(sha256, &name, conditions.book_plies.take()));
         draft.apply(&conditions)?;
     } else {
         conditions.book = book.map(|book| folder.join(book));
         draft.apply(&conditions)?;
-        let found =
-            || draft.book.as_ref().map_or_else(|| Book::builtin().checksum(), Book::checksum);
-        if checksum.is_some_and(|checksum| checksum != found()) {
+        let found = || draft.book.as_ref().map_or_else(|| Book::builtin().sha256(), Book::sha256);
+        if sha256.is_some_and(|sha256| sha256 != found()) {
             return Err(Failure::new(format!(
-                "the book {name} here is not the one that book_checksum names"
+                "the book {name} here is not the one that book_sha256 names"
             )));
         }
     }
     let here = link.server().await?.build.unwrap_or_default();
-    if file.build.is_some_and(|build| build != hex::encode(&here.fingerprint)) {
+    if file.fingerprint.is_some_and(|theirs| theirs != hex::encode(&here.fingerprint)) {
         terminal::warn(&[format!(
             "the spec is from another build than {}; its games will differ",
             here.label()

@@ -5,7 +5,7 @@ use rokade_proto::v1::{self, external_engine::Program, run_spec::Goal};
 use serde_json::{Map, Value, json};
 
 use super::{FORMAT, goal};
-use crate::conditions::{OrOff, Order, book_file_and_plies};
+use crate::conditions::{OrOff, Order};
 use crate::failure::{Failure, Result};
 
 type Table = Map<String, Value>;
@@ -16,7 +16,7 @@ pub(crate) fn document(spec: &v1::RunSpec, values: &[v1::ParameterValues]) -> Re
         "format": FORMAT,
         "name": spec.name,
         "priority": Some(spec.priority).filter(|&priority| priority != 0),
-        "build": spec.build.as_ref().map(|build| hex::encode(&build.fingerprint)),
+        "fingerprint": spec.build.as_ref().map(|build| hex::encode(&build.fingerprint)),
     }));
     file.insert(spec.kind().to_owned(), table(goal::write(spec)?).into());
 
@@ -73,14 +73,13 @@ fn thinking(player: &v1::Player) -> Result<[Table; 4]> {
 fn conditions(spec: &v1::RunSpec) -> Result<Table> {
     let rules = Adjudication::try_from(spec.adjudication.unwrap_or_default())?;
     let book = spec.book.clone().unwrap_or_default();
-    let (file, plies) = book_file_and_plies(&book.name);
     Ok(table(json!({
         "reference_nps": spec.reference_nps,
-        "book": file,
-        "book_plies": plies,
-        "book_checksum": hex::encode(&book.checksum),
+        "book": book.name,
+        "book_plies": book.plies,
+        "book_sha256": hex::encode(&book.sha256),
         "order": Order::from(spec.order()),
-        "first_opening": Some(spec.first_opening).filter(|&skipped| skipped > 0),
+        "skip_openings": Some(spec.skip_openings).filter(|&skipped| skipped > 0),
         "seed": spec.seed,
         "resign": OrOff(rules.resign).to_string(),
         "draw": OrOff(rules.draw).to_string(),

@@ -36,9 +36,9 @@ pub(super) async fn games(
         Status::resource_exhausted(format!("{DOWNLOADS} downloads are under way; try again soon"))
     })?;
     let book = run.spec.as_ref().and_then(|spec| spec.book.clone()).unwrap_or_default();
-    let checksum = book.blob().map_err(broken)?;
-    let bytes = client.blob(checksum, drop).await?;
-    let book = tokio::task::spawn_blocking(move || Book::from_copy(bytes, checksum)).await;
+    let sha256 = book.blob().map_err(broken)?;
+    let bytes = client.blob(sha256, drop).await?;
+    let book = tokio::task::spawn_blocking(move || Book::from_copy(bytes, sha256)).await;
     let pgn = Pgn::new(&run, book.map_err(broken)?.map_err(broken)?);
     let request = v1::ListPairsRequest { id, ..Default::default() };
     let pairs = client.runs().list_pairs(request).await?.into_inner();

@@ -57,7 +57,7 @@ fn encode(snapshot: &v1::Snapshot) -> prometheus::Result<String> {
 
     for (name, help, value) in [
         ("queued_pairs", "An estimate of the pairs that active runs have yet to play.", queued),
-        ("workers", "Connected worker processes.", fleet.workers.into()),
+        ("workers_connected", "Connected worker processes.", fleet.workers.into()),
         ("workers_quarantined", "Quarantined workers.", fleet.quarantined.into()),
         ("cores", "Cores of connected workers.", fleet.cores as f64),
         ("cores_busy", "Cores that have a pair to play.", fleet.busy_cores as f64),

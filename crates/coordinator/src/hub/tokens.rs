@@ -88,6 +88,26 @@ impl Core {
         Ok(Some(self.create_token(name, OPERATOR, Role::Worker)?.secret))
     }
 
+    /// An earlier token stays valid, since a fleet may hold it although its file was lost.
+    pub fn keep_token(&mut self, name: &str, known: Option<String>) -> Result<String> {
+        let mut valid = store::tokens::list(&self.db)?;
+        valid.retain(|(_, token)| token.revoked_at.is_none());
+        let works = |secret: &String| {
+            let wanted = Digest::of(secret.as_bytes());
+            valid.iter().any(|(hash, token)| *hash == wanted && token.role() == Role::Worker)
+        };
+        if let Some(secret) = known.filter(works) {
+            return Ok(secret);
+        }
+        let mut names = [name.to_owned()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
+        let free = names.find(|name| valid.iter().all(|(_, token)| token.name != *name));
+        let free = free.unwrap_or_default();
+        if free != name {
+            tracing::warn!("made the token {free}; {name} stays valid until it is revoked");
+        }
+        Ok(self.create_token(&free, OPERATOR, Role::Worker)?.secret)
+    }
+
     /// A revoked local token is replaced at once, so that the operator is never locked out.
     pub fn revoke_token(&mut self, name: &str) -> Result<v1::Token> {
         check_name("a token's name", name)?;

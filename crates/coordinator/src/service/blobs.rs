@@ -57,8 +57,8 @@ impl BlobService for Services {
     ) -> Answer<v1::PutBookResponse> {
         let check =
             |bytes| Ok(Book::from_bytes(bytes).map_err(Error::invalid)?.as_bytes().to_vec());
-        let checksum = self.take_upload(request, "a book", MAX_BOOK_BYTES, check).await?.to_vec();
-        Ok(Response::new(v1::PutBookResponse { checksum }))
+        let sha256 = self.take_upload(request, "a book", MAX_BOOK_BYTES, check).await?.to_vec();
+        Ok(Response::new(v1::PutBookResponse { sha256 }))
     }
 
     async fn put_file(

@@ -4,6 +4,7 @@ mod admin;
 mod blobs;
 mod monitor;
 mod parameters;
+pub(crate) mod routes;
 mod runs;
 mod workers;
 

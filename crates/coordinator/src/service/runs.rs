@@ -75,7 +75,7 @@ impl RunService for Services {
         })
     }
 
-    async fn pause_run(&self, request: Request<v1::RunRequest>) -> Answer<v1::Run> {
+    async fn pause_run(&self, request: Request<v1::PauseRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
         self.change(move |core| core.pause(&caller, RunId(request.id))).await
     }
@@ -86,7 +86,7 @@ impl RunService for Services {
         self.change(move |core| core.resume(&caller, RunId(request.id), request.attached)).await
     }
 
-    async fn stop_run(&self, request: Request<v1::RunRequest>) -> Answer<v1::Run> {
+    async fn stop_run(&self, request: Request<v1::StopRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
         self.change(move |core| core.stop(&caller, RunId(request.id))).await
     }
@@ -97,7 +97,10 @@ impl RunService for Services {
         self.change(move |core| core.extend(&caller, &request)).await
     }
 
-    async fn delete_run(&self, request: Request<v1::RunRequest>) -> Answer<v1::DeleteRunResponse> {
+    async fn delete_run(
+        &self,
+        request: Request<v1::DeleteRunRequest>,
+    ) -> Answer<v1::DeleteRunResponse> {
         let (caller, request) = authorize(request, Right::Submit)?;
         let row = self.shared.read(move |db, _| store::runs::get(db, RunId(request.id))).await?;
         self.prune(&caller, row.id, row.issued).await?;
@@ -170,8 +173,8 @@ impl Services {
     /// While the result is held, the hub need not parse the run's book.
     async fn book_of(&self, id: RunId) -> Result<Option<Arc<Book>>, Status> {
         let read = self.shared.read(move |db, shared| {
-            let checksum = store::runs::get(db, id)?.spec.book.unwrap_or_default().blob()?;
-            Ok(shared.library.book(db, checksum).ok())
+            let sha256 = store::runs::get(db, id)?.spec.book.unwrap_or_default().blob()?;
+            Ok(shared.library.book(db, sha256).ok())
         });
         read.await
     }

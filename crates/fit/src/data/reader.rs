@@ -58,7 +58,7 @@ impl Reader {
     }
 
     /// The bytes taken from the source so far, before unpacking.
-    pub fn bytes_read(&self) -> u64 {
+    pub(crate) fn bytes_read(&self) -> u64 {
         self.consumed.load(Relaxed)
     }
 }

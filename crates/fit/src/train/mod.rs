@@ -17,7 +17,8 @@ use rokade_engine::{Control, ParamSet, params, trace::WEIGHTS};
 use adam::Adam;
 use chunk::{SLOTS, Table};
 use descent::Problem;
-pub use options::{FitError, FitOptions, MAX_POSITIONS};
+use options::MAX_POSITIONS;
+pub use options::{FitError, FitOptions};
 pub use report::{Fitted, Loss, Progress, Report};
 
 /// Fits evaluation weights to the positions in `files`, which a [`Reader`](crate::Reader) reads.

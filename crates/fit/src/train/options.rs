@@ -11,7 +11,7 @@ use crate::ReadError;
 const GUIDES: &str = "endgame.bare_king.";
 
 /// The most positions in one fit. They take some 35 GB of memory.
-pub const MAX_POSITIONS: u64 = 250_000_000;
+pub(crate) const MAX_POSITIONS: u64 = 250_000_000;
 
 const MAX_THREADS: usize = 1_024;
 
@@ -113,7 +113,7 @@ pub enum FitError {
     /// A file has no positions.
     #[error("{0:?} has no positions")]
     Empty(std::path::PathBuf),
-    /// The files have more than [`MAX_POSITIONS`].
+    /// The files have more than 250 million positions.
     #[error("a fit takes at most {MAX_POSITIONS} positions; give fewer")]
     TooManyPositions,
     /// With this number of games, none was left for training or none for validation.

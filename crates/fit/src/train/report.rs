@@ -6,6 +6,7 @@ use rokade_engine::ParamSet;
 
 /// The mean squared difference between predicted and target scores, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Loss {
     /// Over the positions that are trained on.
     pub training: f64,
@@ -38,6 +39,7 @@ pub enum Progress {
 
 /// The outcome of a fit.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Fitted {
     /// The start, with the fitted weights.
     pub params: ParamSet,
@@ -77,7 +79,7 @@ pub struct Report {
     pub load_time: Duration,
     /// The mean time of an epoch, with its validation.
     pub epoch_time: Duration,
-    /// The selected parameters that count in fewer than [`Self::RARE_POSITIONS`] positions.
+    /// The selected parameters that count in fewer than 100 positions.
     pub rare: Vec<&'static str>,
     /// The selected parameters that ended at a limit of their range.
     pub at_limit: Vec<&'static str>,
@@ -85,5 +87,5 @@ pub struct Report {
 
 impl Report {
     /// A parameter needs this many training positions, each counted by its share of that phase.
-    pub const RARE_POSITIONS: u32 = 100;
+    pub(crate) const RARE_POSITIONS: u32 = 100;
 }

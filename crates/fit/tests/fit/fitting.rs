@@ -126,7 +126,7 @@ fn result_is_the_same_on_any_number_of_threads_and_from_either_form() {
         let start = ParamSet::textbook();
         let options = FitOptions { start, threads, seed, max_epochs: 12, ..FitOptions::default() };
         // Thrice the games make several batches.
-        let Fitted { params, report } =
+        let Fitted { params, report, .. } =
             fit(&[file, file, file], &options, &Control::default(), |_| {}).unwrap();
         (params, report.scale, report.before, report.after, report.validation_games)
     };

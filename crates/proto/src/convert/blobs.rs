@@ -25,14 +25,14 @@ impl v1::File {
 impl v1::Book {
     /// The blob that holds the book.
     pub fn blob(&self) -> Result<Digest, InvalidMessage> {
-        digest("a book's checksum", &self.checksum)
+        digest("a book's SHA-256", &self.sha256)
     }
 }
 
 impl v1::Job {
     /// The blob that holds the book.
     pub fn book_blob(&self) -> Result<Digest, InvalidMessage> {
-        digest("a book's checksum", &self.book)
+        digest("a book's SHA-256", &self.book)
     }
 }
 

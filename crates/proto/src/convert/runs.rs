@@ -3,7 +3,7 @@
 use rokade_stats::{Model, Penta, Sprt};
 
 use super::{InvalidMessage, invalid};
-use crate::MAX_FIRST_OPENING;
+use crate::MAX_SKIPPED_OPENINGS;
 use crate::v1::{self, run_spec::Goal};
 
 impl From<Sprt> for v1::SprtGoal {
@@ -94,11 +94,11 @@ impl v1::RunSpec {
             name: format!("verification of tune {id}"),
             players: vec![tuned, base],
             goal: Some(Goal::Sprt(test)),
-            first_opening: self.first_opening.saturating_add(self.pair_limit().unwrap_or(0)),
+            skip_openings: self.skip_openings.saturating_add(self.pair_limit().unwrap_or(0)),
             ..self.clone()
         };
-        if spec.first_opening > MAX_FIRST_OPENING {
-            (spec.first_opening, spec.seed) = (0, Some(self.seed() ^ 1));
+        if spec.skip_openings > MAX_SKIPPED_OPENINGS {
+            (spec.skip_openings, spec.seed) = (0, Some(self.seed() ^ 1));
         }
         spec
     }

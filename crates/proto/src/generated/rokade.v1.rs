@@ -23,9 +23,9 @@ pub struct Chunk {
 /// See PutBook.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct PutBookResponse {
-    /// For Book.checksum.
+    /// For Book.sha256.
     #[prost(bytes = "vec", tag = "1")]
-    pub checksum: ::prost::alloc::vec::Vec<u8>,
+    pub sha256: ::prost::alloc::vec::Vec<u8>,
 }
 /// See PutFile.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -698,7 +698,7 @@ pub struct RunSpec {
     /// The run skips this many openings of its order, as a tune's verification skips the tune's. At
     /// most 5,000,000.
     #[prost(uint64, tag = "15")]
-    pub first_opening: u64,
+    pub skip_openings: u64,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -851,7 +851,7 @@ pub struct Clock {
 pub struct Book {
     /// The blob that holds it.
     #[prost(bytes = "vec", tag = "1")]
-    pub checksum: ::prost::alloc::vec::Vec<u8>,
+    pub sha256: ::prost::alloc::vec::Vec<u8>,
     /// Its file name, for people to read.
     #[prost(string, tag = "2")]
     pub name: ::prost::alloc::string::String,
@@ -861,6 +861,9 @@ pub struct Book {
     /// Set by the coordinator: the number of distinct openings.
     #[prost(uint64, tag = "4")]
     pub openings: u64,
+    /// The plies that its openings were cut to, if they were. The blob holds only those.
+    #[prost(uint32, optional, tag = "5")]
+    pub plies: ::core::option::Option<u32>,
 }
 /// Rules that end a game early.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -2008,7 +2011,7 @@ pub struct Incident {
     /// Assignment.index.
     #[prost(uint64, tag = "1")]
     pub pair: u64,
-    /// 0 or 1.
+    /// 1 or 2, as in PGN.
     #[prost(uint32, tag = "2")]
     pub game: u32,
     /// The engine's place in RunSpec.players.
@@ -2102,6 +2105,27 @@ pub struct Activity {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct RunRequest {
     /// Its id.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+}
+/// See PauseRun.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PauseRunRequest {
+    /// The run's id.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+}
+/// See StopRun.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StopRunRequest {
+    /// The run's id.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+}
+/// See DeleteRun.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DeleteRunRequest {
+    /// The run's id.
     #[prost(uint64, tag = "1")]
     pub id: u64,
 }
@@ -2601,7 +2625,7 @@ pub mod run_service_client {
         /// finished, this call and the next two act on that, and answer with it.
         pub async fn pause_run(
             &mut self,
-            request: impl tonic::IntoRequest<super::RunRequest>,
+            request: impl tonic::IntoRequest<super::PauseRunRequest>,
         ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status> {
             self.inner
                 .ready()
@@ -2645,7 +2669,7 @@ pub mod run_service_client {
         /// Ends a run without a verdict either way.
         pub async fn stop_run(
             &mut self,
-            request: impl tonic::IntoRequest<super::RunRequest>,
+            request: impl tonic::IntoRequest<super::StopRunRequest>,
         ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status> {
             self.inner
                 .ready()
@@ -2689,7 +2713,7 @@ pub mod run_service_client {
         /// Deletes a run that is not active, with its games.
         pub async fn delete_run(
             &mut self,
-            request: impl tonic::IntoRequest<super::RunRequest>,
+            request: impl tonic::IntoRequest<super::DeleteRunRequest>,
         ) -> std::result::Result<
             tonic::Response<super::DeleteRunResponse>,
             tonic::Status,
@@ -2834,7 +2858,7 @@ pub mod run_service_server {
         /// finished, this call and the next two act on that, and answer with it.
         async fn pause_run(
             &self,
-            request: tonic::Request<super::RunRequest>,
+            request: tonic::Request<super::PauseRunRequest>,
         ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status>;
         /// Goes on with a paused, stopped or failed run.
         async fn resume_run(
@@ -2844,7 +2868,7 @@ pub mod run_service_server {
         /// Ends a run without a verdict either way.
         async fn stop_run(
             &self,
-            request: tonic::Request<super::RunRequest>,
+            request: tonic::Request<super::StopRunRequest>,
         ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status>;
         /// Allows more pairs to a run that is neither accepted nor rejected, and resumes it.
         async fn extend_run(
@@ -2854,7 +2878,7 @@ pub mod run_service_server {
         /// Deletes a run that is not active, with its games.
         async fn delete_run(
             &self,
-            request: tonic::Request<super::RunRequest>,
+            request: tonic::Request<super::DeleteRunRequest>,
         ) -> std::result::Result<
             tonic::Response<super::DeleteRunResponse>,
             tonic::Status,
@@ -3144,7 +3168,9 @@ pub mod run_service_server {
                 "/rokade.v1.RunService/PauseRun" => {
                     #[allow(non_camel_case_types)]
                     struct PauseRunSvc<T: RunService>(pub Arc<T>);
-                    impl<T: RunService> tonic::server::UnaryService<super::RunRequest>
+                    impl<
+                        T: RunService,
+                    > tonic::server::UnaryService<super::PauseRunRequest>
                     for PauseRunSvc<T> {
                         type Response = super::Run;
                         type Future = BoxFuture<
@@ -3153,7 +3179,7 @@ pub mod run_service_server {
                         >;
                         fn call(
                             &mut self,
-                            request: tonic::Request<super::RunRequest>,
+                            request: tonic::Request<super::PauseRunRequest>,
                         ) -> Self::Future {
                             let inner = Arc::clone(&self.0);
                             let fut = async move {
@@ -3232,7 +3258,9 @@ pub mod run_service_server {
                 "/rokade.v1.RunService/StopRun" => {
                     #[allow(non_camel_case_types)]
                     struct StopRunSvc<T: RunService>(pub Arc<T>);
-                    impl<T: RunService> tonic::server::UnaryService<super::RunRequest>
+                    impl<
+                        T: RunService,
+                    > tonic::server::UnaryService<super::StopRunRequest>
                     for StopRunSvc<T> {
                         type Response = super::Run;
                         type Future = BoxFuture<
@@ -3241,7 +3269,7 @@ pub mod run_service_server {
                         >;
                         fn call(
                             &mut self,
-                            request: tonic::Request<super::RunRequest>,
+                            request: tonic::Request<super::StopRunRequest>,
                         ) -> Self::Future {
                             let inner = Arc::clone(&self.0);
                             let fut = async move {
@@ -3320,7 +3348,9 @@ pub mod run_service_server {
                 "/rokade.v1.RunService/DeleteRun" => {
                     #[allow(non_camel_case_types)]
                     struct DeleteRunSvc<T: RunService>(pub Arc<T>);
-                    impl<T: RunService> tonic::server::UnaryService<super::RunRequest>
+                    impl<
+                        T: RunService,
+                    > tonic::server::UnaryService<super::DeleteRunRequest>
                     for DeleteRunSvc<T> {
                         type Response = super::DeleteRunResponse;
                         type Future = BoxFuture<
@@ -3329,7 +3359,7 @@ pub mod run_service_server {
                         >;
                         fn call(
                             &mut self,
-                            request: tonic::Request<super::RunRequest>,
+                            request: tonic::Request<super::DeleteRunRequest>,
                         ) -> Self::Future {
                             let inner = Arc::clone(&self.0);
                             let fut = async move {

@@ -16,6 +16,7 @@ const COLUMNS: [&str; 5] = ["start", "min", "max", "c_end", "r_end"];
 
 /// Why a list of parameters is refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ParseError {
     /// It has more than [`MAX_FILE_BYTES`].
     #[error("a list of parameters may have at most {} MiB", MAX_FILE_BYTES >> 20)]

@@ -30,7 +30,8 @@ mod text;
 mod tuner;
 
 pub use file::{MAX_FILE_BYTES, ParseError, parse};
-pub use plan::{MAX_LAG, MAX_PAIRS, MAX_PARAMETERS, MAX_SEGMENTS, Parameter, Plan, SpsaError};
+use plan::MAX_PARAMETERS;
+pub use plan::{MAX_LAG, MAX_PAIRS, Parameter, Plan, SpsaError};
 pub use report::{Outcome, Report};
 pub use rule::{Declaration, classic, default_lag, defaults, defaults_at_lag};
 pub use tuner::Tuner;

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use thiserror::Error;
 
 /// The most parameters in a tune.
-pub const MAX_PARAMETERS: usize = 2000;
+pub(crate) const MAX_PARAMETERS: usize = 2000;
 /// The most pairs in a tune, over all its segments.
 pub const MAX_PAIRS: u64 = 100_000_000;
 /// The most segments in a tune.
-pub const MAX_SEGMENTS: usize = 1000;
+const MAX_SEGMENTS: usize = 1000;
 /// The greatest lag.
 pub const MAX_LAG: u64 = 1_000_000;
 
@@ -53,6 +53,7 @@ pub struct Plan {
 
 /// Why a [`Plan`] is refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SpsaError {
     /// There are no parameters, or too many.
     #[error("a tune needs from 1 to {MAX_PARAMETERS} parameters, not {0}")]

@@ -5,6 +5,7 @@ pub(super) const PATH_POINTS: usize = 200;
 
 /// Where a tune stands.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Report {
     /// The pairs that were counted at each point of the paths: at most 200, from 0 to all so far.
     pub path_pairs: Vec<u64>,
@@ -14,6 +15,7 @@ pub struct Report {
 
 /// Where one parameter stands.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Its first value.
     pub start: f64,

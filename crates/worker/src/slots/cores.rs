@@ -22,6 +22,14 @@ impl Cores {
         self.0.cores
     }
 
+    pub fn are_busy(&self) -> bool {
+        self.0.state.lock().busy_cores() > 0
+    }
+
+    pub fn pairs_begun(&self) -> u64 {
+        self.0.state.lock().begun
+    }
+
     /// Waits for `count` cores, or for all that there are. No pair starts meanwhile.
     pub fn hold(&self, count: usize, control: &Control) -> Result<Held<'_>, Fault> {
         let (slots, count) = (&*self.0, count.min(self.0.cores));

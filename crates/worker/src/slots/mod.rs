@@ -46,6 +46,8 @@ struct Playing {
 struct State {
     queue: VecDeque<Task>,
     playing: Vec<Playing>,
+    /// Pairs, since the start.
+    begun: u64,
     /// Cores that other work holds.
     lent: usize,
     /// How many wait to hold some.
@@ -176,6 +178,7 @@ impl Inner {
         let ((cores, memory_mb), control) = (task.needs(), Arc::<Control>::default());
         let playing = Playing { job: task.job, cores, memory_mb, control: Arc::clone(&control) };
         state.playing.push(playing);
+        state.begun += 1;
         let (cpus, free_mb) = (state.cpus.take(cores), self.free_mb(state));
         let (mut table, surplus) = state.spares.take(&task, free_mb);
         let (played, table, elapsed) = MutexGuard::unlocked(state, || {

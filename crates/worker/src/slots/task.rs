@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
-use rokade_arena::{GameRecord, PairSetup, Table};
+use rokade_arena::{Ending, GameRecord, PairSetup, Table};
 use rokade_engine::Control;
 use rokade_proto::v1;
 
 use crate::fault::Fault;
 use crate::materials::Conditions;
+
+/// A batch system or a shutdown signals engines together with their worker. Its own signal must
+/// come in time to drop the pair, or the engine would be charged with a crash.
+const CRASH_DELAY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Task {
     pub job: u64,
@@ -31,11 +36,12 @@ impl Task {
         let transcripts = self.conditions.transcripts.as_ref();
         let pair = self.assignment.index;
         table.keep_transcripts(transcripts.map(|it| it.join(format!("run-{run}-pair-{pair}.log"))));
-        let play = |setup: &PairSetup<'_>| match self.conditions.single_games {
-            true => table.play_game(setup, control).map(|game| vec![game]),
-            false => table.play_pair(setup, control).map(|pair| pair.games.into()),
-        };
+        let play =
+            |setup: &PairSetup<'_>| table.play_games(setup, self.conditions.single_games, control);
         let games = self.assignment.with_setup(players, tuned, book, *adjudication, play)??;
+        if games.iter().any(|game| game.ending == Ending::Crash) {
+            std::thread::sleep(CRASH_DELAY);
+        }
         Ok(games.iter().map(GameRecord::encode).collect())
     }
 }

@@ -148,7 +148,7 @@ fn job(run: u64, engine: &v1::ExternalEngine) -> v1::Job {
         id: run,
         run,
         players: vec![player("dev"), player("base")],
-        book: Book::builtin().checksum().to_vec(),
+        book: Book::builtin().sha256().to_vec(),
         pairs: vec![v1::Assignment { second_player: 1, ..Default::default() }],
         ..Default::default()
     }

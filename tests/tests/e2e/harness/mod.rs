@@ -16,7 +16,7 @@ pub use self::binaries::binary;
 pub use self::games::{Game, assert_same_result, pair_scores};
 pub use self::process::{Output, Process};
 pub use self::scripted::{Scripted, Task, hello};
-pub use self::server::Server;
+pub use self::server::{Server, free_address};
 pub use self::site::Site;
 
 /// Players of whom dev is far the stronger.

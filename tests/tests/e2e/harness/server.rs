@@ -1,6 +1,6 @@
 //! A `rokade serve`.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -36,14 +36,13 @@ impl Server {
 
     /// The same as `new`, with pages on a port of its own address.
     pub fn with_pages(flags: &str) -> Self {
-        let ip = own_loopback();
-        let port = std::net::TcpListener::bind((ip, 0)).unwrap().local_addr().unwrap().port();
-        let flags = format!("--audit-rate 0 --lease-timeout 3600 --http {ip}:{port} {flags}");
-        Self::listening(Site::new(), &format!("{ip}:0"), &flags)
+        let pages = free_address();
+        let flags = format!("--audit-rate 0 --lease-timeout 3600 --http {pages} {flags}");
+        Self::listening(Site::new(), &format!("{}:0", pages.ip()), &flags)
     }
 
     pub fn page_url(&self, path: &str) -> String {
-        format!("{}{path}", text(&self.banner["pages"]))
+        format!("{}{path}", text(&self.banner["http_url"]))
     }
 
     /// The status and the text of a page.
@@ -138,6 +137,10 @@ fn start(site: &Site, address: &str, flags: &str) -> (Process, Value) {
     let mut process = site.start(&format!("serve --json --listen {address} {flags}"));
     let banner = process.wait_for("its address", |it| serde_json::from_str(&it.stdout()).ok());
     (process, banner)
+}
+
+pub fn free_address() -> SocketAddr {
+    TcpListener::bind((own_loopback(), 0)).unwrap().local_addr().unwrap()
 }
 
 /// Where the system allows, each server has a loopback address to itself, so that nothing else

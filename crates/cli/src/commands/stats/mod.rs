@@ -1,4 +1,4 @@
-//! `stats`, and the flags that describe a test.
+//! `stats`.
 
 mod games;
 mod pairs;
@@ -9,57 +9,25 @@ mod split;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use rokade_stats::{Decision, Model, Penta, Sprt};
+use rokade_stats::{Decision, Penta, Sprt};
 use serde_json::{Value, json};
 
-use crate::failure::{Failure, Result};
+use crate::bounds::BoundsArgs;
+use crate::failure::Result;
 use crate::report::Figures;
 use crate::terminal::{Output, table};
-
-#[derive(Args)]
-pub(crate) struct BoundsArgs {
-    /// Reject at ELO0 or less, and accept at ELO1 or more
-    #[arg(long, value_name = "ELO0,ELO1", default_value = "0,5", allow_hyphen_values = true)]
-    #[arg(value_parser = bounds)]
-    bounds: (f64, f64),
-    /// The bounds' unit: normalized (nElo) or logistic (Elo)
-    #[arg(long, default_value = "normalized")]
-    model: Model,
-    /// The chance of accepting a dev that is at ELO0
-    #[arg(long, default_value = "0.05")]
-    alpha: f64,
-    /// The chance of rejecting a dev that is at ELO1
-    #[arg(long, default_value = "0.05")]
-    beta: f64,
-}
-
-fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
-    let pair = text.trim().trim_matches(['[', ']', '<', '>', '{', '}']).split_once(',');
-    let numbers = pair.and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
-    numbers.ok_or("expected two numbers with a comma between them, such as 0,5 or -1.75,0.25")
-}
-
-impl BoundsArgs {
-    pub fn sprt(&self) -> Result<Sprt> {
-        Sprt::new(self.model, self.bounds.0, self.bounds.1, self.alpha, self.beta)
-            .map_err(Failure::usage)
-    }
-}
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   rokade stats --penta 26,6712,17798,7081,27 --bounds 0.5,2.5
   rokade stats games.pgn --dev new
   rokade stats --bounds 0,5 --true-elo 0,2,4")]
-#[command(group = ArgGroup::new("results").args(["file", "pgn", "penta"]))]
-#[command(group = ArgGroup::new("task").args(["file", "pgn", "penta", "plan", "true_elo"]).multiple(true).required(true))]
+#[command(group = ArgGroup::new("results").args(["file", "penta"]))]
+#[command(group = ArgGroup::new("task").args(["file", "penta", "plan", "true_elo"]).multiple(true).required(true))]
 pub(crate) struct StatsArgs {
     /// Games from fastchess, Cute Chess or Rokade; - is standard input
     #[arg(value_name = "FILE.pgn")]
     file: Option<PathBuf>,
-    /// The same as FILE.pgn
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
     /// Pairs by score, worst first
     #[arg(long, value_name = "LL,LD,DD,DW,WW")]
     penta: Option<Penta>,
@@ -69,11 +37,11 @@ pub(crate) struct StatsArgs {
     dev: Option<String>,
     /// Plan a test: its chance to pass and its length, for strengths around the bounds. Pairs are
     /// taken to spread as those of --penta [default: 5,24,42,24,5]
-    #[arg(long, conflicts_with_all = ["file", "pgn", "dev"])]
+    #[arg(long, conflicts_with_all = ["file", "dev"])]
     plan: bool,
     /// Plan for these true strengths, in the bounds' unit
     #[arg(long, value_name = "ELO,...", value_delimiter = ',', allow_hyphen_values = true)]
-    #[arg(conflicts_with_all = ["file", "pgn", "dev"])]
+    #[arg(conflicts_with_all = ["file", "dev"])]
     true_elo: Vec<f64>,
     #[command(flatten)]
     bounds: BoundsArgs,
@@ -84,7 +52,7 @@ pub(super) fn run(output: Output, args: &StatsArgs) -> Result {
     if args.plan || !args.true_elo.is_empty() {
         return plan::run(output, sprt, &args.true_elo, args.penta);
     }
-    if let Some(path) = args.file.as_ref().or(args.pgn.as_ref()) {
+    if let Some(path) = &args.file {
         return pgn::run(output, path, args.dev.as_deref(), sprt);
     }
     let (document, rows) = summary(args.penta.unwrap_or_default(), Some(sprt));

@@ -11,6 +11,7 @@ use super::games::Games;
 use super::pairs::{Pairs, Score};
 use super::summary;
 use crate::failure::{Failure, Result};
+use crate::report::counted;
 use crate::terminal::{self, Output, listing, table};
 
 pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) -> Result {
@@ -33,7 +34,7 @@ pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) ->
         ("draws", json!(draws)),
         ("dev", json!(players[dev])),
         ("base", json!(base)),
-        ("players", json!(players)),
+        ("players", players.iter().map(|name| json!({"name": name})).collect()),
         ("ratings", standings.iter().map(Standing::json).collect()),
         ("unpaired_games", json!(pairs.unpaired)),
         ("unfinished_games", json!(pairs.unfinished)),
@@ -68,7 +69,7 @@ fn read(path: &Path) -> Result<(Games, Pairs)> {
         games => format!(
             "there is no pair among its {}; a pair is one opening played twice in one round with \
              colours swapped, as by -repeat in fastchess and Cute Chess",
-            count(games, "finished game")
+            counted(games, "finished game")
         ),
     };
     Err(Failure::new(cause).at(name))
@@ -107,11 +108,7 @@ fn warnings(pairs: &Pairs) -> Vec<String> {
         (pairs.repeated, "pair", repeats),
     ];
     let found = all.into_iter().filter(|&(number, ..)| number > 0);
-    found.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun))).collect()
-}
-
-fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    found.map(|(number, noun, rest)| format!("{} {rest}", counted(number, noun))).collect()
 }
 
 struct Standing<'a> {
@@ -152,6 +149,7 @@ impl Standing<'_> {
             "name": self.name,
             "elo": self.rating.elo,
             "elo_margin": self.rating.elo_margin,
+            "score": (2 * wins + draws) as f64 / (4 * self.pairs()) as f64,
             "pairs": self.pairs(),
             "wins": wins,
             "losses": losses,

@@ -30,7 +30,7 @@ pub(super) fn run(output: Output, sprt: Sprt, truths: &[f64], like: Option<Penta
         |plan: &Plan| [plan.pairs, plan.length.low, plan.length.high].map(|n| (2.0 * n).round());
     let one = |plan: &Plan| {
         let [mean, low, high] = games(plan).map(|games| games as u64);
-        json!({"nelo": plan.nelo, "elo": plan.elo, "pass": plan.pass, "games": mean, "games_range": [low, high]})
+        json!({"nelo": plan.nelo, "elo": plan.elo, "accept_probability": plan.pass, "games": mean, "games_range": [low, high]})
     };
     let row = |plan: &Plan| {
         let [mean, low, high] = games(plan);

@@ -1,24 +1,6 @@
-//! What this machine has, and its signals.
+//! What asks this process to end.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use tokio_util::sync::CancellationToken;
-
-pub(crate) fn cores() -> u32 {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32)
-}
-
-/// Three quarters of the memory that this process may use.
-pub(crate) fn memory_for_hash_mb() -> u64 {
-    let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(ram);
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    ((total >> 20) * 3 / 4).max(64)
-}
-
-pub(crate) fn host_name() -> String {
-    let name: String = gethostname::gethostname().to_string_lossy().chars().take(50).collect();
-    if name.is_empty() { "localhost".to_owned() } else { name }
-}
 
 /// Fires on Ctrl-C or SIGTERM. From this call on, the first no longer ends the process by itself;
 /// a second does.

@@ -1,6 +1,8 @@
 //! A run in JSON. Scripts rely on these names: add to them, and never change one.
 
-use rokade_arena::Adjudication;
+mod player;
+
+use rokade_arena::{Adjudication, DrawRule, ResignRule};
 use rokade_proto::v1::{self, run_spec::Goal};
 use serde_json::{Value, json};
 
@@ -13,16 +15,21 @@ pub(crate) fn run(run: &v1::Run) -> Value {
     with_tune(run, None)
 }
 
+/// A run from a list, which comes without its long parts. Those are `null`, as empty would mislead.
+pub(crate) fn listed(run: &v1::Run) -> Value {
+    document(run, None, false)
+}
+
 /// The same, with a tune's parameters if they are at hand.
 pub(crate) fn with_tune(run: &v1::Run, report: Option<&v1::Tune>) -> Value {
+    document(run, report, true)
+}
+
+fn document(run: &v1::Run, report: Option<&v1::Tune>, whole: bool) -> Value {
     let figures = Figures::of(run);
     let (spec, tally) =
         (run.spec.clone().unwrap_or_default(), run.tally.clone().unwrap_or_default());
-    let (max_pairs, margin) = match goal(run) {
-        Some(Goal::Sprt(goal)) => (goal.max_pairs, None),
-        Some(Goal::Match(goal)) => (goal.pairs, goal.margin),
-        _ => (spec.pair_limit(), None),
-    };
+    let margin = if let Some(Goal::Match(goal)) = goal(run) { goal.margin } else { None };
     let rules = spec.adjudication.and_then(|rules| Adjudication::try_from(rules).ok());
     let identity = json!({
         "id": run.id,
@@ -46,39 +53,44 @@ pub(crate) fn with_tune(run: &v1::Run, report: Option<&v1::Tune>) -> Value {
         "base_crashes": tally.opponent_forfeits.unwrap_or_default().failures(),
         "forfeits": incidents::forfeits_json(tally.forfeits.unwrap_or_default()),
         "base_forfeits": incidents::forfeits_json(tally.opponent_forfeits.unwrap_or_default()),
-        "incidents": incidents::json(run),
+        "incidents": whole.then(|| incidents::json(run)),
         "setup_failure": run.setup_failure.as_ref().map(|failure| {
             json!({"worker": failure.worker, "error": failure.error, "log": failure.log})
         }),
         "tournament": Standings::of(run).map(|standings| standings.json()),
         "tune": spec.tune().map(|goal| tune::json(goal, run.saved, report)),
-        "verification": run.verification.map(|id| json!({"id": id})),
+        "verification_id": run.verification,
+        "verification": null,
         "mirrored_pairs": tally.mirrored,
-        "max_pairs": max_pairs,
+        "max_pairs": spec.pair_limit(),
         "margin": margin,
         "priority": spec.priority,
     });
     let setting = json!({
-        "players": spec.players.iter().map(players::json).collect::<Value>(),
-        "differences": run.differences.iter()
+        "players": spec.players.iter().map(|it| player::json(it, whole)).collect::<Value>(),
+        "differences": whole.then(|| run.differences.iter()
             .map(|d| json!({"name": d.name, "dev": d.dev, "base": d.base}))
-            .collect::<Value>(),
-        "option_differences": players::option_differences(&spec).into_iter()
+            .collect::<Value>()),
+        "option_differences": whole.then(|| players::option_differences(&spec).into_iter()
             .map(|(name, dev, base)| json!({"name": name, "dev": dev, "base": base}))
-            .collect::<Value>(),
+            .collect::<Value>()),
         "book": spec.book.as_ref().map(|book| json!({
             "name": book.name,
             "openings": book.openings,
+            "plies": book.plies,
             "digest": hex::encode(&book.digest),
-            "checksum": hex::encode(&book.checksum),
+            "sha256": hex::encode(&book.sha256),
         })),
         "order": Order::from(spec.order()),
-        "first_opening": spec.first_opening,
-        "resign": rules.and_then(|rules| rules.resign).map(|rule| rule.to_string()),
-        "draw": rules.and_then(|rules| rules.draw).map(|rule| rule.to_string()),
+        "skip_openings": spec.skip_openings,
+        "resign": rules.and_then(|rules| rules.resign)
+            .map(|ResignRule { moves, score }| json!({"moves": moves, "score": score})),
+        "draw": rules.and_then(|rules| rules.draw).map(|DrawRule { from_move, moves, score }| {
+            json!({"from_move": from_move, "moves": moves, "score": score})
+        }),
         "syzygy_pieces": rules.and_then(|rules| rules.syzygy_pieces),
         "reference_nps": spec.reference_nps.or(run.clock_scaling.map(|it| it.reference_nps)),
-        "clock_factors": clock_factors(run),
+        "clock_factor_range": clock_factors(run),
         "build": spec.build.as_ref().map(build),
         "promotion": word(run.promotion().as_str_name(), "PROMOTION_"),
         "warnings": run.warnings,
@@ -87,7 +99,7 @@ pub(crate) fn with_tune(run: &v1::Run, report: Option<&v1::Tune>) -> Value {
         "activity": run.activity.as_ref().map(|activity| json!({
             "workers": activity.workers,
             "games_per_second": activity.games_per_second,
-            "seconds_left": outlook::seconds_left(run, &figures).map(|range| range.map(f64::ceil)),
+            "seconds_left_range": outlook::seconds_left(run, &figures).map(|range| range.map(f64::ceil)),
             "idle_cores": activity.idle_cores,
             "waiting_for": Some(&activity.waiting_for).filter(|what| !what.is_empty()),
         })),

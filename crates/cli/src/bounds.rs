@@ -1,0 +1,36 @@
+//! The flags that describe a test.
+
+use clap::Args;
+use rokade_stats::{Model, Sprt};
+
+use crate::failure::{Failure, Result};
+
+#[derive(Args)]
+pub(crate) struct BoundsArgs {
+    /// Reject at ELO0 or less, and accept at ELO1 or more
+    #[arg(long, value_name = "ELO0,ELO1", default_value = "0,5", allow_hyphen_values = true)]
+    #[arg(value_parser = bounds)]
+    bounds: (f64, f64),
+    /// The bounds' unit: normalized (nElo) or logistic (Elo)
+    #[arg(long, default_value = "normalized")]
+    model: Model,
+    /// The chance of accepting a dev that is at ELO0
+    #[arg(long, default_value = "0.05")]
+    alpha: f64,
+    /// The chance of rejecting a dev that is at ELO1
+    #[arg(long, default_value = "0.05")]
+    beta: f64,
+}
+
+fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let pair = text.trim().trim_matches(['[', ']', '<', '>', '{', '}']).split_once(',');
+    let numbers = pair.and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
+    numbers.ok_or("expected two numbers with a comma between them, such as 0,5 or -1.75,0.25")
+}
+
+impl BoundsArgs {
+    pub fn sprt(&self) -> Result<Sprt> {
+        Sprt::new(self.model, self.bounds.0, self.bounds.1, self.alpha, self.beta)
+            .map_err(Failure::usage)
+    }
+}

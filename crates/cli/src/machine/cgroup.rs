@@ -1,0 +1,78 @@
+//! The memory limit of this process's control group, which `sysinfo` finds only in a container.
+
+use std::fs;
+use std::path::Path;
+
+/// The least limit of the group and of those above it, in bytes. `root` holds `proc` and `sys`.
+pub(super) fn memory_limit(root: &Path) -> Option<u64> {
+    let read = |name| Some(String::from_utf8_lossy(&fs::read(root.join(name)).ok()?).into_owned());
+    let (groups, mounts) = (read("proc/self/cgroup")?, read("proc/self/mountinfo")?);
+    mounts.lines().filter_map(|mount| limit_under(root, mount, &groups)).min()
+}
+
+/// The formats are those of proc_pid_mountinfo(5) and cgroups(7).
+fn limit_under(root: &Path, mount: &str, groups: &str) -> Option<u64> {
+    let (place, kind) = mount.split_once(" - ")?;
+    let has = |list: &str, item: &str| list.split(',').any(|it| it == item);
+    let (controller, files) = match kind.split(' ').collect::<Vec<_>>()[..] {
+        ["cgroup2", ..] => ("", &["memory.max", "memory.high"][..]),
+        ["cgroup", _, options] if has(options, "memory") => {
+            ("memory", &["memory.limit_in_bytes"][..])
+        }
+        _ => return None,
+    };
+    let group = groups.lines().find_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        has(controllers, controller).then_some(group)
+    })?;
+    let [_, _, _, top, point, ..] = place.split(' ').collect::<Vec<_>>()[..] else { return None };
+    let point = root.join(point.trim_start_matches('/'));
+    // "max" is no number, and no limit.
+    let limit = |folder: &Path, file: &str| {
+        fs::read_to_string(point.join(folder).join(file)).ok()?.trim().parse::<u64>().ok()
+    };
+    let folders = Path::new(group).strip_prefix(top).ok()?.ancestors();
+    folders.filter_map(|folder| files.iter().filter_map(|file| limit(folder, file)).min()).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const V2: &str = "30 23 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw";
+
+    fn limit(groups: &str, mounts: &str, files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, format!("{text}\n")).unwrap();
+        };
+        write("proc/self/cgroup", groups);
+        write("proc/self/mountinfo", mounts);
+        files.iter().for_each(|(name, text)| write(&format!("sys/fs/cgroup/{name}"), text));
+        memory_limit(root.path())
+    }
+
+    #[test]
+    fn the_least_limit_of_a_group_and_its_ancestors_holds() {
+        let files = [
+            ("slurm/memory.max", "9000"),
+            ("slurm/job/memory.max", "max"),
+            ("slurm/job/memory.high", "5000"),
+            ("slurm/job/step/memory.max", "7000"),
+            ("slurm/other/memory.max", "1000"),
+        ];
+        assert_eq!(limit("0::/slurm/job/step", V2, &files), Some(5000));
+        assert_eq!(limit("0::/", V2, &[("memory.max", "4000")]), Some(4000));
+        assert_eq!(limit("0::/", V2, &[("memory.max", "max")]), None);
+    }
+
+    #[test]
+    fn a_container_on_version_1_has_its_group_at_the_top_of_the_mount() {
+        let mounts = "1 0 0:1 /docker/a /sys/fs/cgroup/cpu ro - cgroup cgroup rw,cpu\n\
+                      2 0 0:2 /docker/a /sys/fs/cgroup/memory ro - cgroup cgroup rw,memory";
+        let files = [("memory/memory.limit_in_bytes", "3000")];
+        assert_eq!(limit("2:cpu:/\n1:memory:/docker/a\n0::/", mounts, &files), Some(3000));
+    }
+}

@@ -1,0 +1,88 @@
+//! What each release stored opens whole. `scripts/write-fixture` makes the folders.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::harness::*;
+
+/// A site for each release, with its database in the data folder and its files beside it.
+fn releases() -> Vec<(Site, Value)> {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/stored");
+    let open = |release: &Path| {
+        let site = Site::new();
+        fs::create_dir(site.path("data")).unwrap();
+        for file in fs::read_dir(release).unwrap().flatten() {
+            fs::copy(file.path(), site.path(file.file_name())).unwrap();
+        }
+        fs::rename(site.path("rokade.db"), site.path("data/rokade.db")).unwrap();
+        let expected = serde_json::from_str(&site.read("expected.json")).unwrap();
+        (site, expected)
+    };
+    let all: Vec<_> = fs::read_dir(stored).unwrap().flatten().map(|it| open(&it.path())).collect();
+    assert!(!all.is_empty());
+    all
+}
+
+/// A later release may add fields, and no more.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            for (key, then) in then {
+                let now = now.get(key).unwrap_or_else(|| panic!("{place}: {key} is gone"));
+                assert_holds(now, then, &format!("{place}.{key}"));
+            }
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, place));
+        }
+        // `jq` writes 5.0 as 5.
+        (Value::Number(now), Value::Number(then)) => {
+            assert_eq!(now.as_f64(), then.as_f64(), "{place}");
+        }
+        _ => assert_eq!(now, then, "{place}"),
+    }
+}
+
+#[test]
+fn every_command_says_of_a_stored_folder_what_its_own_release_said() {
+    for (site, expected) in releases() {
+        let server = Server::on(site, "");
+        for (line, then) in expected["answers"].as_object().unwrap() {
+            assert_holds(&server.json(line), then, line);
+        }
+        assert!(!server.games(1).is_empty());
+        let tokens = server.json("token list");
+        let ada = tokens.as_array().unwrap().iter().find(|token| token["name"] == "ada").unwrap();
+        assert!(ada["role"] == "user" && ada["revoked_at"].is_null());
+    }
+}
+
+#[test]
+fn a_stored_unfinished_run_goes_on_with_its_own_build_and_anew_with_any() {
+    for (site, expected) in releases() {
+        let (server, ended) = (Server::on(site, ""), &expected["unfinished"]);
+        let (id, _worker) = (count(&ended["id"]), server.start_worker("one"));
+        assert!(server.pairs(id) > 0);
+        let again = server.wait(server.submit(&format!("rerun {id}")));
+        assert_eq!(again["pairs"], ended["pairs"]);
+        if again["build"]["fingerprint"] == ended["fingerprint"] {
+            assert_holds(&server.wait(id), &ended["result"], "the result");
+        } else {
+            assert_eq!(server.show(id)["verdict"], Value::Null);
+        }
+    }
+}
+
+#[test]
+fn stored_files_are_read() {
+    for (site, _) in releases() {
+        assert_eq!(site.json("params diff rooks rooks.toml"), serde_json::json!([]));
+        assert_eq!(site.play("submit match.toml")["pairs"], 2);
+        let fitted =
+            site.json("fit games.data --max-epochs 1 --validation-share 0 --result-share 1");
+        assert_eq!(fitted["games"], 12);
+    }
+}
