@@ -19,6 +19,8 @@ mod link;
 mod logging;
 mod machine;
 mod players;
+#[cfg(test)]
+mod reference;
 mod report;
 mod run_filter;
 mod run_name;
