@@ -1,0 +1,127 @@
+//! Pairs to play, and their games.
+
+use std::borrow::Cow;
+
+use rokade_arena::{Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, PairSetup};
+use rokade_chess::Game;
+
+use crate::kinds::Unit;
+use crate::{Error, Player, Result, RunId, Spec};
+
+/// Some pairs of one run, for one worker.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Job {
+    /// Names the job in later messages.
+    pub id: u64,
+    /// Proves that this worker was given these pairs.
+    pub ticket: Vec<u8>,
+    /// What all jobs of the run have in common.
+    pub conditions: JobConditions,
+    /// What to play, in this order.
+    pub pairs: Vec<Assignment>,
+}
+
+/// All that a worker is told of a run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct JobConditions {
+    /// The run.
+    pub run: RunId,
+    /// Its players.
+    pub players: Vec<Player>,
+    /// The blob that holds its book.
+    pub book: Digest,
+    /// Rules that end a game early.
+    pub adjudication: Adjudication,
+    /// The names that belong to each assignment's values.
+    pub tuned: Vec<String>,
+    /// Only the first game of each pair is played.
+    pub single_games: bool,
+}
+
+/// One unit of play: who plays which opening.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    /// The pair's place in its run, from 0.
+    pub index: u64,
+    /// What is played before the players take over.
+    pub opening: OpeningRef,
+    /// Places among the run's players. The first has White in the first game.
+    pub players: [u32; 2],
+    /// Wall clocks are multiplied by this over 1000; 0 means that they are not scaled.
+    pub time_scale_permille: u32,
+    /// Each player's values of what [`JobConditions::tuned`] names. These are not stored.
+    pub values: [Vec<f64>; 2],
+}
+
+/// An assignment with its games.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayedPair {
+    /// What was played.
+    pub assignment: Assignment,
+    /// Two games, with colours swapped in the second, or a single one.
+    pub games: Vec<GameRecord>,
+}
+
+impl JobConditions {
+    /// Those of a run.
+    pub fn of(run: RunId, spec: &Spec) -> Self {
+        Self {
+            run,
+            players: spec.players.clone(),
+            book: spec.book.sha256,
+            adjudication: spec.adjudication,
+            tuned: spec.goal.tuned_names(),
+            single_games: spec.goal.unit() == Unit::Games,
+        }
+    }
+}
+
+impl Assignment {
+    /// The game up to where the players take over.
+    pub fn to_opening(&self, book: &Book) -> Result<Game> {
+        book.opening(&self.opening).map_err(Error::invalid)
+    }
+
+    /// The first and the second player, out of those of the run.
+    pub fn seats<'a, T>(&self, players: &'a [T]) -> Result<[&'a T; 2]> {
+        let seat =
+            |at: u32| players.get(at as usize).ok_or_else(|| Error::invalid("no such player"));
+        Ok([seat(self.players[0])?, seat(self.players[1])?])
+    }
+
+    /// A limit of the run, scaled for the worker that got this assignment.
+    pub fn scale(&self, limit: Limit) -> Limit {
+        match self.time_scale_permille {
+            0 | 1000 => limit,
+            permille => limit.scaled(f64::from(permille) / 1000.0),
+        }
+    }
+
+    /// Calls `with` on all that it takes to play or to check this pair. `tuned` names its values,
+    /// and may be empty for a check.
+    pub fn with_setup<T>(
+        &self,
+        players: &[rokade_arena::Player],
+        tuned: &[String],
+        book: &Book,
+        adjudication: Adjudication,
+        with: impl FnOnce(&PairSetup<'_>) -> T,
+    ) -> Result<T> {
+        let opening = self.to_opening(book)?;
+        let mut seats = self.seats(players)?.map(Cow::Borrowed);
+        for (player, values) in seats.iter_mut().zip(&self.values) {
+            let limit = self.scale(player.limit);
+            if limit != player.limit {
+                player.to_mut().limit = limit;
+            }
+            if values.len() < tuned.len() {
+                return Err(Error::invalid("an assignment lacks the values of its tune"));
+            }
+            for (name, &value) in tuned.iter().zip(values) {
+                player.to_mut().set(name, value).map_err(Error::invalid)?;
+            }
+        }
+        let (players, chess960) = (seats.each_ref().map(|seat| &**seat), book.is_chess960());
+        Ok(with(&PairSetup { players, opening: &opening, chess960, adjudication }))
+    }
+}

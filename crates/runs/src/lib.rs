@@ -1,0 +1,29 @@
+//! Internal to Rokade, with no promise of stability: what a run is.
+//!
+//! A client makes a [`Request`], which the coordinator pins into a [`Spec`]. Workers play its
+//! [`Job`]s, and people see a [`Run`]. All that depends on the kind of a run is in [`kinds`].
+//!
+//! These are plain values. Nothing here does I/O, or knows of the protocol or the database.
+
+#![doc(hidden)]
+#![warn(unreachable_pub)]
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+mod error;
+mod external;
+mod features;
+mod job;
+pub mod kinds;
+mod player;
+mod spec;
+mod view;
+
+pub use error::{Error, Result};
+pub use external::{Binary, EngineOption, ExternalEngine, File, Program, Source};
+pub use features::{Feature, Features};
+pub use job::{Assignment, Job, JobConditions, PlayedPair};
+pub use kinds::{Goal, Kind};
+pub use player::{Engine, Parameters, Player, RequestedPlayer, Start, Values};
+pub use rokade_scheduler::{RunId, Tally, WorkerId};
+pub use spec::{BUILT_IN_BOOK, Build, PinnedBook, Request, RequestedBook, Spec, order_name};
+pub use view::*;

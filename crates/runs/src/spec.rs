@@ -1,0 +1,194 @@
+//! What a run plays: as it is requested, and as the coordinator pins it.
+
+use rokade_arena::{Adjudication, Digest, Order};
+use rokade_scheduler::Goal as StopRules;
+
+use crate::kinds::Seating;
+use crate::{Feature, Features, Goal, Player, RequestedPlayer};
+
+/// The name of the book of a run that was given none.
+pub const BUILT_IN_BOOK: &str = "built-in";
+
+/// What somebody asks to have played. Names in it, such as `baseline`, may mean something else later.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    /// Free text.
+    pub name: String,
+    /// Higher goes first.
+    pub priority: i32,
+    /// The kind of run, and when it ends.
+    pub goal: Goal,
+    /// As the kind's [`Seating`] says.
+    pub players: Vec<RequestedPlayer>,
+    /// The built-in book if absent.
+    pub book: Option<RequestedBook>,
+    /// The order in which the book's openings are played.
+    pub order: Order,
+    /// The openings of that order that are passed over.
+    pub skip_openings: u64,
+    /// Drawn by the coordinator if absent.
+    pub seed: Option<u64>,
+    /// Rules that end a game early.
+    pub adjudication: Adjudication,
+    /// The bench speed to which wall clocks are scaled; that of the first worker if absent.
+    pub reference_nps: Option<u64>,
+}
+
+/// Everything that decides a run's games and its end. It means the same for ever.
+///
+/// It has at least two players. The fields are those of [`Request`].
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "they are documented in `Request`")]
+pub struct Spec {
+    pub name: String,
+    pub priority: i32,
+    pub goal: Goal,
+    pub players: Vec<Player>,
+    pub book: PinnedBook,
+    pub order: Order,
+    pub skip_openings: u64,
+    pub seed: u64,
+    pub adjudication: Adjudication,
+    pub reference_nps: Option<u64>,
+    /// The build of the coordinator that took the run. See [`Spec::required_build`].
+    pub build: Build,
+}
+
+/// A book that the coordinator holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RequestedBook {
+    /// The blob that holds it.
+    pub sha256: Digest,
+    /// Its file name, for people to read.
+    pub name: String,
+    /// The plies that its openings were cut to, if they were.
+    pub plies: Option<u32>,
+}
+
+/// A book that the coordinator has read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PinnedBook {
+    /// The blob that holds it.
+    pub sha256: Digest,
+    /// Its file name, for people to read.
+    pub name: String,
+    /// The plies that its openings were cut to, if they were.
+    pub plies: Option<u32>,
+    /// The same for the same positions, however a file spells them.
+    pub digest: Digest,
+    /// The number of distinct openings.
+    pub openings: u64,
+}
+
+/// A build of the embedded engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Build {
+    /// Rokade's version.
+    pub version: String,
+    /// A digest of how it plays. Two builds with the same fingerprint may share a run.
+    pub fingerprint: Digest,
+}
+
+impl Build {
+    /// The build of this program. The first call plays a few short games.
+    pub fn current() -> Self {
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        Self { version, fingerprint: rokade_arena::fingerprint() }
+    }
+
+    /// The version and the start of the fingerprint, for people to read.
+    pub fn label(&self) -> String {
+        format!("{} ({:.12})", self.version, self.fingerprint)
+    }
+}
+
+impl Request {
+    /// A run with no players yet, and the default conditions.
+    pub fn new(goal: Goal) -> Self {
+        Self {
+            name: String::new(),
+            priority: 0,
+            goal,
+            players: Vec::new(),
+            book: None,
+            order: Order::Random,
+            skip_openings: 0,
+            seed: None,
+            adjudication: Adjudication::default(),
+            reference_nps: None,
+        }
+    }
+
+    /// What a coordinator must know to take it.
+    pub fn features(&self) -> Features {
+        features(&self.goal, &self.players, &self.adjudication)
+    }
+
+    /// The places of each two players that meet.
+    pub fn pairings(&self) -> Vec<[u32; 2]> {
+        self.goal.pairings(self.players.len())
+    }
+}
+
+impl Spec {
+    /// A request that gives this spec again.
+    pub fn to_request(&self) -> Request {
+        let PinnedBook { sha256, name, plies, .. } = self.book.clone();
+        Request {
+            name: self.name.clone(),
+            priority: self.priority,
+            goal: self.goal.clone(),
+            players: self.players.iter().map(Player::to_requested).collect(),
+            book: Some(RequestedBook { sha256, name, plies }),
+            order: self.order,
+            skip_openings: self.skip_openings,
+            seed: Some(self.seed),
+            adjudication: self.adjudication,
+            reference_nps: self.reference_nps,
+        }
+    }
+
+    /// What a worker must know to play its jobs.
+    pub fn worker_features(&self) -> Features {
+        features(&self.goal, &self.players, &self.adjudication).of_workers()
+    }
+
+    /// The build that must play it. A run with no embedded player can be played by any.
+    pub fn required_build(&self) -> Option<&Build> {
+        self.players.iter().any(|player| player.parameters().is_some()).then_some(&self.build)
+    }
+
+    /// The places of each two players that meet.
+    pub fn pairings(&self) -> Vec<[u32; 2]> {
+        self.goal.pairings(self.players.len())
+    }
+
+    /// The most pairs that it allows, in all.
+    pub fn pair_limit(&self) -> Option<u64> {
+        self.goal.pair_limit(self.players.len())
+    }
+
+    /// The rules that end it. A run that its user `extended` is not cut short for proving nothing.
+    pub fn stop_rules(&self, extended: bool) -> StopRules {
+        StopRules {
+            sprt: self.goal.sprt(),
+            margin: self.goal.margin(),
+            max_pairs: self.pair_limit(),
+            // Equal games are no reason to end self-play: a tune's first steps may be too small to show.
+            extended: extended || self.goal.seating() == Seating::SelfPlay,
+        }
+    }
+}
+
+fn features<P>(goal: &Goal, players: &[Player<P>], adjudication: &Adjudication) -> Features {
+    let syzygy = adjudication.syzygy_pieces.map(|_| Feature::Syzygy).into_iter().collect();
+    players.iter().map(Player::features).fold(goal.features().with(syzygy), Features::with)
+}
+
+/// An order's name in flags, JSON and spec files.
+pub const fn order_name(order: Order) -> &'static str {
+    match order {
+        Order::Random => "random",
+        Order::Sequential => "sequential",
+    }
+}

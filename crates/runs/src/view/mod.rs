@@ -1,0 +1,15 @@
+//! What the coordinator shows of its runs, its workers and itself. Times are seconds since 1970.
+
+mod cluster;
+mod detail;
+mod run;
+mod sets;
+mod state;
+
+pub use self::cluster::{Fleet, Machine, Role, Server, Snapshot, Token, Worker};
+pub use self::detail::{Contribution, RunDetail, TuneReport, TunedValue};
+pub use self::run::{
+    Activity, ClockScaling, Difference, Incident, Run, RunFilter, SetupFailure, Standing,
+};
+pub use self::sets::{Baseline, ParameterSet};
+pub use self::state::{Promotion, Reason, State, Verdict};
