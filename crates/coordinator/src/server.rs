@@ -237,6 +237,7 @@ fn addresses(
         build: Some(v1::Build::current()),
         persistent: options.persistent,
         caller: None,
+        features: Vec::new(),
         url: format!("{scheme}://{public}"),
         pin: generated.map(|c| c.pin.to_vec()).unwrap_or_default(),
     };

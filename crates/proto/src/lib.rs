@@ -3,6 +3,7 @@
 
 mod client;
 mod convert;
+mod model;
 mod tls;
 
 pub use client::{Authorized, Client, Target, TargetError, Trust, explain, is_transient};
@@ -28,12 +29,12 @@ pub const CHUNK_BYTES: usize = 1 << 20;
 pub const MAX_FILE_BYTES: usize = 512 << 20;
 
 /// The most openings that a run may skip. Those past its book's end have to be made all the same.
-pub const MAX_SKIPPED_OPENINGS: u64 = 5_000_000;
+pub const MAX_SKIPPED_OPENINGS: u64 = rokade_runs::kinds::MAX_SKIPPED_OPENINGS;
 /// The name of the book of a run that was given none.
-pub const BUILT_IN_BOOK: &str = "built-in";
+pub const BUILT_IN_BOOK: &str = rokade_runs::BUILT_IN_BOOK;
 
 /// The most players in a tournament.
-pub const MAX_PLAYERS: usize = 32;
+pub const MAX_PLAYERS: usize = rokade_runs::kinds::MAX_PLAYERS;
 
 /// This program's operating system and CPU architecture, such as `linux-x86_64`.
 pub fn platform() -> String {

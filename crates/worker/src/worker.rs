@@ -184,6 +184,7 @@ async fn introduce(config: &Config) -> std::io::Result<v1::Hello> {
         nps,
         only_run: config.only_run,
         claims: Vec::new(),
+        features: Vec::new(),
         host: config.host.clone(),
         platform: rokade_proto::platform(),
         allow_external: config.allow_external,

@@ -68,6 +68,7 @@ pub(crate) fn list(
                 build: hello.build,
                 platform: hello.platform,
                 host: hello.host,
+                features: hello.features,
                 only_run: hello.only_run,
                 allow_external: hello.allow_external,
                 syzygy_pieces: hello.syzygy_pieces,

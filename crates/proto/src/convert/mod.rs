@@ -15,11 +15,11 @@ use rokade_arena::Digest;
 #[error("{0}")]
 pub struct InvalidMessage(String);
 
-fn invalid(cause: impl Display) -> InvalidMessage {
+pub(crate) fn invalid(cause: impl Display) -> InvalidMessage {
     InvalidMessage(cause.to_string())
 }
 
-fn digest(what: &str, bytes: &[u8]) -> Result<Digest, InvalidMessage> {
+pub(crate) fn digest(what: &str, bytes: &[u8]) -> Result<Digest, InvalidMessage> {
     let bytes = <[u8; 32]>::try_from(bytes);
     bytes.map(Digest::from).map_err(|_| invalid(format!("{what} must be 32 bytes long")))
 }

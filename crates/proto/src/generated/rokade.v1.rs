@@ -688,7 +688,8 @@ pub struct RunSpec {
     /// No game is adjudicated if unset.
     #[prost(message, optional, tag = "7")]
     pub adjudication: ::core::option::Option<Adjudication>,
-    /// Set by the coordinator: the engine that plays the run.
+    /// Set by the coordinator: its own build. If a player is the embedded engine, only workers with
+    /// that fingerprint play the run.
     #[prost(message, optional, tag = "10")]
     pub build: ::core::option::Option<Build>,
     /// Wall clocks are scaled by this over a worker's bench speed. If unset, it is the speed of
@@ -1142,6 +1143,11 @@ pub struct Server {
     /// The SHA-256 of its certificate, if it generated that itself.
     #[prost(bytes = "vec", tag = "5")]
     pub pin: ::prost::alloc::vec::Vec<u8>,
+    /// The kinds of run and the settings that it knows. It would ignore the fields of any other, so a
+    /// client must not submit those. An empty list stands for that of version 0.1.0: "tournament",
+    /// "tune", "datagen", "external", "builds", "syzygy" and "virtual-clock".
+    #[prost(string, repeated, tag = "6")]
+    pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// A token's record.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1924,7 +1930,7 @@ pub struct Run {
     /// The last job that a worker could not play, until the run is resumed. Not in lists of runs.
     #[prost(message, optional, tag = "20")]
     pub setup_failure: ::core::option::Option<SetupFailure>,
-    /// The test that verifies this tune's result, once there is one.
+    /// The run that this one's end started, such as the test of a tune's result.
     #[prost(uint64, optional, tag = "21")]
     pub verification: ::core::option::Option<u64>,
     /// This tune's result was saved as TuneGoal.save.
@@ -1933,6 +1939,9 @@ pub struct Run {
     /// How wall clocks were scaled, once a worker has had any.
     #[prost(message, optional, tag = "23")]
     pub clock_scaling: ::core::option::Option<ClockScaling>,
+    /// The run whose end started this one.
+    #[prost(uint64, optional, tag = "24")]
+    pub parent: ::core::option::Option<u64>,
 }
 /// Totals over some pairs, from the first player's side. A single game counts in `penta` as if it
 /// were played twice.
@@ -4862,6 +4871,9 @@ pub struct Hello {
     /// It has all Syzygy WDL tables for up to this many pieces.
     #[prost(uint32, tag = "12")]
     pub syzygy_pieces: u32,
+    /// What it knows how to play; see Server.features. It gets no job that uses another feature.
+    #[prost(string, repeated, tag = "13")]
+    pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// A job that a connecting worker still has.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -4882,7 +4894,7 @@ pub struct Welcome {
     /// How often to send Heartbeat.
     #[prost(uint32, tag = "1")]
     pub heartbeat_millis: u32,
-    /// The coordinator's engine. A worker with another fingerprint gets no new runs.
+    /// The coordinator's engine. A worker with another fingerprint gets no new runs of that engine.
     #[prost(message, optional, tag = "2")]
     pub build: ::core::option::Option<Build>,
 }
@@ -5057,6 +5069,9 @@ pub struct Worker {
     /// As in its last Hello.
     #[prost(uint32, tag = "17")]
     pub syzygy_pieces: u32,
+    /// As in its last Hello, as far as the coordinator knows them.
+    #[prost(string, repeated, tag = "18")]
+    pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// See ListWorkers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

@@ -1,0 +1,129 @@
+//! Requests and pinned specs, which share a message.
+
+use rokade_arena::Order;
+use rokade_runs::{Build, PinnedBook, Request, RequestedBook, Spec};
+
+use super::{Result, digest, goal, invalid, parse_all, required, write_all};
+use crate::{InvalidMessage, v1};
+
+#[doc(hidden)]
+impl TryFrom<v1::RunSpec> for Request {
+    type Error = InvalidMessage;
+
+    fn try_from(message: v1::RunSpec) -> Result<Self> {
+        let book = |book: v1::Book| -> Result<_> {
+            Ok(RequestedBook { sha256: book.blob()?, name: book.name, plies: book.plies })
+        };
+        Ok(Self {
+            name: message.name,
+            priority: message.priority,
+            goal: goal::parse(message.goal)?,
+            players: parse_all(message.players)?,
+            book: message.book.map(book).transpose()?,
+            order: order(message.order)?,
+            skip_openings: message.skip_openings,
+            seed: message.seed,
+            adjudication: message.adjudication.unwrap_or_default().try_into()?,
+            reference_nps: message.reference_nps,
+        })
+    }
+}
+
+#[doc(hidden)]
+impl From<&Request> for v1::RunSpec {
+    fn from(request: &Request) -> Self {
+        let book = |RequestedBook { sha256, name, plies }| v1::Book {
+            sha256: sha256.to_vec(),
+            name,
+            plies,
+            ..v1::Book::default()
+        };
+        let order = match request.order {
+            Order::Random => v1::Order::Random,
+            Order::Sequential => v1::Order::Sequential,
+        };
+        Self {
+            name: request.name.clone(),
+            priority: request.priority,
+            goal: goal::write(&request.goal),
+            players: write_all(&request.players),
+            book: request.book.clone().map(book),
+            order: order.into(),
+            skip_openings: request.skip_openings,
+            seed: request.seed,
+            adjudication: Some(request.adjudication.into()),
+            reference_nps: request.reference_nps,
+            build: None,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl TryFrom<v1::RunSpec> for Spec {
+    type Error = InvalidMessage;
+
+    fn try_from(message: v1::RunSpec) -> Result<Self> {
+        if message.players.len() < 2 {
+            return Err(invalid("a run has fewer than two players"));
+        }
+        Ok(Self {
+            name: message.name,
+            priority: message.priority,
+            goal: goal::parse(message.goal)?,
+            players: parse_all(message.players)?,
+            book: required("a run's book", message.book)?,
+            order: order(message.order)?,
+            skip_openings: message.skip_openings,
+            seed: message.seed.ok_or_else(|| invalid("a run's seed is missing"))?,
+            adjudication: message.adjudication.unwrap_or_default().try_into()?,
+            reference_nps: message.reference_nps,
+            build: required("a run's build", message.build)?,
+        })
+    }
+}
+
+#[doc(hidden)]
+impl From<&Spec> for v1::RunSpec {
+    fn from(spec: &Spec) -> Self {
+        let PinnedBook { sha256, name, plies, digest, openings } = spec.book.clone();
+        let (sha256, digest) = (sha256.to_vec(), digest.to_vec());
+        Self {
+            book: Some(v1::Book { sha256, name, digest, openings, plies }),
+            build: Some((&spec.build).into()),
+            ..(&spec.to_request()).into()
+        }
+    }
+}
+
+fn order(number: i32) -> Result<Order> {
+    Ok(match v1::Order::try_from(number).map_err(invalid)? {
+        v1::Order::Unspecified | v1::Order::Random => Order::Random,
+        v1::Order::Sequential => Order::Sequential,
+    })
+}
+
+#[doc(hidden)]
+impl TryFrom<v1::Book> for PinnedBook {
+    type Error = InvalidMessage;
+
+    fn try_from(book: v1::Book) -> Result<Self> {
+        let (sha256, digest) = (book.blob()?, digest("a book's digest", &book.digest)?);
+        Ok(Self { sha256, name: book.name, plies: book.plies, digest, openings: book.openings })
+    }
+}
+
+#[doc(hidden)]
+impl TryFrom<v1::Build> for Build {
+    type Error = InvalidMessage;
+
+    fn try_from(v1::Build { version, fingerprint }: v1::Build) -> Result<Self> {
+        Ok(Self { version, fingerprint: digest("a build's fingerprint", &fingerprint)? })
+    }
+}
+
+#[doc(hidden)]
+impl From<&Build> for v1::Build {
+    fn from(build: &Build) -> Self {
+        Self { version: build.version.clone(), fingerprint: build.fingerprint.to_vec() }
+    }
+}
