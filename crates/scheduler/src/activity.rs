@@ -10,7 +10,8 @@ use crate::{RunId, Scheduler};
 pub enum Obstacle {
     /// None is connected.
     NoWorkers,
-    /// Their engines play differently from the run's.
+    /// Their engines play differently from the run's, or they lack a feature that it needs: see
+    /// [`Scheduler::missing_features`].
     OtherBuild,
     /// They run no programs that a run brings.
     ExternalNotAllowed,

@@ -65,7 +65,7 @@ impl Scheduler {
         } else {
             audit.disputed = true;
             let claims = [(audit.author, audit.digest), (copy.worker, copy.outcome.digest)];
-            self.docket.waiting.push_back(Dispute { run, pair, claims });
+            self.disputes.waiting.push_back(Dispute { run, pair, claims });
         }
     }
 
@@ -84,7 +84,7 @@ impl Scheduler {
     pub(crate) fn awaits_audits(&mut self, now: Duration, id: RunId) -> bool {
         let Some(run) = self.runs.get(&id) else { return false };
         let unaudited = run.authors_to_audit().next().is_some();
-        if self.docket.concerns(run) || (unaudited && now < run.grace_until) {
+        if self.disputes.concerns(run) || (unaudited && now < run.grace_until) {
             return true;
         }
         let auditor = self.find_auditor(now, id, run);

@@ -53,7 +53,7 @@ impl Scheduler {
             let Some(room) = self.idle_share(session).filter(|_| session.is_connected()) else {
                 continue;
             };
-            let met = |demand: &Demand| demand.obstacle(&session.profile).is_none();
+            let met = |demand: &Demand| demand.obstacle(session).is_none();
             if session.rest_until > now || demands.as_ref().is_some_and(|d| !d.iter().any(met)) {
                 self.idle.insert(id);
             } else if self.assign(now, id, room).is_some() {

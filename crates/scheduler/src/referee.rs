@@ -15,30 +15,31 @@ pub(crate) struct Dispute {
 
 /// The host replays one pair at a time: a liar starts hundreds of disputes, and one settles all.
 #[derive(Debug, Default)]
-pub(crate) struct Docket {
+pub(crate) struct Disputes {
     pub waiting: VecDeque<Dispute>,
-    heard: Option<Dispute>,
+    replaying: Option<Dispute>,
 }
 
-impl Docket {
+impl Disputes {
     /// Whether a worker with pairs in this run may be about to be found faulty.
     pub fn concerns(&self, run: &Run) -> bool {
-        let mut parties = self.heard.iter().chain(&self.waiting).flat_map(|dispute| dispute.claims);
+        let mut parties =
+            self.replaying.iter().chain(&self.waiting).flat_map(|dispute| dispute.claims);
         parties.any(|(worker, _)| run.by_worker.contains_key(&worker))
     }
 }
 
 impl Scheduler {
     pub(crate) fn call_referee(&mut self) {
-        while self.docket.heard.is_none()
-            && let Some(dispute @ Dispute { run, pair, claims }) = self.docket.waiting.pop_front()
+        while self.disputes.replaying.is_none()
+            && let Some(dispute @ Dispute { run, pair, claims }) = self.disputes.waiting.pop_front()
         {
             let Some(active) = self.runs.get_mut(&run) else { continue };
             if claims.iter().any(|(worker, _)| self.barred.contains(worker)) {
                 active.audits.entry(pair).and_modify(|audit| audit.disputed = false);
                 active.reconsider(pair);
             } else {
-                self.docket.heard = Some(dispute);
+                self.disputes.replaying = Some(dispute);
                 self.effects.push(Effect::Referee { run, pair });
             }
         }
@@ -47,7 +48,8 @@ impl Scheduler {
     /// Answers [`Effect::Referee`] with the digest of the host's own replay. If the host could not
     /// play the pair, the run fails, as one of two workers is faulty and nobody knows which.
     pub fn rule(&mut self, run: RunId, pair: PairIndex, truth: Result<u64, String>) {
-        let Some(dispute) = self.docket.heard.take_if(|d| (d.run, d.pair) == (run, pair)) else {
+        let Some(dispute) = self.disputes.replaying.take_if(|d| (d.run, d.pair) == (run, pair))
+        else {
             return;
         };
         let truth = match truth {

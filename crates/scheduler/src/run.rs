@@ -8,7 +8,9 @@ use crate::audit::Audit;
 use crate::session::Demand;
 use crate::share::Share;
 use crate::wanted::Wanted;
-use crate::{Conclusion, Extras, Goal, JobId, PairIndex, PairOutcome, SessionId, Tally, WorkerId};
+use crate::{
+    Conclusion, Extras, Goal, JobId, Needs, PairIndex, PairOutcome, SessionId, Tally, WorkerId,
+};
 
 /// No new pairs go out while this many wait behind a missing one, which bounds memory.
 const MAX_WAITING: usize = 1 << 20;
@@ -74,6 +76,7 @@ pub(crate) struct Holder {
 #[derive(Debug)]
 pub(crate) struct Run {
     pub plan: RunPlan,
+    needs: Needs,
     pub share: Share,
     pub tally: Tally,
     pub issued: u64,
@@ -106,9 +109,10 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub fn new(plan: RunPlan, share: Share, progress: RunProgress) -> Self {
+    pub fn new(plan: RunPlan, needs: Needs, share: Share, progress: RunProgress) -> Self {
         let mut run = Self {
             plan,
+            needs,
             share,
             tally: Tally::default(),
             issued: 0,
@@ -192,7 +196,8 @@ impl Run {
 
     pub fn demand(&self) -> Demand {
         let RunPlan { fingerprint, timed, threads, memory_mb, extras, .. } = self.plan;
-        Demand { fingerprint, timed, threads, memory_mb, extras }
+        let fingerprint = (!self.needs.any_fingerprint).then_some(fingerprint);
+        Demand { fingerprint, features: self.needs.features, timed, threads, memory_mb, extras }
     }
 
     pub fn store(&mut self, pair: &StoredPair) {

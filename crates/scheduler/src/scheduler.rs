@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use crate::lease::Lease;
-use crate::referee::Docket;
+use crate::referee::Disputes;
 use crate::run::Run;
 use crate::session::Session;
 use crate::share::Shares;
-use crate::{Effect, JobId, PairIndex, RunId, RunPlan, RunProgress, SessionId, WorkerId, anomaly};
+use crate::{
+    Effect, JobId, Needs, PairIndex, RunId, RunPlan, RunProgress, SessionId, WorkerId, anomaly,
+};
 
 /// How often leases and workers are looked over.
 const TICK: Duration = Duration::from_millis(500);
@@ -47,7 +49,7 @@ pub struct Scheduler {
     pub(crate) changed: BTreeSet<RunId>,
     /// Runs that may be ready to end.
     pub(crate) decided: BTreeSet<RunId>,
-    pub(crate) docket: Docket,
+    pub(crate) disputes: Disputes,
     /// Workers that have passed an audit.
     pub(crate) proven: BTreeSet<WorkerId>,
     /// Workers quarantined in this life, whose reports may still be under way.
@@ -71,7 +73,7 @@ impl Scheduler {
             idle: BTreeSet::new(),
             changed: BTreeSet::new(),
             decided: BTreeSet::new(),
-            docket: Docket::default(),
+            disputes: Disputes::default(),
             proven: BTreeSet::new(),
             barred: BTreeSet::new(),
             jobs_issued: 0,
@@ -83,20 +85,37 @@ impl Scheduler {
 
     /// Starts or resumes a run.
     pub fn activate(&mut self, id: RunId, plan: RunPlan, progress: RunProgress) {
+        self.activate_with(id, plan, Needs::default(), progress);
+    }
+
+    /// [`activate`](Self::activate) for a run that has other needs than the default.
+    pub fn activate_with(&mut self, id: RunId, plan: RunPlan, needs: Needs, progress: RunProgress) {
         self.deactivate(id);
         if plan.lag.is_some() {
             // The run may have been rewound, and then its disputed pairs are other games now.
-            self.docket.waiting.retain(|dispute| dispute.run != id);
+            self.disputes.waiting.retain(|dispute| dispute.run != id);
         }
         let share = self.shares.open(&plan.user);
-        self.runs.insert(id, Run::new(plan, share, progress));
+        self.runs.insert(id, Run::new(plan, needs, share, progress));
         self.revisit(id);
     }
 
     /// Takes up a run that was active when the coordinator went down. Its workers get one lease
     /// timeout to come back for the timed pairs that they held, and for its audits.
     pub fn restore(&mut self, now: Duration, id: RunId, plan: RunPlan, progress: RunProgress) {
-        self.activate(id, plan, progress);
+        self.restore_with(now, id, plan, Needs::default(), progress);
+    }
+
+    /// [`restore`](Self::restore) for a run that has other needs than the default.
+    pub fn restore_with(
+        &mut self,
+        now: Duration,
+        id: RunId,
+        plan: RunPlan,
+        needs: Needs,
+        progress: RunProgress,
+    ) {
+        self.activate_with(id, plan, needs, progress);
         let Some(run) = self.runs.get_mut(&id) else { return };
         run.grace_until = now + self.config.lease_timeout;
         if !run.plan.reproducible {

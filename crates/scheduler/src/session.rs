@@ -29,7 +29,7 @@ pub struct Profile {
 /// What some runs need, and some workers have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Extras {
-    /// Leave to run the programs that a run brings.
+    /// Whether external engines may be run.
     pub external: bool,
     /// Stands for an operating system and a CPU architecture.
     pub platform: Option<[u8; 32]>,
@@ -40,7 +40,9 @@ pub struct Extras {
 /// What a run asks of a worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Demand {
-    pub fingerprint: [u8; 32],
+    /// Absent if any will do.
+    pub fingerprint: Option<[u8; 32]>,
+    pub features: u64,
     pub timed: bool,
     pub threads: u32,
     pub memory_mb: u64,
@@ -48,11 +50,16 @@ pub(crate) struct Demand {
 }
 
 impl Demand {
-    pub fn obstacle(&self, profile: &Profile) -> Option<Obstacle> {
+    pub fn accepts(&self, fingerprint: &[u8; 32]) -> bool {
+        self.fingerprint.as_ref().is_none_or(|needed| needed == fingerprint)
+    }
+
+    pub fn obstacle(&self, session: &Session) -> Option<Obstacle> {
+        let profile = &session.profile;
         let (needed, has) = (self.extras, profile.extras);
         if self.timed && !profile.calibrated {
             Some(Obstacle::NoWorkers)
-        } else if profile.fingerprint != self.fingerprint {
+        } else if !self.accepts(&profile.fingerprint) || self.features & !session.features != 0 {
             Some(Obstacle::OtherBuild)
         } else if needed.external && !has.external {
             Some(Obstacle::ExternalNotAllowed)
@@ -71,6 +78,8 @@ impl Demand {
 #[derive(Debug)]
 pub(crate) struct Session {
     pub profile: Profile,
+    /// A bit for each feature that it has.
+    pub features: u64,
     /// When its connection broke, unless it is back.
     pub gone_since: Option<Duration>,
     pub jobs: BTreeSet<JobId>,
@@ -97,7 +106,7 @@ impl Session {
             return Some(Obstacle::NoWorkers);
         }
         let set_aside = || run.set_aside.get(&worker).cloned().map(Obstacle::SetAside);
-        run.demand().obstacle(&self.profile).or_else(set_aside)
+        run.demand().obstacle(self).or_else(set_aside)
     }
 
     pub fn release(&mut self, run: RunId, pairs: usize) {
@@ -127,8 +136,22 @@ impl Scheduler {
     /// the host has checked that they were given to this worker. The host turns quarantined workers
     /// away itself.
     pub fn connect(&mut self, now: Duration, id: SessionId, profile: Profile, claims: &[Claim]) {
+        self.connect_with(now, id, profile, 0, claims);
+    }
+
+    /// [`connect`](Self::connect) for a worker that has some of the `features` that
+    /// [`Needs`](crate::Needs) can ask for.
+    pub fn connect_with(
+        &mut self,
+        now: Duration,
+        id: SessionId,
+        profile: Profile,
+        features: u64,
+        claims: &[Claim],
+    ) {
         let session = self.sessions.entry(id).or_insert_with(|| Session {
             profile: profile.clone(),
+            features,
             gone_since: None,
             jobs: BTreeSet::new(),
             held: BTreeMap::new(),
@@ -137,7 +160,7 @@ impl Scheduler {
             rest_until: Duration::ZERO,
             queued: false,
         });
-        session.profile = profile;
+        (session.profile, session.features) = (profile, features);
         session.gone_since = None;
         let claimed: BTreeSet<_> = claims.iter().map(|claim| claim.job).collect();
         let lost: Vec<_> = session.jobs.difference(&claimed).copied().collect();

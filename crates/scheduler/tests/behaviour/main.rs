@@ -6,3 +6,4 @@ mod leases;
 mod rig;
 mod sharing;
 mod verdicts;
+mod versions;
