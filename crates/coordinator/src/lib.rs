@@ -4,33 +4,20 @@
 //! changes state is a closure sent to it; it runs them in batches, commits each batch once, and only
 //! then lets answers and jobs out. Reads go to the database directly, and never wait for the hub.
 
-mod access;
-mod clocks;
-mod context;
+mod api;
+mod auth;
 mod error;
-mod folder;
-mod handover;
 mod hub;
-mod library;
-mod lineup;
-mod outbox;
-mod players;
+mod play;
 mod server;
-mod service;
-mod session;
-mod sets;
-mod shared;
+mod state;
 mod store;
-mod submission;
+mod submit;
 mod text;
-mod ticket;
-mod tls;
-mod trail;
-mod tune;
-mod view;
+mod views;
 
 pub use error::StartError;
-pub use folder::{DataFolder, Endpoint, LocalToken};
-pub use outbox::Outbox;
+pub use server::folder::{DataFolder, Endpoint, LocalToken};
+pub use server::outbox::Outbox;
+pub use server::tls::{Certificate, Security};
 pub use server::{Coordinator, Options};
-pub use tls::{Certificate, Security};

@@ -28,7 +28,7 @@ pub(crate) fn check_text(what: &str, text: &str) -> Result<()> {
 }
 
 /// A worker's words, cut to length and made safe for a log line.
-pub(crate) fn tame(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     text.chars().take(MAX_REPORT).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 

@@ -7,11 +7,11 @@ use std::time::Duration;
 use rokade_proto::v1::{self, Reason, RunState};
 use rokade_scheduler::{RunId, RunPlan, RunProgress};
 
-use super::Core;
-use crate::context::RunContext;
+use super::HubState;
 use crate::error::{Error, Result};
+use crate::play::RunContext;
 use crate::store::runs::RunRow;
-use crate::{store, submission, view};
+use crate::{store, submit, views};
 
 /// A run that the scheduler has.
 pub(super) struct ActiveRun {
@@ -27,7 +27,7 @@ pub(super) struct ActiveRun {
     pub history: VecDeque<(Duration, u64)>,
 }
 
-impl Core {
+impl HubState {
     /// Hands the scheduler the runs that the store has as active.
     pub(super) fn restore_runs(&mut self) -> Result<()> {
         for row in store::runs::active(&self.db)? {
@@ -59,9 +59,9 @@ impl Core {
     fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, RunProgress)>> {
         self.delete_flagged(id)?;
         let row = &store::runs::get(&self.db, id)?;
-        let loaded = submission::goal(&row.spec, row.extended).and_then(|mut goal| {
+        let loaded = submit::goal(&row.spec, row.extended).and_then(|mut goal| {
             goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
-            Ok((goal, RunContext::load(&self.db, &self.shared.library, row)?))
+            Ok((goal, RunContext::load(&self.db, &self.shared.books, row)?))
         });
         let (goal, context) = match loaded {
             Ok((goal, context)) => (goal, Arc::new(context)),
@@ -99,7 +99,7 @@ impl Core {
 
     /// Deletes the pairs that quarantined workers played.
     pub(super) fn delete_flagged(&mut self, id: RunId) -> Result<()> {
-        self.after_commit(move |shared| shared.trails.forget(id));
+        self.after_commit(move |shared| shared.histories.forget(id));
         store::pairs::delete_flagged(&self.db, id)
     }
 
@@ -121,9 +121,9 @@ impl Core {
         store::runs::update(&self.db, row)?;
         if row.state.has_ended() && self.shared.options.outbox {
             // A run whose parameters this build cannot read has ended all the same.
-            let run = view::full(&self.db, &self.shared, id)
-                .or_else(|_| view::listed(&self.db, &self.shared, row.clone()))?;
-            let tune = row.spec.tune().and_then(|_| view::tune(&self.db, &self.shared, id).ok());
+            let run = views::full(&self.db, &self.shared, id)
+                .or_else(|_| views::listed(&self.db, &self.shared, row.clone()))?;
+            let tune = row.spec.tune().and_then(|_| views::tune(&self.db, &self.shared, id).ok());
             let ended = v1::RunDetail { run: Some(run), tune, ..Default::default() };
             store::outbox::push(&self.db, &ended)?;
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rokade_proto::v1;
 use rokade_scheduler::{Activity, Fleet, Obstacle};
 
-use super::Core;
+use super::HubState;
 use super::active::ActiveRun;
 use crate::error::Result;
 
@@ -18,7 +18,7 @@ const TURN_PATIENCE: Duration = Duration::from_secs(5);
 /// How long an attached run waits for its client's first call.
 const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
 
-impl Core {
+impl HubState {
     pub(super) fn report_activity(&mut self, now: Duration) -> Result<()> {
         let (mut all, mut abandoned) = (HashMap::<_, v1::Activity>::new(), Vec::new());
         for (id, activity) in self.scheduler.activity() {

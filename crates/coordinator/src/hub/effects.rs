@@ -7,13 +7,13 @@ use rokade_arena::Player;
 use rokade_proto::v1::{Promotion, Reason, RunState, Verdict, run_spec::Goal};
 use rokade_scheduler::{Conclusion, Effect, JobId, PairIndex, RunId, SessionId};
 
-use super::{Core, Outbound};
+use super::{HubState, Outbound};
+use crate::auth::ticket::Ticket;
 use crate::error::Result;
 use crate::store::runs::RunRow;
-use crate::ticket::Ticket;
-use crate::{clocks, sets, store};
+use crate::{hub::clocks, store, submit::sets};
 
-impl Core {
+impl HubState {
     pub(super) fn settle(&mut self) -> Result<()> {
         loop {
             let effects = self.scheduler.poll(self.now());
@@ -82,8 +82,11 @@ impl Core {
         pairs: &[PairIndex],
     ) -> Result<()> {
         let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
-        let nps =
-            self.links.get(&session).and_then(|link| link.nps).filter(|_| run.context.is_timed());
+        let nps = self
+            .sessions
+            .get(&session)
+            .and_then(|connected| connected.nps)
+            .filter(|_| run.context.is_timed());
         let (before, first_job) = (run.scaling, !std::mem::replace(&mut run.started, true));
         let time_scale_permille =
             nps.map_or(0, |nps| clocks::scale(&mut run.scaling, session.worker, nps));
@@ -157,8 +160,8 @@ impl Core {
             // Verdicts wait for the answer, so there must be one.
             let truth = catch_unwind(AssertUnwindSafe(|| context.replay(pair.0, &control)))
                 .unwrap_or_else(|_| Err("the replay panicked".to_owned()));
-            hub.cast(move |core| {
-                core.scheduler.rule(id, pair, truth);
+            hub.cast(move |hub| {
+                hub.scheduler.rule(id, pair, truth);
                 Ok(())
             });
         });

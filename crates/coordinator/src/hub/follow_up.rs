@@ -4,12 +4,12 @@ use rokade_arena::Digest;
 use rokade_proto::v1::{self, Verdict, run_spec::Goal};
 use rokade_scheduler::RunId;
 
-use super::Core;
+use super::HubState;
 use crate::error::{Error, Result};
 use crate::store::runs::RunRow;
-use crate::{players, sets, store, submission};
+use crate::{store, submit, submit::players, submit::sets};
 
-impl Core {
+impl HubState {
     /// Runs in the transaction that ends the tune, so that no crash can come between them.
     pub(super) fn follow_up(&mut self, row: &mut RunRow) -> Result<()> {
         let tune = self.runs.get(&row.id).and_then(|run| run.context.tune.as_ref());
@@ -85,8 +85,8 @@ impl Core {
         let spec =
             row.spec.verification(row.id.0, [tuned, base], v1::SprtGoal { promote: false, ..test });
         let book =
-            self.shared.library.book(&self.db, spec.book.clone().unwrap_or_default().blob()?)?;
-        let (mut spec, reproducible) = submission::pin(&self.db, spec, &book)?;
+            self.shared.books.book(&self.db, spec.book.clone().unwrap_or_default().blob()?)?;
+        let (mut spec, reproducible) = submit::pin(&self.db, spec, &book)?;
         // The tune's workers can play this too, even after an upgrade of the coordinator.
         (spec.goal, spec.build) = (Some(Goal::Sprt(test)), row.spec.build.clone());
         let next = store::runs::insert(&self.db, &row.user, "", &spec, reproducible)?;

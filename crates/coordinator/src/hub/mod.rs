@@ -2,10 +2,11 @@
 
 mod active;
 mod activity;
-mod core;
+mod clocks;
 mod effects;
 mod follow_up;
 mod runs;
+mod state;
 mod tokens;
 mod workers;
 
@@ -16,8 +17,8 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 use tonic::Status;
 
-pub(crate) use self::core::Core;
-pub(crate) use self::workers::{Link, Outbound};
+pub(crate) use self::state::HubState;
+pub(crate) use self::workers::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
 
 const MAX_BATCH: usize = 2048;
@@ -25,7 +26,7 @@ const MAX_BATCH: usize = 2048;
 const FAILURE_REST: Duration = Duration::from_millis(250);
 
 /// Runs in a batch, and leaves its answer in the core until the batch's fate is known.
-type Task = Box<dyn FnOnce(&mut Core) -> Result<()> + Send>;
+type Task = Box<dyn FnOnce(&mut HubState) -> Result<()> + Send>;
 
 enum Command {
     Run(Task),
@@ -50,7 +51,7 @@ impl Hub {
     /// must do so before it changes anything.
     pub async fn call<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
+        task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
     ) -> Result<T, Status> {
         self.ask(Command::Run, task).await
     }
@@ -58,7 +59,7 @@ impl Hub {
     /// A `call` for results and heartbeats, which come by the thousand and read nothing stored.
     pub async fn routine<T: Send + 'static>(
         &self,
-        task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
+        task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
     ) -> Result<T, Status> {
         self.ask(Command::Routine, task).await
     }
@@ -66,16 +67,16 @@ impl Hub {
     async fn ask<T: Send + 'static>(
         &self,
         command: fn(Task) -> Command,
-        task: impl FnOnce(&mut Core) -> Result<T> + Send + 'static,
+        task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
     ) -> Result<T, Status> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.0.send(command(Box::new(move |core| {
-            let (result, fatal) = match task(core) {
+        let _ = self.0.send(command(Box::new(move |hub| {
+            let (result, fatal) = match task(hub) {
                 Ok(value) => (Ok(value), Ok(())),
                 Err(Error::Refused(status)) => (Err(*status), Ok(())),
                 Err(error) => (Err(Status::unavailable(error.to_string())), Err(error)),
             };
-            core.replies.push(Box::new(move |failure| {
+            hub.replies.push(Box::new(move |failure| {
                 let _ = reply.send(failure.map_or(result, |status| Err(status.clone())));
             }));
             fatal
@@ -86,8 +87,8 @@ impl Hub {
     }
 
     /// Runs `task` on the hub, with nobody to answer.
-    pub fn cast(&self, task: impl FnOnce(&mut Core) -> Result<()> + Send + 'static) {
-        let _ = self.0.send(Command::Run(Box::new(move |core| match task(core) {
+    pub fn cast(&self, task: impl FnOnce(&mut HubState) -> Result<()> + Send + 'static) {
+        let _ = self.0.send(Command::Run(Box::new(move |hub| match task(hub) {
             Err(Error::Refused(_)) => Ok(()),
             result => result,
         })));
@@ -101,27 +102,27 @@ impl Hub {
 
 impl Inbox {
     /// The hub's loop.
-    pub fn serve(self, core: &mut Core) {
+    pub fn serve(self, hub: &mut HubState) {
         let mut stopping = false;
         let mut committed = Instant::now();
         while !stopping {
-            let first = match self.0.recv_timeout(core.idle_time()) {
+            let first = match self.0.recv_timeout(hub.idle_time()) {
                 Ok(command) => Some(command),
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             stopping = matches!(first, Some(Command::Stop));
-            thread::sleep(core.commit_spacing().saturating_sub(committed.elapsed()));
+            thread::sleep(hub.commit_spacing().saturating_sub(committed.elapsed()));
             committed = Instant::now();
-            let outcome = core.batch(|core| {
+            let outcome = hub.batch(|hub| {
                 for command in first.into_iter().chain(self.0.try_iter().take(MAX_BATCH)) {
                     match command {
-                        Command::Routine(task) => task(core)?,
+                        Command::Routine(task) => task(hub)?,
                         Command::Run(task) => {
                             // The store must hold all that came before, and all that this sets off.
-                            core.settle()?;
-                            task(core)?;
-                            core.settle()?;
+                            hub.settle()?;
+                            task(hub)?;
+                            hub.settle()?;
                         }
                         Command::Stop => stopping = true,
                     }

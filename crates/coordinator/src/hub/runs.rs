@@ -6,16 +6,16 @@ use rokade_arena::Book;
 use rokade_proto::v1::{self, Reason, RunState, Verdict, run_spec::Goal};
 use rokade_scheduler::RunId;
 
-use super::Core;
-use crate::access::Caller;
+use super::HubState;
+use crate::auth::Caller;
 use crate::error::{Error, Result};
 use crate::store::runs::RunRow;
 use crate::text::check_text;
-use crate::{store, submission, tune};
+use crate::{play::tune, store, submit};
 
 const MAX_ACTIVE_RUNS: usize = 1000;
 
-impl Core {
+impl HubState {
     pub fn submit(
         &mut self,
         user: &str,
@@ -31,7 +31,7 @@ impl Core {
         if let Some(goal) = spec.tune().filter(|goal| !goal.save.is_empty()) {
             self.check_saving(user, goal, None)?;
         }
-        let (spec, reproducible) = submission::pin(&self.db, spec, book)?;
+        let (spec, reproducible) = submit::pin(&self.db, spec, book)?;
         let row = store::runs::insert(&self.db, user, &request.request_id, &spec, reproducible)?;
         tracing::info!(run = row.id.0, user, "run submitted");
         self.activate(row, request.attached)
@@ -114,7 +114,7 @@ impl Core {
             Some(Goal::Datagen(goal)) => goal.games = total,
             goal => *goal = Some(Goal::Match(v1::MatchGoal { pairs: Some(total), margin: None })),
         }
-        submission::goal(&row.spec, true)?;
+        submit::goal(&row.spec, true)?;
         row.spec.tune().map(tune::validate).transpose()?;
         if let Some(test) = store::runs::verification(&self.db, &row)? {
             if !test.state.has_ended() {
@@ -158,7 +158,7 @@ impl Core {
         let row = self.idle_run(caller, id)?;
         store::pairs::prune(&self.db, id, 0, row.issued)?;
         store::runs::delete(&self.db, id)?;
-        self.after_commit(move |shared| shared.trails.forget(id));
+        self.after_commit(move |shared| shared.histories.forget(id));
         self.announce_transition();
         store::release_space(&self.db)
     }

@@ -4,10 +4,10 @@ use rokade_arena::Digest;
 use rokade_proto::v1::{self, Role};
 use tonic::Status;
 
-use super::Core;
+use super::HubState;
 use crate::error::{Error, Result};
 use crate::text::check_name;
-use crate::{LocalToken, access, store};
+use crate::{LocalToken, auth, store};
 
 /// The user of the tokens that the coordinator makes itself.
 const OPERATOR: &str = "admin";
@@ -17,11 +17,11 @@ const LOCAL_TOKENS: [(LocalToken, &str, Role); 2] = [
     (LocalToken::Worker, "local-worker", Role::Worker),
 ];
 
-impl Core {
+impl HubState {
     pub(super) fn load_tokens(&mut self) -> Result<()> {
         for (hash, token) in store::tokens::list(&self.db)? {
             if token.revoked_at.is_none() {
-                self.shared.access.admit(hash, token);
+                self.shared.tokens.admit(hash, token);
             }
         }
         self.renew_local_tokens()
@@ -31,7 +31,7 @@ impl Core {
     pub(super) fn mend_local_tokens(&mut self) -> Result<()> {
         let shared = &self.shared;
         let good =
-            |which| shared.folder.token(which).is_some_and(|secret| shared.access.knows(&secret));
+            |which| shared.folder.token(which).is_some_and(|secret| shared.tokens.knows(&secret));
         if LOCAL_TOKENS.iter().all(|&(which, ..)| good(which)) {
             return Ok(());
         }
@@ -122,16 +122,16 @@ impl Core {
         let hash = Digest::of(secret.as_bytes());
         let token = store::tokens::insert(&self.db, hash, name, user, role)?;
         let admitted = token.clone();
-        self.after_commit(move |shared| shared.access.admit(hash, admitted));
+        self.after_commit(move |shared| shared.tokens.admit(hash, admitted));
         Ok(token)
     }
 
     fn end_token(&mut self, hash: Digest) -> Result<i64> {
-        self.after_commit(move |shared| shared.access.revoke(hash));
+        self.after_commit(move |shared| shared.tokens.revoke(hash));
         store::tokens::revoke(&self.db, hash)
     }
 }
 
 fn new_secret() -> String {
-    format!("rk_{}", hex::encode(access::random::<32>()))
+    format!("rk_{}", hex::encode(auth::random::<32>()))
 }

@@ -11,16 +11,16 @@ use rokade_scheduler::{
 use tokio::sync::mpsc::UnboundedSender;
 use tonic::Status;
 
-use super::Core;
-use crate::access::{Caller, Right};
-use crate::context::RunContext;
+use super::HubState;
+use crate::auth::ticket::Ticket;
+use crate::auth::{Caller, Right};
 use crate::error::Result;
-use crate::players;
+use crate::play::RunContext;
 use crate::store::{self, pairs::CheckedPair};
-use crate::ticket::Ticket;
+use crate::submit::players;
 
 /// A connected worker process.
-pub(crate) struct Link {
+pub(crate) struct ConnectedWorker {
     pub outbound: UnboundedSender<Outbound>,
     pub nps: Option<u64>,
 }
@@ -32,8 +32,13 @@ pub(crate) enum Outbound {
     Close(Status),
 }
 
-impl Core {
-    pub fn connect(&mut self, caller: &Caller, hello: &v1::Hello, link: Link) -> Result<SessionId> {
+impl HubState {
+    pub fn connect(
+        &mut self,
+        caller: &Caller,
+        hello: &v1::Hello,
+        connected: ConnectedWorker,
+    ) -> Result<SessionId> {
         match hello.only_run {
             Some(run) if !caller.has(Right::Work) => {
                 let owner = store::runs::get(&self.db, RunId(run))?.user;
@@ -46,7 +51,7 @@ impl Core {
             return Err(quarantined(worker, &reason).into());
         }
         let session = SessionId { worker, nonce: hello.nonce };
-        match self.links.insert(session, link) {
+        match self.sessions.insert(session, connected) {
             Some(old) => {
                 drop(old.outbound.send(Outbound::Close(Status::unavailable("reconnected"))))
             }
@@ -56,7 +61,7 @@ impl Core {
         let mut claims = Vec::new();
         for claim in &hello.claims {
             let find = |run| self.runs.get(&RunId(run)).map(|run| &run.context);
-            match self.shared.notary.verify(&claim.ticket, worker, find) {
+            match self.shared.signer.verify(&claim.ticket, worker, find) {
                 Some((ticket, _)) if ticket.job == claim.job => {
                     let kept = ticket.pairs.into_iter().filter(|pair| claim.pairs.contains(pair));
                     let pairs = kept.map(rokade_scheduler::PairIndex).collect();
@@ -90,10 +95,14 @@ impl Core {
         outbound: &UnboundedSender<Outbound>,
         for_good: bool,
     ) -> Result<()> {
-        if !self.links.get(&session).is_some_and(|link| link.outbound.same_channel(outbound)) {
+        if !self
+            .sessions
+            .get(&session)
+            .is_some_and(|connected| connected.outbound.same_channel(outbound))
+        {
             return Ok(());
         }
-        self.unlink(session);
+        self.forget_session(session);
         if for_good {
             self.scheduler.leave(session)
         } else {
@@ -111,7 +120,7 @@ impl Core {
         pairs: &[(CheckedPair, Duration)],
     ) -> Result<v1::Receipt> {
         // After a failed batch the scheduler knows nothing of this worker until it claims its jobs.
-        if !self.links.contains_key(&session) {
+        if !self.sessions.contains_key(&session) {
             return Err(Status::unavailable("the session has ended").into());
         }
         let (job, run) = (JobId(ticket.job), RunId(ticket.run));
@@ -183,22 +192,24 @@ impl Core {
     /// Carries out the scheduler's decision to quarantine.
     pub(super) fn expel(&mut self, worker: WorkerId, reason: &str) -> Result<()> {
         tracing::warn!(worker = worker.0, "worker quarantined: {reason}");
-        let sessions: Vec<_> = self.links.keys().filter(|s| s.worker == worker).copied().collect();
-        for session in sessions {
+        let own: Vec<_> = self.sessions.keys().filter(|s| s.worker == worker).copied().collect();
+        for session in own {
             self.send(session, Outbound::Close(quarantined(worker, reason)));
-            self.unlink(session);
+            self.forget_session(session);
         }
         store::workers::quarantine(&self.db, worker, reason)
     }
 
     pub(super) fn send(&mut self, session: SessionId, message: Outbound) {
-        if let Some(outbound) = self.links.get(&session).map(|link| link.outbound.clone()) {
+        if let Some(outbound) =
+            self.sessions.get(&session).map(|connected| connected.outbound.clone())
+        {
             self.after_commit(move |_| drop(outbound.send(message)));
         }
     }
 
-    fn unlink(&mut self, session: SessionId) {
-        self.links.remove(&session);
+    fn forget_session(&mut self, session: SessionId) {
+        self.sessions.remove(&session);
         let mut connected = self.shared.connected.lock();
         match connected.get_mut(&session.worker) {
             Some(processes) if *processes > 1 => *processes -= 1,

@@ -117,7 +117,7 @@ pub(crate) fn release_space(db: &Connection) -> Result<()> {
 
 /// A secret that lasts as long as the database, made on first use.
 pub(crate) fn secret(db: &Connection, name: &str) -> Result<[u8; 32]> {
-    let fresh = crate::access::random::<32>();
+    let fresh = crate::auth::random::<32>();
     db.execute("INSERT OR IGNORE INTO secrets VALUES (?, ?)", (name, fresh))?;
     Ok(db.query_row("SELECT value FROM secrets WHERE name = ?", [name], |row| row.get(0))?)
 }

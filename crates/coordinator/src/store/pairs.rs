@@ -10,8 +10,8 @@ use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
 use super::runs::{self, RunRow};
 use super::{bounded, message_at, tallies};
-use crate::context::Games;
 use crate::error::Result;
+use crate::play::Games;
 
 const IN_RANGE: &str = "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx";
 const FROM_FLAGGED: &str = "run = ?1 AND worker IN (SELECT worker FROM flags WHERE run = ?1)";

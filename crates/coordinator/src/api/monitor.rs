@@ -10,10 +10,10 @@ use tokio::time::{sleep, timeout};
 use tonic::{Request, Response, Status};
 
 use super::{Answer, Services, Stream};
-use crate::access::{Right, authorize};
+use crate::auth::{Right, authorize};
 use crate::error::Result;
-use crate::shared::Shared;
-use crate::{store, view};
+use crate::state::CoordinatorState;
+use crate::{store, views};
 
 const MAX_RECENT: u32 = 200;
 /// A watcher gets news of a run's state after the first, and of anything else after both.
@@ -34,12 +34,12 @@ impl MonitorService for Services {
         request: Request<v1::SnapshotRequest>,
     ) -> Answer<Stream<v1::Snapshot>> {
         let (caller, request) = authorize(request, Right::Read)?;
-        self.stream(&caller, |Self { shared, .. }, outlet| async move {
+        self.stream(&caller, |Self { shared, .. }, stream| async move {
             let (mut transitions, mut last) = (shared.transitions.subscribe(), None);
             loop {
                 let now = take(&shared, request).await?;
                 if last.as_ref() != Some(&now) {
-                    outlet.send(last.insert(now).clone()).await?;
+                    stream.send(last.insert(now).clone()).await?;
                 }
                 sleep(LEAST_PAUSE).await;
                 let _ = timeout(FURTHER_PAUSE, transitions.changed()).await;
@@ -48,20 +48,27 @@ impl MonitorService for Services {
     }
 }
 
-async fn take(shared: &Arc<Shared>, asked: v1::SnapshotRequest) -> Result<v1::Snapshot, Status> {
-    let _turn = if asked.run.is_some() { shared.trails.turn().await } else { None };
+async fn take(
+    shared: &Arc<CoordinatorState>,
+    asked: v1::SnapshotRequest,
+) -> Result<v1::Snapshot, Status> {
+    let _turn = if asked.run.is_some() { shared.histories.turn().await } else { None };
     shared.read(move |db, shared| snapshot(db, shared, asked)).await
 }
 
-fn snapshot(db: &Connection, shared: &Shared, asked: v1::SnapshotRequest) -> Result<v1::Snapshot> {
+fn snapshot(
+    db: &Connection,
+    shared: &CoordinatorState,
+    asked: v1::SnapshotRequest,
+) -> Result<v1::Snapshot> {
     let mut snapshot = v1::Snapshot::default();
     if let Some(id) = asked.run {
-        snapshot.detail = Some(shared.trails.detail(db, shared, RunId(id))?);
+        snapshot.detail = Some(shared.histories.detail(db, shared, RunId(id))?);
     } else {
         let mut rows = store::runs::active(db)?;
         rows.sort_by_key(|row| std::cmp::Reverse(row.id));
         rows.extend(store::runs::recent(db, asked.recent.min(MAX_RECENT))?);
-        let listed = rows.into_iter().map(|row| view::listed(db, shared, row));
+        let listed = rows.into_iter().map(|row| views::listed(db, shared, row));
         snapshot.runs = listed.collect::<Result<_>>()?;
         snapshot.states = store::runs::count_by_state(db)?;
     }

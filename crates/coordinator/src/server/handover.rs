@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use crate::shared::Shared;
+use crate::state::CoordinatorState;
 use crate::{DataFolder, StartError};
 
 /// How often a coordinator that is not persistent looks for a `serve` to make way for.
@@ -37,7 +37,7 @@ async fn retry(
     }
 }
 
-pub(crate) async fn wanted_by_serve(shared: &Shared) {
+pub(crate) async fn wanted_by_serve(shared: &CoordinatorState) {
     if shared.options.persistent {
         return std::future::pending().await;
     }

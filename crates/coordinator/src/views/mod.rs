@@ -1,16 +1,18 @@
 //! A run as clients see it.
 
+pub(crate) mod history;
+
 use rokade_arena::Ending;
 use rokade_proto::v1::{self, player::Engine, run_spec::Goal};
 use rokade_scheduler::{RunId, Tally};
 use rusqlite::Connection;
 
 use crate::error::{Error, Result};
-use crate::shared::Shared;
+use crate::play::tune::Tune;
+use crate::state::CoordinatorState;
 use crate::store;
 use crate::store::runs::RunRow;
 use crate::store::workers::Flag;
-use crate::tune::Tune;
 
 /// In the order of a tally's forfeits.
 const CAUSES: [(Ending, &str); 4] = [
@@ -23,7 +25,7 @@ const CAUSES: [(Ending, &str); 4] = [
 const GAMES_PER_FORFEIT: u64 = 20;
 
 /// All of a run.
-pub(crate) fn full(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Run> {
+pub(crate) fn full(db: &Connection, shared: &CoordinatorState, id: RunId) -> Result<v1::Run> {
     let mut run = current(db, shared, id)?;
     if let Some([dev, base]) = run.spec.as_ref().map(|spec| &spec.players[..])
         && let (Ok(dev), Ok(base)) = (dev.parameters(), base.parameters())
@@ -40,7 +42,7 @@ pub(crate) fn full(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Ru
 }
 
 /// A run without its differences, which are costly and never change.
-pub(crate) fn current(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Run> {
+pub(crate) fn current(db: &Connection, shared: &CoordinatorState, id: RunId) -> Result<v1::Run> {
     let (row, totals) = (store::runs::get(db, id)?, store::tallies::standing(db, id)?);
     let mut run = brief(db, shared, row, &totals)?;
     run.incidents = incidents(db, id, &totals)?;
@@ -49,7 +51,11 @@ pub(crate) fn current(db: &Connection, shared: &Shared, id: RunId) -> Result<v1:
 }
 
 /// A run without its parts that may be long, so that a thousand fit a message.
-pub(crate) fn listed(db: &Connection, shared: &Shared, mut row: RunRow) -> Result<v1::Run> {
+pub(crate) fn listed(
+    db: &Connection,
+    shared: &CoordinatorState,
+    mut row: RunRow,
+) -> Result<v1::Run> {
     if let Some(Goal::Tune(goal)) = &mut row.spec.goal {
         goal.parameters.clear();
     }
@@ -63,7 +69,7 @@ pub(crate) fn listed(db: &Connection, shared: &Shared, mut row: RunRow) -> Resul
 }
 
 /// Where a tune's parameters stand.
-pub(crate) fn tune(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Tune> {
+pub(crate) fn tune(db: &Connection, shared: &CoordinatorState, id: RunId) -> Result<v1::Tune> {
     if let Some(report) = shared.context(id.0).and_then(|run| run.tune.as_ref().map(Tune::report)) {
         return Ok(report);
     }
@@ -72,7 +78,12 @@ pub(crate) fn tune(db: &Connection, shared: &Shared, id: RunId) -> Result<v1::Tu
     report.ok_or_else(|| Error::invalid(format!("run {id} is not a tune")))
 }
 
-fn brief(db: &Connection, shared: &Shared, row: RunRow, totals: &Tally) -> Result<v1::Run> {
+fn brief(
+    db: &Connection,
+    shared: &CoordinatorState,
+    row: RunRow,
+    totals: &Tally,
+) -> Result<v1::Run> {
     let flags = store::workers::flags(db, row.id)?;
     let verification = store::runs::verification(db, &row)?;
     let pairings = match row.spec.goal {

@@ -4,10 +4,10 @@ use rokade_proto::v1::{self, parameter_service_server::ParameterService};
 use tonic::{Request, Response, Status};
 
 use super::{Answer, Services};
-use crate::access::{Right, authorize};
+use crate::auth::{Right, authorize};
 use crate::error::{Error, Result};
 use crate::text::check_text;
-use crate::{sets, store};
+use crate::{store, submit::sets};
 
 #[tonic::async_trait]
 impl ParameterService for Services {
@@ -39,10 +39,10 @@ impl ParameterService for Services {
         let (caller, v1::SaveSetRequest { name, values, replace }) =
             authorize(request, Right::Submit)?;
         sets::check_name(&name)?;
-        let save = self.hub.call(move |core| {
-            let params = sets::resolve(&core.db, &values.unwrap_or_default())?.0;
+        let save = self.hub.call(move |hub| {
+            let params = sets::resolve(&hub.db, &values.unwrap_or_default())?.0;
             let mut user = caller.user().to_owned();
-            if let Some((digest, owner)) = store::sets::find(&core.db, &name)? {
+            if let Some((digest, owner)) = store::sets::find(&hub.db, &name)? {
                 caller.require_owner(&owner, &format!("the set `{name}`"))?;
                 if digest != sets::digest(&params) && !replace {
                     let cause = format!("the set `{name}` has other values; --force replaces them");
@@ -50,7 +50,7 @@ impl ParameterService for Services {
                 }
                 user = owner;
             }
-            store::sets::save(&core.db, &name, sets::write(&core.db, &params)?, &user)
+            store::sets::save(&hub.db, &name, sets::write(&hub.db, &params)?, &user)
         });
         save.await.map(Response::new)
     }
@@ -59,14 +59,14 @@ impl ParameterService for Services {
         let (caller, v1::PromoteSetRequest { values, label }) =
             authorize(request, Right::Administer)?;
         check_text("the label", &label)?;
-        let promote = self.hub.call(move |core| {
-            let params = sets::resolve(&core.db, &values.unwrap_or_default())?.0;
-            if sets::baseline(&core.db).is_ok_and(|baseline| baseline == params) {
+        let promote = self.hub.call(move |hub| {
+            let params = sets::resolve(&hub.db, &values.unwrap_or_default())?.0;
+            if sets::baseline(&hub.db).is_ok_and(|baseline| baseline == params) {
                 return Err(Error::conflict("those values are the baseline already"));
             }
             store::sets::promote(
-                &core.db,
-                sets::write(&core.db, &params)?,
+                &hub.db,
+                sets::write(&hub.db, &params)?,
                 &label,
                 None,
                 caller.user(),

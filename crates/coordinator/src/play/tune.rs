@@ -10,7 +10,7 @@ use rusqlite::Connection;
 
 use crate::error::{Error, Result};
 use crate::store::runs::RunRow;
-use crate::{players, store, submission};
+use crate::{store, submit, submit::players};
 
 /// Results that are read at a time, which bounds memory.
 const PAGE_PAIRS: u64 = 1 << 16;
@@ -100,10 +100,7 @@ pub(crate) fn prepare(db: &Connection, spec: &mut v1::RunSpec) -> Result<()> {
         return Err(Error::invalid("--save is for parameters of the embedded engine"));
     }
     if let Some(test) = &goal.verify {
-        submission::goal(
-            &v1::RunSpec { goal: Some(Goal::Sprt(*test)), ..Default::default() },
-            false,
-        )?;
+        submit::goal(&v1::RunSpec { goal: Some(Goal::Sprt(*test)), ..Default::default() }, false)?;
     }
     if goal.lag == 0 {
         goal.lag = spsa::default_lag(goal.segments.first().copied().unwrap_or(0));

@@ -10,27 +10,27 @@ use rusqlite::Connection;
 use tokio::sync::watch;
 use tonic::Status;
 
-use crate::access::Access;
-use crate::context::RunContext;
+use crate::auth::ValidTokens;
+use crate::auth::ticket::TicketSigner;
 use crate::error::Result;
-use crate::library::Library;
+use crate::play::RunContext;
+use crate::play::books::BookCache;
 use crate::store::Readers;
-use crate::ticket::Notary;
-use crate::trail::Trails;
+use crate::views::history::RunHistories;
 use crate::{DataFolder, Options};
 
-pub(crate) struct Shared {
+pub(crate) struct CoordinatorState {
     pub folder: DataFolder,
     pub options: Options,
-    pub access: Access,
-    pub notary: Notary,
-    pub library: Library,
+    pub tokens: ValidTokens,
+    pub signer: TicketSigner,
+    pub books: BookCache,
     pub readers: Readers,
     /// The active runs.
     pub contexts: RwLock<HashMap<RunId, Arc<RunContext>>>,
     pub activities: Mutex<HashMap<RunId, v1::Activity>>,
     pub fleet: Mutex<v1::Fleet>,
-    pub trails: Trails,
+    pub histories: RunHistories,
     /// How many processes of each worker are connected.
     pub connected: Mutex<HashMap<WorkerId, u32>>,
     /// Why the last write failed, unless one has succeeded since.
@@ -39,7 +39,7 @@ pub(crate) struct Shared {
     pub transitions: watch::Sender<()>,
 }
 
-impl Shared {
+impl CoordinatorState {
     pub fn context(&self, run: u64) -> Option<Arc<RunContext>> {
         self.contexts.read().get(&RunId(run)).cloned()
     }
@@ -55,7 +55,7 @@ impl Shared {
     /// Reads from one snapshot of the database, off the async runtime.
     pub async fn read<T: Send + 'static>(
         self: &Arc<Self>,
-        read: impl FnOnce(&Connection, &Shared) -> Result<T> + Send + 'static,
+        read: impl FnOnce(&Connection, &CoordinatorState) -> Result<T> + Send + 'static,
     ) -> Result<T, Status> {
         let _turn = self.readers.turn().await;
         let shared = Arc::clone(self);

@@ -6,13 +6,13 @@ use rokade_proto::v1;
 use tonic::Status;
 
 use crate::hub::Hub;
-use crate::shared::Shared;
+use crate::state::CoordinatorState;
 use crate::store;
 
 /// The runs that have ended while [`Options::outbox`](crate::Options::outbox) was set. Each is
 /// stored in the transaction that ends it, so no crash loses one.
 pub struct Outbox {
-    pub(crate) shared: Arc<Shared>,
+    pub(crate) shared: Arc<CoordinatorState>,
     pub(crate) hub: Hub,
 }
 
@@ -31,6 +31,6 @@ impl Outbox {
 
     /// Removes the entry of this number.
     pub async fn remove(&self, entry: u64) -> Result<(), Status> {
-        self.hub.call(move |core| store::outbox::remove(&core.db, entry)).await
+        self.hub.call(move |hub| store::outbox::remove(&hub.db, entry)).await
     }
 }

@@ -8,7 +8,7 @@ use prost::Message;
 use rokade_scheduler::WorkerId;
 use sha2::Sha256;
 
-use crate::context::RunContext;
+use crate::play::RunContext;
 
 const TAG_BYTES: usize = 16;
 
@@ -24,9 +24,9 @@ pub(crate) struct Ticket {
     pub time_scale_permille: u32,
 }
 
-pub(crate) struct Notary(Hmac<Sha256>);
+pub(crate) struct TicketSigner(Hmac<Sha256>);
 
-impl Notary {
+impl TicketSigner {
     pub fn new(key: &[u8]) -> Self {
         Self(Hmac::new_from_slice(key).expect("HMAC takes a key of any length"))
     }

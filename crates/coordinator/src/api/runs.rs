@@ -8,13 +8,13 @@ use rokade_proto::v1::{self, run_service_server::RunService};
 use rokade_scheduler::RunId;
 use tonic::{Request, Response, Status};
 
-use super::{Answer, Outlet, Services, Stream};
-use crate::access::{Caller, Right, authorize};
+use super::{Answer, Services, Stream, StreamSender};
+use crate::auth::{Caller, Right, authorize};
 use crate::error::{Error, Result};
-use crate::hub::{Core, Hub};
+use crate::hub::{Hub, HubState};
+use crate::play::tune::Tune;
 use crate::text::check_text;
-use crate::tune::Tune;
-use crate::{store, submission, view};
+use crate::{store, submit, views};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 /// Pairs read for one message. Even the longest games stay under the message limit at this count.
@@ -30,15 +30,15 @@ impl RunService for Services {
     async fn submit_run(&self, request: Request<v1::SubmitRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
         if !caller.has(Right::Administer) {
-            request.spec.iter().try_for_each(submission::check_rigour)?;
+            request.spec.iter().try_for_each(submit::refuse_lax_promotion)?;
         }
         let wanted = request.spec.as_ref().and_then(|spec| spec.book.clone());
         let book = self.shared.read(move |db, shared| match wanted {
-            Some(book) => shared.library.book(db, book.blob()?),
+            Some(book) => shared.books.book(db, book.blob()?),
             None => Ok(Book::builtin()),
         });
         let book = book.await?;
-        self.change(move |core| core.submit(caller.user(), request, &book)).await
+        self.change(move |hub| hub.submit(caller.user(), request, &book)).await
     }
 
     async fn get_run(&self, request: Request<v1::RunRequest>) -> Answer<v1::Run> {
@@ -55,7 +55,7 @@ impl RunService for Services {
         request.limit = if request.limit == 0 { 100 } else { request.limit.min(1000) };
         let runs = self.shared.read(move |db, shared| {
             let rows = store::runs::newest(db, &request)?;
-            rows.into_iter().map(|row| view::listed(db, shared, row)).collect()
+            rows.into_iter().map(|row| views::listed(db, shared, row)).collect()
         });
         Ok(Response::new(v1::ListRunsResponse { runs: runs.await? }))
     }
@@ -66,35 +66,35 @@ impl RunService for Services {
         let mut attachment = None;
         if request.attach {
             let (caller, _book) = (Arc::clone(&caller), self.book_of(id).await?);
-            let hold = self.hub.call(move |core| core.attach(&caller, id)).await?;
+            let hold = self.hub.call(move |hub| hub.attach(&caller, id)).await?;
             attachment = Some(Attachment { hub: self.hub.clone(), id, hold: Some(hold) });
         }
-        self.stream(&caller, |services, outlet| async move {
+        self.stream(&caller, |services, stream| async move {
             let _attachment = attachment;
-            services.watch(id, outlet).await
+            services.watch(id, stream).await
         })
     }
 
     async fn pause_run(&self, request: Request<v1::PauseRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
-        self.change(move |core| core.pause(&caller, RunId(request.id))).await
+        self.change(move |hub| hub.pause(&caller, RunId(request.id))).await
     }
 
     async fn resume_run(&self, request: Request<v1::ResumeRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
         let _book = self.book_of(RunId(request.id)).await?;
-        self.change(move |core| core.resume(&caller, RunId(request.id), request.attached)).await
+        self.change(move |hub| hub.resume(&caller, RunId(request.id), request.attached)).await
     }
 
     async fn stop_run(&self, request: Request<v1::StopRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
-        self.change(move |core| core.stop(&caller, RunId(request.id))).await
+        self.change(move |hub| hub.stop(&caller, RunId(request.id))).await
     }
 
     async fn extend_run(&self, request: Request<v1::ExtendRunRequest>) -> Answer<v1::Run> {
         let (caller, request) = authorize(request, Right::Submit)?;
         let _book = self.book_of(RunId(request.id)).await?;
-        self.change(move |core| core.extend(&caller, &request)).await
+        self.change(move |hub| hub.extend(&caller, &request)).await
     }
 
     async fn delete_run(
@@ -104,7 +104,7 @@ impl RunService for Services {
         let (caller, request) = authorize(request, Right::Submit)?;
         let row = self.shared.read(move |db, _| store::runs::get(db, RunId(request.id))).await?;
         self.prune(&caller, row.id, row.issued).await?;
-        self.hub.call(move |core| core.delete(&caller, row.id)).await?;
+        self.hub.call(move |hub| hub.delete(&caller, row.id)).await?;
         Ok(Response::new(v1::DeleteRunResponse {}))
     }
 
@@ -135,7 +135,7 @@ impl RunService for Services {
             Ok((end, if request.values { Tune::load(db, &row, end)? } else { None }))
         });
         let (end, tune) = read.await?;
-        self.stream(&caller, |services, outlet| async move {
+        self.stream(&caller, |services, stream| async move {
             for from in (request.from..end).step_by(PAGE_PAIRS as usize) {
                 let to = end.min(from + PAGE_PAIRS);
                 let pairs =
@@ -145,7 +145,7 @@ impl RunService for Services {
                     let assignments = pairs.iter_mut().filter_map(|pair| pair.assignment.as_mut());
                     assignments.for_each(|assignment| tune.fill(assignment).unwrap_or_default());
                 }
-                outlet.send(v1::ListPairsResponse { pairs }).await?;
+                stream.send(v1::ListPairsResponse { pairs }).await?;
             }
             Ok(())
         })
@@ -153,19 +153,19 @@ impl RunService for Services {
 
     async fn get_tune(&self, request: Request<v1::RunRequest>) -> Answer<v1::Tune> {
         let id = RunId(authorize(request, Right::Read)?.1.id);
-        self.shared.read(move |db, shared| view::tune(db, shared, id)).await.map(Response::new)
+        self.shared.read(move |db, shared| views::tune(db, shared, id)).await.map(Response::new)
     }
 }
 
 impl Services {
     async fn run(&self, id: RunId) -> Result<v1::Run, Status> {
-        self.shared.read(move |db, shared| view::full(db, shared, id)).await
+        self.shared.read(move |db, shared| views::full(db, shared, id)).await
     }
 
     /// Changes a run on the hub, and answers with it.
     async fn change(
         &self,
-        task: impl FnOnce(&mut Core) -> Result<RunId> + Send + 'static,
+        task: impl FnOnce(&mut HubState) -> Result<RunId> + Send + 'static,
     ) -> Answer<v1::Run> {
         self.run(self.hub.call(task).await?).await.map(Response::new)
     }
@@ -174,21 +174,21 @@ impl Services {
     async fn book_of(&self, id: RunId) -> Result<Option<Arc<Book>>, Status> {
         let read = self.shared.read(move |db, shared| {
             let sha256 = store::runs::get(db, id)?.spec.book.unwrap_or_default().blob()?;
-            Ok(shared.library.book(db, sha256).ok())
+            Ok(shared.books.book(db, sha256).ok())
         });
         read.await
     }
 
-    async fn watch(&self, id: RunId, outlet: Outlet<v1::Run>) -> Result<(), Status> {
+    async fn watch(&self, id: RunId, stream: StreamSender<v1::Run>) -> Result<(), Status> {
         let mut transitions = self.shared.transitions.subscribe();
         let mut last = self.run(id).await?;
-        outlet.send(last.clone()).await?;
+        stream.send(last.clone()).await?;
         while !last.state().has_ended() {
             let _ = tokio::time::timeout(WATCH_INTERVAL, transitions.changed()).await;
-            let read = self.shared.read(move |db, shared| view::current(db, shared, id));
+            let read = self.shared.read(move |db, shared| views::current(db, shared, id));
             let run = v1::Run { differences: last.differences.clone(), ..read.await? };
             if run != last {
-                outlet.send(run.clone()).await?;
+                stream.send(run.clone()).await?;
                 last = run;
             }
         }
@@ -199,10 +199,8 @@ impl Services {
         let mut games = 0;
         for from in (0..issued).step_by(PRUNE_PAIRS as usize) {
             let caller = Arc::clone(caller);
-            games += self
-                .hub
-                .call(move |core| core.prune(&caller, id, from, from + PRUNE_PAIRS))
-                .await?;
+            games +=
+                self.hub.call(move |hub| hub.prune(&caller, id, from, from + PRUNE_PAIRS)).await?;
         }
         Ok(games)
     }
@@ -243,6 +241,6 @@ impl Drop for Attachment {
     fn drop(&mut self) {
         let id = self.id;
         self.hold.take();
-        self.hub.cast(move |core| core.pause_if_abandoned(id));
+        self.hub.cast(move |hub| hub.pause_if_abandoned(id));
     }
 }

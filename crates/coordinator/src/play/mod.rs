@@ -1,5 +1,9 @@
 //! What it takes to hand out, check and replay the pairs of one active run.
 
+pub(crate) mod books;
+mod lineup;
+pub(crate) mod tune;
+
 use std::sync::Arc;
 
 use prost::Message;
@@ -12,11 +16,11 @@ use rokade_scheduler::{Extras, RunId};
 use rusqlite::Connection;
 
 use crate::error::Result;
-use crate::library::Library;
-use crate::lineup::Lineup;
+use crate::play::books::BookCache;
+use crate::play::lineup::Lineup;
+use crate::play::tune::Tune;
 use crate::store::runs::RunRow;
-use crate::tune::Tune;
-use crate::{players, store};
+use crate::{store, submit::players};
 
 pub(crate) struct RunContext {
     pub id: RunId,
@@ -49,10 +53,10 @@ impl Games {
 }
 
 impl RunContext {
-    pub fn load(db: &Connection, library: &Library, row: &RunRow) -> Result<Self> {
+    pub fn load(db: &Connection, books: &BookCache, row: &RunRow) -> Result<Self> {
         let spec = &row.spec;
         let book_spec = spec.book.clone().unwrap_or_default();
-        let book = library.book(db, book_spec.blob()?)?;
+        let book = books.book(db, book_spec.blob()?)?;
         let tuned = spec.tune().into_iter().flat_map(|goal| &goal.parameters);
         let blank_job = v1::Job {
             run: row.id.0,

@@ -6,7 +6,7 @@ use rusqlite::Connection;
 
 use crate::error::{Error, Result};
 use crate::text::check_text;
-use crate::{sets, store};
+use crate::{store, submit::sets};
 
 const MAX_OPTIONS: usize = 4000;
 const MAX_LIST: usize = 64;

@@ -12,14 +12,14 @@ use rokade_scheduler::{JobId, SessionId};
 use tokio::sync::mpsc;
 use tonic::{Status, Streaming};
 
-use crate::access::Caller;
-use crate::context::RunContext;
+use crate::api::{Services, StreamSender};
+use crate::auth::Caller;
+use crate::auth::ticket::Ticket;
 use crate::error::{Error, Result};
-use crate::hub::{Link, Outbound};
-use crate::service::{Outlet, Services};
+use crate::hub::{ConnectedWorker, Outbound};
+use crate::play::RunContext;
 use crate::store::pairs::CheckedPair;
-use crate::text::{check_text, tail, tame};
-use crate::ticket::Ticket;
+use crate::text::{check_text, one_line, tail};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_CORES: u32 = 4096;
@@ -30,7 +30,7 @@ const MESSAGES_PER_SECOND: NonZeroU32 = NonZeroU32::new(1000).unwrap();
 struct Session {
     services: Services,
     id: SessionId,
-    outlet: Outlet<v1::CoordinatorMessage>,
+    stream: StreamSender<v1::CoordinatorMessage>,
     /// Tells this call from a later one of the same process.
     outbound: mpsc::UnboundedSender<Outbound>,
     said_goodbye: bool,
@@ -41,7 +41,7 @@ pub(crate) async fn serve(
     services: Services,
     caller: Arc<Caller>,
     mut inbound: Streaming<v1::WorkerMessage>,
-    outlet: Outlet<v1::CoordinatorMessage>,
+    stream: StreamSender<v1::CoordinatorMessage>,
 ) -> Result<(), Status> {
     let first = tokio::time::timeout(HELLO_TIMEOUT, inbound.message()).await;
     let Ok(Ok(Some(v1::WorkerMessage { kind: Some(In::Hello(hello)) }))) = first else {
@@ -49,12 +49,12 @@ pub(crate) async fn serve(
     };
     check_hello(&hello)?;
     let (outbound, mut from_hub) = mpsc::unbounded_channel();
-    let link = Link { outbound: outbound.clone(), nps: hello.nps };
+    let connected = ConnectedWorker { outbound: outbound.clone(), nps: hello.nps };
     let (for_hub, for_session) = (services.hub.clone(), services.clone());
     // The session is made on the hub, so that its drop disconnects even if this call ends meanwhile.
-    let connect = for_hub.call(move |core| {
-        let id = core.connect(&caller, &hello, link)?;
-        Ok(Session { services: for_session, id, outlet, outbound, said_goodbye: false })
+    let connect = for_hub.call(move |hub| {
+        let id = hub.connect(&caller, &hello, connected)?;
+        Ok(Session { services: for_session, id, stream, outbound, said_goodbye: false })
     });
     let mut session = connect.await?;
     let heartbeat = services.shared.options.lease_timeout / 3;
@@ -113,7 +113,7 @@ fn check_hello(hello: &v1::Hello) -> Result<()> {
 
 impl Session {
     async fn send(&self, kind: Out) -> Result<(), Status> {
-        self.outlet.send(v1::CoordinatorMessage { kind: Some(kind) }).await
+        self.stream.send(v1::CoordinatorMessage { kind: Some(kind) }).await
     }
 
     async fn pass_on(&self, message: Outbound) -> Result<(), Status> {
@@ -124,11 +124,11 @@ impl Session {
                     return self
                         .services
                         .hub
-                        .call(move |core| core.limit_openings(run.id, end))
+                        .call(move |hub| hub.limit_openings(run.id, end))
                         .await;
                 }
                 let mut job = v1::Job { id: ticket.job, ..run.blank_job.clone() };
-                job.ticket = self.services.shared.notary.sign(&ticket, self.id.worker, &run);
+                job.ticket = self.services.shared.signer.sign(&ticket, self.id.worker, &run);
                 for &pair in &ticket.pairs {
                     let assignment = run.lineup.assignment(pair, ticket.time_scale_permille).await;
                     job.pairs.extend(run.with_values(assignment));
@@ -155,8 +155,8 @@ impl Session {
 
     async fn beat(&self, heartbeat: v1::Heartbeat) -> Result<(), Status> {
         let id = self.id;
-        let beat = self.services.hub.routine(move |core| {
-            core.heartbeat(id, &heartbeat);
+        let beat = self.services.hub.routine(move |hub| {
+            hub.heartbeat(id, &heartbeat);
             Ok(())
         });
         beat.await
@@ -164,8 +164,8 @@ impl Session {
 
     async fn give_up(&self, failure: v1::Failure) -> Result<(), Status> {
         let (id, job, error, log) =
-            (self.id, JobId(failure.job), tame(&failure.error), tail(&failure.log));
-        self.services.hub.call(move |core| core.job_failed(id, job, error, log)).await
+            (self.id, JobId(failure.job), one_line(&failure.error), tail(&failure.log));
+        self.services.hub.call(move |hub| hub.job_failed(id, job, error, log)).await
     }
 
     async fn take_results(&self, results: v1::Results) -> Result<(), Status> {
@@ -175,7 +175,7 @@ impl Session {
             )));
         }
         let (id, shared) = (self.id, &self.services.shared);
-        let verified = shared.notary.verify(&results.ticket, id.worker, |run| shared.context(run));
+        let verified = shared.signer.verify(&results.ticket, id.worker, |run| shared.context(run));
         let Some((ticket, run)) = verified.filter(|(ticket, _)| ticket.job == results.job) else {
             let unwanted = results.pairs.iter().map(|pair| pair.index).collect();
             if let Some(heartbeat) = results.heartbeat {
@@ -195,9 +195,9 @@ impl Session {
                 }
             }
         }
-        let receipt = self.services.hub.routine(move |core| {
-            results.heartbeat.iter().for_each(|heartbeat| core.heartbeat(id, heartbeat));
-            core.report(id, &ticket, run.identity, &checked)
+        let receipt = self.services.hub.routine(move |hub| {
+            results.heartbeat.iter().for_each(|heartbeat| hub.heartbeat(id, heartbeat));
+            hub.report(id, &ticket, run.identity, &checked)
         });
         self.send(Out::Receipt(receipt.await?)).await
     }
@@ -209,7 +209,7 @@ impl Session {
             return self.give_up(v1::Failure { job, error: fault, log: String::new() }).await;
         }
         let worker = self.id.worker;
-        self.services.hub.call(move |core| core.quarantine(worker, fault)).await
+        self.services.hub.call(move |hub| hub.quarantine(worker, fault)).await
     }
 }
 
@@ -230,6 +230,6 @@ async fn check(
 impl Drop for Session {
     fn drop(&mut self) {
         let (id, outbound, for_good) = (self.id, self.outbound.clone(), self.said_goodbye);
-        self.services.hub.cast(move |core| core.disconnect(id, &outbound, for_good));
+        self.services.hub.cast(move |hub| hub.disconnect(id, &outbound, for_good));
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn health() -> Routes {
 
 pub(crate) fn all(services: &Services) -> Routes {
     let shared = Arc::clone(&services.shared);
-    let gate = move |request| shared.access.authenticate(request);
+    let gate = move |request| shared.tokens.authenticate(request);
     let mut routes = health();
     macro_rules! add {
         ($($server:ident),*) => {$(

@@ -12,24 +12,24 @@ use tonic::Status;
 
 use super::Hub;
 use super::active::ActiveRun;
-use super::workers::{Link, Outbound};
+use super::workers::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
-use crate::shared::Shared;
-use crate::{Options, access, sets, store};
+use crate::state::CoordinatorState;
+use crate::{Options, auth, store, submit::sets};
 
 const CHORE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Given the status to answer with if the batch failed.
 type Reply = Box<dyn FnOnce(Option<&Status>) + Send>;
-type Action = Box<dyn FnOnce(&Shared) + Send>;
+type Action = Box<dyn FnOnce(&CoordinatorState) + Send>;
 
-pub(crate) struct Core {
+pub(crate) struct HubState {
     pub db: Connection,
-    pub shared: Arc<Shared>,
+    pub shared: Arc<CoordinatorState>,
     pub(super) hub: Hub,
     pub(super) scheduler: Scheduler,
     pub(super) runs: HashMap<RunId, ActiveRun>,
-    pub(super) links: HashMap<SessionId, Link>,
+    pub(super) sessions: HashMap<SessionId, ConnectedWorker>,
     /// Each call that is attached to a run holds a strong reference, so no failure can lose count.
     pub(super) attachments: HashMap<RunId, Weak<()>>,
     /// Stops the referees when the hub ends.
@@ -43,16 +43,16 @@ pub(crate) struct Core {
     started: Instant,
 }
 
-impl Core {
+impl HubState {
     /// Takes up what the store holds.
-    pub fn new(db: Connection, shared: Arc<Shared>, hub: Hub) -> Result<Self> {
-        let mut core = Self {
+    pub fn new(db: Connection, shared: Arc<CoordinatorState>, hub: Hub) -> Result<Self> {
+        let mut state = Self {
             db,
             scheduler: new_scheduler(&shared.options),
             shared,
             hub,
             runs: HashMap::new(),
-            links: HashMap::new(),
+            sessions: HashMap::new(),
             attachments: HashMap::new(),
             referees: Arc::default(),
             replies: Vec::new(),
@@ -62,8 +62,8 @@ impl Core {
             stale: false,
             started: Instant::now(),
         };
-        core.batch(Self::boot)?;
-        Ok(core)
+        state.batch(Self::boot)?;
+        Ok(state)
     }
 
     fn boot(&mut self) -> Result<()> {
@@ -91,11 +91,11 @@ impl Core {
     /// The least time between commits. It grows with the fleet, so that more results share a sync
     /// and the pages that it writes, and stays well under a worker's backlog.
     pub(super) fn commit_spacing(&self) -> Duration {
-        Duration::from_micros((5000 + 3 * self.links.len() as u64).min(50_000))
+        Duration::from_micros((5000 + 3 * self.sessions.len() as u64).min(50_000))
     }
 
     /// Does something once the batch is on disk, and never if it fails.
-    pub(super) fn after_commit(&mut self, action: impl FnOnce(&Shared) + Send + 'static) {
+    pub(super) fn after_commit(&mut self, action: impl FnOnce(&CoordinatorState) + Send + 'static) {
         self.after_commit.push(Box::new(action));
     }
 
@@ -142,8 +142,8 @@ impl Core {
         let _ = self.db.execute_batch("ROLLBACK");
         let status = Status::unavailable(message);
         self.after_commit.clear();
-        for (_, link) in self.links.drain() {
-            let _ = link.outbound.send(Outbound::Close(status.clone()));
+        for (_, connected) in self.sessions.drain() {
+            let _ = connected.outbound.send(Outbound::Close(status.clone()));
         }
         self.shared.connected.lock().clear();
         *self.shared.fleet.lock() = Fleet { games_stored: self.games_stored, ..Fleet::default() };
@@ -154,7 +154,7 @@ impl Core {
     }
 }
 
-impl Drop for Core {
+impl Drop for HubState {
     fn drop(&mut self) {
         self.referees.stop();
         self.shared.readers.close_idle();
@@ -165,7 +165,7 @@ fn new_scheduler(options: &Options) -> Scheduler {
     Scheduler::new(Config {
         lease_timeout: options.lease_timeout,
         audit_rate: options.audit_rate,
-        secret: u64::from_le_bytes(access::random()),
-        first_job: u64::from_le_bytes(access::random()),
+        secret: u64::from_le_bytes(auth::random()),
+        first_job: u64::from_le_bytes(auth::random()),
     })
 }

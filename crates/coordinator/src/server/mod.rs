@@ -1,5 +1,10 @@
 //! Starts and stops a coordinator.
 
+pub(crate) mod folder;
+mod handover;
+pub(crate) mod outbox;
+pub(crate) mod tls;
+
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,13 +20,13 @@ use tonic::service::Routes;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, Server, ServerTlsConfig};
 
-use crate::access::Access;
-use crate::hub::{Core, Hub};
-use crate::service::{Services, routes};
-use crate::shared::Shared;
+use crate::api::{Services, routes};
+use crate::auth::ValidTokens;
+use crate::auth::ticket::TicketSigner;
+use crate::hub::{Hub, HubState};
+use crate::state::CoordinatorState;
 use crate::store::{self, Readers};
-use crate::ticket::Notary;
-use crate::{Certificate, DataFolder, Endpoint, Outbox, Security, StartError, handover};
+use crate::{Certificate, DataFolder, Endpoint, Outbox, Security, StartError};
 
 const DRAIN_PATIENCE: Duration = Duration::from_millis(500);
 const KEEPALIVE: Duration = Duration::from_secs(30);
@@ -98,9 +103,9 @@ impl Coordinator {
 
         let stop = CancellationToken::new();
         let (hub, inbox) = Hub::new();
-        let mut core = open(folder, options, &stop, hub.clone())?;
+        let mut hub_state = open(folder, options, &stop, hub.clone())?;
         let services = Services {
-            shared: Arc::clone(&core.shared),
+            shared: Arc::clone(&hub_state.shared),
             hub: hub.clone(),
             build: about.build.clone().unwrap_or_default(),
             about: Arc::new(about),
@@ -113,8 +118,8 @@ impl Coordinator {
         std::thread::spawn(move || {
             // Dropped in this order: the database closes before the locks go.
             let (_ended, _stop, _locks) = (ended_guard, stop_with_hub, locks);
-            inbox.serve(&mut core);
-            drop(core);
+            inbox.serve(&mut hub_state);
+            drop(hub_state);
         });
         let serving = serve(server, routes::all(&services), listener, stop.clone());
         if let Some(listener) = health {
@@ -144,7 +149,7 @@ impl Coordinator {
 
     /// Makes a worker's token of this name and returns its secret, unless there ever was one.
     pub async fn first_token(&self, name: &'static str) -> Option<String> {
-        self.services.hub.call(|core| core.create_first_token(name)).await.ok().flatten()
+        self.services.hub.call(|hub| hub.create_first_token(name)).await.ok().flatten()
     }
 
     /// The secret of a worker's token: `known` if that is one, and else that of a new token of this
@@ -154,12 +159,12 @@ impl Coordinator {
         name: &'static str,
         known: Option<String>,
     ) -> Result<String, Status> {
-        self.services.hub.call(|core| core.keep_token(name, known)).await
+        self.services.hub.call(|hub| hub.keep_token(name, known)).await
     }
 
     /// Makes a viewer's token that is not stored, and lasts as long as this coordinator.
     pub fn guest_token(&self) -> String {
-        self.services.shared.access.admit_guest()
+        self.services.shared.tokens.admit_guest()
     }
 
     /// The runs that have ended.
@@ -255,27 +260,27 @@ fn open(
     options: Options,
     stop: &CancellationToken,
     hub: Hub,
-) -> Result<Core, StartError> {
+) -> Result<HubState, StartError> {
     let path = folder.database();
     let _ = std::fs::remove_dir_all(folder.scratch());
-    let open = || -> Result<Core, Box<dyn std::error::Error>> {
+    let open = || -> Result<HubState, Box<dyn std::error::Error>> {
         let db = store::open(&path)?;
-        let shared = Shared {
+        let shared = CoordinatorState {
             folder: folder.clone(),
             options,
-            access: Access::new(stop.clone()),
-            notary: Notary::new(&store::secret(&db, "tickets")?),
-            library: Default::default(),
+            tokens: ValidTokens::new(stop.clone()),
+            signer: TicketSigner::new(&store::secret(&db, "tickets")?),
+            books: Default::default(),
             readers: Readers::new(path.clone()),
             contexts: Default::default(),
             activities: Default::default(),
             fleet: Default::default(),
-            trails: Default::default(),
+            histories: Default::default(),
             connected: Default::default(),
             storage_error: Default::default(),
             transitions: Default::default(),
         };
-        Ok(Core::new(db, Arc::new(shared), hub)?)
+        Ok(HubState::new(db, Arc::new(shared), hub)?)
     };
     open().map_err(|error| StartError::Database(path.clone(), error.to_string()))
 }

@@ -14,30 +14,30 @@ use rusqlite::Connection;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::error::Result;
-use crate::shared::Shared;
-use crate::{store, view};
+use crate::state::CoordinatorState;
+use crate::{store, views};
 
 const MAX_CHECKPOINTS: usize = 256;
 const WORKERS_LISTED: usize = 100;
-/// Past this many, the trail that was read longest ago is dropped.
-const MAX_TRAILS: usize = 64;
+/// Past this many, the history that was read longest ago is dropped.
+const MAX_HISTORIES: usize = 64;
 /// A first fold is slow, and those who wait for it must leave connections for other reads.
 const READERS: usize = 2;
 
-pub(crate) struct Trails {
+pub(crate) struct RunHistories {
     /// The one that was read last is last.
-    kept: Mutex<Vec<(RunId, Arc<Mutex<Trail>>)>>,
+    kept: Mutex<Vec<(RunId, Arc<Mutex<RunHistory>>)>>,
     turns: Semaphore,
 }
 
-impl Default for Trails {
+impl Default for RunHistories {
     fn default() -> Self {
         Self { kept: Mutex::default(), turns: Semaphore::new(READERS) }
     }
 }
 
 #[derive(Default)]
-struct Trail {
+struct RunHistory {
     total: Tally,
     /// After every 2^`thinnings` pairs.
     checkpoints: Vec<Penta>,
@@ -48,34 +48,39 @@ struct Trail {
     tune: Option<v1::Tune>,
 }
 
-impl Trails {
+impl RunHistories {
     /// To be held around a read that calls `detail`.
     pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
         self.turns.acquire().await.ok()
     }
 
-    /// `db` must have read nothing yet: its snapshot then begins under the trail's lock, and is no
-    /// older than the trail.
-    pub fn detail(&self, db: &Connection, shared: &Shared, id: RunId) -> Result<v1::RunDetail> {
-        let trail = self.of(id);
-        let mut trail = trail.lock();
-        let (run, standing) = (view::full(db, shared, id)?, store::tallies::standing(db, id)?);
-        trail.extend(db, id, standing.pairs())?;
-        if trail.total != standing {
+    /// `db` must have read nothing yet: its snapshot then begins under the history's lock, and is no
+    /// older than the history.
+    pub fn detail(
+        &self,
+        db: &Connection,
+        shared: &CoordinatorState,
+        id: RunId,
+    ) -> Result<v1::RunDetail> {
+        let history = self.of(id);
+        let mut history = history.lock();
+        let (run, standing) = (views::full(db, shared, id)?, store::tallies::standing(db, id)?);
+        history.extend(db, id, standing.pairs())?;
+        if history.total != standing {
             // A quarantined worker's pairs were replaced.
-            *trail = Trail::default();
-            trail.extend(db, id, standing.pairs())?;
+            *history = RunHistory::default();
+            history.extend(db, id, standing.pairs())?;
         }
-        if trail.tune.is_none() && run.spec.as_ref().is_some_and(|spec| spec.tune().is_some()) {
-            trail.tune = Some(view::tune(db, shared, id)?);
+        if history.tune.is_none() && run.spec.as_ref().is_some_and(|spec| spec.tune().is_some()) {
+            history.tune = Some(views::tune(db, shared, id)?);
         }
         Ok(v1::RunDetail {
-            tune: trail.tune.clone(),
+            tune: history.tune.clone(),
             run: Some(run),
-            path: trail.path(),
-            endings: trail.endings(),
-            contributions: trail.contributions(db)?,
-            contributors: trail.workers.len() as u32,
+            path: history.path(),
+            endings: history.endings(),
+            contributions: history.contributions(db)?,
+            contributors: history.workers.len() as u32,
         })
     }
 
@@ -84,19 +89,19 @@ impl Trails {
         self.kept.lock().retain(|&(run, _)| run != id);
     }
 
-    fn of(&self, id: RunId) -> Arc<Mutex<Trail>> {
+    fn of(&self, id: RunId) -> Arc<Mutex<RunHistory>> {
         let mut kept = self.kept.lock();
         let place = kept.iter().position(|&(run, _)| run == id);
-        let trail = place.map(|place| kept.remove(place).1).unwrap_or_default();
-        if kept.len() >= MAX_TRAILS {
+        let history = place.map(|place| kept.remove(place).1).unwrap_or_default();
+        if kept.len() >= MAX_HISTORIES {
             kept.remove(0);
         }
-        kept.push((id, Arc::clone(&trail)));
-        trail
+        kept.push((id, Arc::clone(&history)));
+        history
     }
 }
 
-impl Trail {
+impl RunHistory {
     fn extend(&mut self, db: &Connection, id: RunId, end: u64) -> Result<()> {
         store::pairs::each_outcome(db, id, self.total.pairs(), end, |pair, endings| {
             self.tune = None;
@@ -136,7 +141,7 @@ impl Trail {
         workers.sort_by_cached_key(|&(worker, tally)| (Reverse(tally.pairs()), worker));
         let contribution = |(&worker, tally): (&WorkerId, &Tally)| {
             let name = store::workers::name(db, worker)?;
-            Ok(v1::Contribution { worker: worker.0, name, tally: Some(view::tally(tally)) })
+            Ok(v1::Contribution { worker: worker.0, name, tally: Some(views::tally(tally)) })
         };
         workers.into_iter().take(WORKERS_LISTED).map(contribution).collect()
     }

@@ -6,6 +6,7 @@ mod monitor;
 mod parameters;
 pub(crate) mod routes;
 mod runs;
+mod session;
 mod workers;
 
 use std::sync::Arc;
@@ -15,9 +16,9 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
-use crate::access::Caller;
+use crate::auth::Caller;
 use crate::hub::Hub;
-use crate::shared::Shared;
+use crate::state::CoordinatorState;
 
 type Answer<T> = Result<Response<T>, Status>;
 type Stream<T> = ReceiverStream<Result<T, Status>>;
@@ -25,7 +26,7 @@ type Stream<T> = ReceiverStream<Result<T, Status>>;
 /// Implements every service.
 #[derive(Clone)]
 pub(crate) struct Services {
-    pub shared: Arc<Shared>,
+    pub shared: Arc<CoordinatorState>,
     pub hub: Hub,
     pub build: v1::Build,
     /// The answer to `GetServer`, but for the caller.
@@ -35,9 +36,9 @@ pub(crate) struct Services {
 }
 
 /// Where a streaming call's messages go. It waits for a slow reader, which holds up nobody else.
-pub(crate) struct Outlet<T>(mpsc::Sender<Result<T, Status>>);
+pub(crate) struct StreamSender<T>(mpsc::Sender<Result<T, Status>>);
 
-impl<T> Outlet<T> {
+impl<T> StreamSender<T> {
     pub async fn send(&self, message: T) -> Result<(), Status> {
         self.0.send(Ok(message)).await.map_err(|_| Status::cancelled("the caller has gone"))
     }
@@ -49,7 +50,7 @@ impl Services {
     fn stream<T, F>(
         &self,
         caller: &Caller,
-        produce: impl FnOnce(Self, Outlet<T>) -> F,
+        produce: impl FnOnce(Self, StreamSender<T>) -> F,
     ) -> Answer<Stream<T>>
     where
         T: Send + 'static,
@@ -57,12 +58,12 @@ impl Services {
     {
         // Room for a receipt and the job that follows it, which then go out in one write.
         let (sender, receiver) = mpsc::channel(3);
-        let producing = Box::pin(produce(self.clone(), Outlet(sender.clone())));
+        let producing = Box::pin(produce(self.clone(), StreamSender(sender.clone())));
         let (dismissed, shared) = (caller.dismissed.clone(), Arc::clone(&self.shared));
         tokio::spawn(async move {
             let outcome = tokio::select! {
                 outcome = producing => outcome,
-                () = dismissed.cancelled() => Err(shared.access.farewell()),
+                () = dismissed.cancelled() => Err(shared.tokens.dismissal()),
                 () = sender.closed() => Ok(()),
             };
             if let Err(status) = outcome {

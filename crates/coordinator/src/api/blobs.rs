@@ -9,7 +9,7 @@ use rokade_proto::v1::{self, blob_service_server::BlobService};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Answer, Services, Stream};
-use crate::access::{Right, authorize};
+use crate::auth::{Right, authorize};
 use crate::error::{Error, Result};
 use crate::store;
 
@@ -41,11 +41,11 @@ impl BlobService for Services {
         {
             return Err(Status::permission_denied("the files of engines need a user's token"));
         }
-        self.stream(&caller, |services, outlet| async move {
+        self.stream(&caller, |services, stream| async move {
             for part in 0.. {
                 let read = services.shared.read(move |db, _| store::blobs::part(db, digest, part));
                 let Some(data) = read.await? else { break };
-                outlet.send(v1::Chunk { data }).await?;
+                stream.send(v1::Chunk { data }).await?;
             }
             Ok(())
         })
@@ -91,7 +91,7 @@ impl Services {
             self.store(digest, Arc::new(bytes)).await.map(|()| digest)
         };
         let stored = caller.dismissed.run_until_cancelled(upload).await;
-        stored.unwrap_or_else(|| Err(self.shared.access.farewell()))
+        stored.unwrap_or_else(|| Err(self.shared.tokens.dismissal()))
     }
 
     /// In steps, so that results go on flowing between them.
@@ -103,7 +103,7 @@ impl Services {
         for first in (0..parts).step_by(PARTS_IN_A_STEP).rev() {
             let (bytes, step) = (Arc::clone(&bytes), first..parts.min(first + PARTS_IN_A_STEP));
             self.hub
-                .call(move |core| store::blobs::write_parts(&core.db, digest, &bytes, step))
+                .call(move |hub| store::blobs::write_parts(&hub.db, digest, &bytes, step))
                 .await?;
         }
         Ok(())

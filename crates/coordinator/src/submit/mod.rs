@@ -1,5 +1,8 @@
 //! Checks a submitted spec, and pins everything in it that could change later.
 
+pub(crate) mod players;
+pub(crate) mod sets;
+
 use std::collections::HashSet;
 
 use prost::Message;
@@ -11,7 +14,7 @@ use rusqlite::Connection;
 
 use crate::error::{Error, Result};
 use crate::text::{check_name, check_text};
-use crate::{access, players, sets, store, tune};
+use crate::{auth, play::tune, store};
 
 const MAX_PRIORITY: i32 = 100;
 /// JSON readers keep whole numbers only below this.
@@ -54,13 +57,13 @@ pub(crate) fn pin(
         openings: book.len() as u64,
         ..spec.book.take().unwrap_or_else(built_in)
     });
-    spec.seed.get_or_insert_with(|| u32::from_le_bytes(access::random()).into());
+    spec.seed.get_or_insert_with(|| u32::from_le_bytes(auth::random()).into());
     spec.build = Some(v1::Build::current());
     Ok((spec, resolved.iter().all(Player::is_deterministic)))
 }
 
 /// Only an admin may move the baseline on a test that a weaker dev would often pass.
-pub(crate) fn check_rigour(spec: &v1::RunSpec) -> Result<()> {
+pub(crate) fn refuse_lax_promotion(spec: &v1::RunSpec) -> Result<()> {
     if promoting_test(spec).is_some_and(|goal| goal.elo0 < -10.0 || goal.alpha > 0.1) {
         let cause =
             "--promote with a lower bound under -10 or an alpha over 0.1 needs an admin's token";

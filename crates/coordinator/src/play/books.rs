@@ -11,9 +11,9 @@ use crate::error::{Error, Result};
 use crate::store;
 
 #[derive(Default)]
-pub(crate) struct Library(Mutex<HashMap<Digest, Weak<Book>>>);
+pub(crate) struct BookCache(Mutex<HashMap<Digest, Weak<Book>>>);
 
-impl Library {
+impl BookCache {
     /// Parsing a large book takes a while: call this off the hub first, and keep the result.
     pub fn book(&self, db: &Connection, sha256: Digest) -> Result<Arc<Book>> {
         if let Some(book) = self.0.lock().get(&sha256).and_then(Weak::upgrade) {

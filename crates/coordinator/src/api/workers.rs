@@ -7,9 +7,9 @@ use rokade_scheduler::WorkerId;
 use tonic::{Request, Response, Streaming};
 
 use super::{Answer, Services, Stream};
-use crate::access::{Right, authorize};
-use crate::text::{check_text, tame};
-use crate::{session, store};
+use crate::auth::{Right, authorize};
+use crate::text::{check_text, one_line};
+use crate::{api::session, store};
 
 const PAGE_WORKERS: usize = 1000;
 
@@ -26,7 +26,7 @@ impl WorkerService for Services {
             caller.require(Right::Work)?;
         }
         let worker = Arc::clone(&caller);
-        self.stream(&caller, |services, outlet| session::serve(services, worker, inbound, outlet))
+        self.stream(&caller, |services, stream| session::serve(services, worker, inbound, stream))
     }
 
     async fn list_workers(
@@ -50,15 +50,17 @@ impl WorkerService for Services {
     ) -> Answer<v1::Worker> {
         let (caller, request) = authorize(request, Right::Administer)?;
         check_text("the reason", &request.reason)?;
-        let (id, reason) =
-            (WorkerId(request.id), format!("{} said: {}", caller.user(), tame(&request.reason)));
-        self.hub.call(move |core| core.quarantine(id, reason)).await?;
+        let (id, reason) = (
+            WorkerId(request.id),
+            format!("{} said: {}", caller.user(), one_line(&request.reason)),
+        );
+        self.hub.call(move |hub| hub.quarantine(id, reason)).await?;
         self.worker(id).await
     }
 
     async fn admit_worker(&self, request: Request<v1::AdmitWorkerRequest>) -> Answer<v1::Worker> {
         let id = WorkerId(authorize(request, Right::Administer)?.1.id);
-        self.hub.call(move |core| core.admit(id)).await?;
+        self.hub.call(move |hub| hub.admit(id)).await?;
         self.worker(id).await
     }
 }

@@ -8,8 +8,8 @@ use rokade_proto::v1::{self, admin_service_server::AdminService};
 use tokio::io::AsyncReadExt;
 use tonic::{Request, Response, Status};
 
-use super::{Answer, Outlet, Services, Stream};
-use crate::access::{Right, authorize};
+use super::{Answer, Services, Stream, StreamSender};
+use crate::auth::{Right, authorize};
 use crate::store;
 
 #[tonic::async_trait]
@@ -29,9 +29,9 @@ impl AdminService for Services {
         request: Request<v1::CreateTokenRequest>,
     ) -> Answer<v1::CreateTokenResponse> {
         let (_, request) = authorize(request, Right::Administer)?;
-        let create = self.hub.call(move |core| {
+        let create = self.hub.call(move |hub| {
             let user = if request.user.is_empty() { &request.name } else { &request.user };
-            core.create_token(&request.name, user, request.role())
+            hub.create_token(&request.name, user, request.role())
         });
         create.await.map(Response::new)
     }
@@ -48,17 +48,17 @@ impl AdminService for Services {
 
     async fn revoke_token(&self, request: Request<v1::RevokeTokenRequest>) -> Answer<v1::Token> {
         let (_, request) = authorize(request, Right::Administer)?;
-        self.hub.call(move |core| core.revoke_token(&request.name)).await.map(Response::new)
+        self.hub.call(move |hub| hub.revoke_token(&request.name)).await.map(Response::new)
     }
 
     async fn backup(&self, request: Request<v1::BackupRequest>) -> Answer<Stream<v1::Chunk>> {
         let (caller, _) = authorize(request, Right::Administer)?;
-        self.stream(&caller, |services, outlet| async move { services.send_backup(outlet).await })
+        self.stream(&caller, |services, stream| async move { services.send_backup(stream).await })
     }
 }
 
 impl Services {
-    async fn send_backup(&self, outlet: Outlet<v1::Chunk>) -> Result<(), Status> {
+    async fn send_backup(&self, stream: StreamSender<v1::Chunk>) -> Result<(), Status> {
         let failed =
             |cause: &dyn std::error::Error| Status::internal(format!("the backup failed: {cause}"));
         let _turn = self.transfers.acquire().await;
@@ -79,7 +79,7 @@ impl Services {
                 0 => return Ok(()),
                 length => data.truncate(length),
             }
-            outlet.send(v1::Chunk { data }).await?;
+            stream.send(v1::Chunk { data }).await?;
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Who is calling, what they may do, and how often.
 
+pub(crate) mod ticket;
+
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -73,12 +75,12 @@ impl Caller {
 
 /// The valid tokens, by the SHA-256 of their secrets. Secrets are 256 random bits, so a fast hash
 /// is enough.
-pub(crate) struct Access {
+pub(crate) struct ValidTokens {
     callers: RwLock<HashMap<Digest, Arc<Caller>>>,
     shutdown: CancellationToken,
 }
 
-impl Access {
+impl ValidTokens {
     pub fn new(shutdown: CancellationToken) -> Self {
         Self { callers: RwLock::default(), shutdown }
     }
@@ -112,7 +114,7 @@ impl Access {
     /// Runs before a request's body is read, so that a stranger costs next to nothing.
     pub fn authenticate(&self, mut request: Request<()>) -> Result<Request<()>, Status> {
         if self.shutdown.is_cancelled() {
-            return Err(self.farewell());
+            return Err(self.dismissal());
         }
         let header = request.metadata().get("authorization").and_then(|value| value.to_str().ok());
         let secret = header
@@ -131,7 +133,7 @@ impl Access {
     }
 
     /// What to tell a caller who was dismissed.
-    pub fn farewell(&self) -> Status {
+    pub fn dismissal(&self) -> Status {
         if self.shutdown.is_cancelled() {
             Status::unavailable("the coordinator is shutting down")
         } else {
