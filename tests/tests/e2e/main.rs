@@ -32,6 +32,8 @@ mod parameters;
 mod partition;
 mod pgn_stats;
 mod receipts;
+#[cfg(unix)]
+mod released;
 mod reproducibility;
 #[cfg(unix)]
 mod sources;

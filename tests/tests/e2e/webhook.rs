@@ -7,21 +7,21 @@ use serde_json::Value;
 
 use crate::harness::*;
 
-struct Receiver(TcpListener);
+pub struct Receiver(TcpListener);
 
 impl Receiver {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         Self(listener)
     }
 
-    fn flag(&self) -> String {
+    pub fn flag(&self) -> String {
         format!("--webhook http://{}/hook/hush", self.0.local_addr().unwrap())
     }
 
     /// The next whole message. With no `status`, the connection is dropped unanswered.
-    fn take(&self, status: Option<u16>) -> Value {
+    pub fn take(&self, status: Option<u16>) -> Value {
         wait_for("a message", || {
             let (mut stream, _) = self.0.accept().ok()?;
             stream.set_nonblocking(false).unwrap();
