@@ -1,0 +1,1 @@
+"""Checks this tree against the last release."""
