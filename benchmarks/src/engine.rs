@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::programs::{Programs, json, number, peer, stdout};
-use crate::{Duel, Row};
+use crate::row::{Duel, Row};
 
 /// The start, Kiwipete, an endgame and a middlegame, each with a depth.
 const PERFT: [(&str, u8); 4] = [
@@ -20,9 +20,7 @@ pub fn perft(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
     let duel = Duel::median(rounds, || {
         let (mut nodes, mut ours, mut theirs) = (0.0, 0.0, 0.0);
         for (fen, depth) in PERFT {
-            let own = json(
-                programs.rokade(Path::new("unused"), &format!("perft {depth} --fen")).arg(fen),
-            )?;
+            let own = count_paths(programs, fen, depth)?;
             let cozy = stdout(programs.native("cozy-perft").arg(depth.to_string()).arg(fen))?;
             let (count, seconds) = cozy.trim().split_once(' ').context("no count")?;
             ensure!(count.parse::<f64>()? == number(&own, "nodes")?, "the counts differ for {fen}");
@@ -32,7 +30,7 @@ pub fn perft(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
         }
         Ok((nodes / ours, nodes / theirs))
     })?;
-    Ok(vec![duel.row("Perft against cozy-chess with `pext`", "≥ 1.0×", 1e6, "M nodes/s")])
+    Ok(vec![duel.row("Perft against cozy-chess with `pext`", 1e6, "M nodes/s")])
 }
 
 pub fn search(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
@@ -41,7 +39,7 @@ pub fn search(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
         let nps = report.lines().find_map(|line| line.strip_prefix("NPS")?.split(':').nth(1));
         Ok((bench(Command::new(programs.engine()))?.1, nps.context("no NPS line")?.trim().parse()?))
     })?;
-    Ok(vec![duel.row("`bench` against Ethereal 12's", "≥ 1.2×", 1e6, "M nodes/s")])
+    Ok(vec![duel.row("`bench` against Ethereal 12's", 1e6, "M nodes/s")])
 }
 
 pub fn portable(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
@@ -51,7 +49,7 @@ pub fn portable(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
         ensure!(portable.0 == native.0, "the two builds search different trees");
         Ok((portable.1, native.1))
     })?;
-    Ok(vec![duel.row("Portable build against `target-cpu=native`", "≥ 0.95×", 1e6, "M nodes/s")])
+    Ok(vec![duel.row("Portable build against `target-cpu=native`", 1e6, "M nodes/s")])
 }
 
 pub fn threads(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
@@ -65,9 +63,34 @@ pub fn threads(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
         Ok(Duel::median_of(figures.collect::<Result<Vec<_>>>()?))
     };
     Ok(vec![
-        duel("nps")?.row("Two threads against one, speed", "≥ 1.7×", 1e6, "M nodes/s"),
-        duel("seconds")?.row("Two threads against one, time to depth", "< 1×", 1.0, "s"),
+        duel("nps")?.row("Two threads against one, speed", 1e6, "M nodes/s"),
+        duel("seconds")?.row("Two threads against one, time to depth", 1.0, "s"),
     ])
+}
+
+pub fn perft_alone(programs: &Programs) -> Result<Vec<Row>> {
+    let (mut nodes, mut seconds) = (0.0, 0.0);
+    for (fen, depth) in PERFT {
+        let report = count_paths(programs, fen, depth)?;
+        nodes += number(&report, "nodes")?;
+        seconds += number(&report, "seconds")?;
+    }
+    Ok(vec![Row::named("Perft").speed(nodes / seconds / 1e6, "M nodes/s")])
+}
+
+pub fn search_alone(programs: &Programs) -> Result<Vec<Row>> {
+    let (_, nps) = bench(Command::new(programs.engine()))?;
+    Ok(vec![Row::named("`rokade-engine bench`").speed(nps / 1e6, "M nodes/s")])
+}
+
+pub fn threads_alone(programs: &Programs) -> Result<Vec<Row>> {
+    let report = json(&mut programs.rokade(Path::new("unused"), "bench --threads 2"))?;
+    let nps = number(&report, "nps")?;
+    Ok(vec![Row::named("`rokade bench --threads 2`").speed(nps / 1e6, "M nodes/s")])
+}
+
+fn count_paths(programs: &Programs, fen: &str, depth: u8) -> Result<serde_json::Value> {
+    json(programs.rokade(Path::new("unused"), &format!("perft {depth} --fen")).arg(fen))
 }
 
 /// Nodes, and nodes a second.

@@ -7,10 +7,12 @@ use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 use rokade_arena::Book;
+use tempfile::TempDir;
 
+use crate::Args;
 use crate::games::{CHANGE, move_times};
 use crate::programs::{Programs, peer, stdout};
-use crate::{Duel, Row};
+use crate::row::{Duel, Row};
 
 /// Dev is our engine with one change. Both tools adjudicate by Rokade's defaults.
 struct Match {
@@ -27,30 +29,43 @@ struct Played {
     seconds: f64,
 }
 
-pub fn embedded(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
-    let cores = thread::available_parallelism()?.get();
-    let row = |(nodes, pairs_a_core, target): (u32, usize, _)| {
-        let games = Match { base: None, nodes, pairs: pairs_a_core * cores, cores };
-        let duel = Duel::median(rounds, || {
+pub fn embedded(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
+    let row = |games: Match| {
+        let duel = Duel::median(args.rounds, || {
             Ok(games.play(programs)?.map(|played| 1.0 / played.seconds_a_move()).into())
         })?;
-        let measure = format!("Moves a second against fastchess, {nodes} nodes a move");
-        Ok(duel.row(measure, target, 1e3, "k moves/s"))
+        let measure = format!("Moves a second against fastchess, {} nodes a move", games.nodes);
+        Ok(duel.row(measure, 1e3, "k moves/s"))
     };
-    [(100, 300, "≥ 2×"), (1000, 60, "≥ 1.1×")].into_iter().map(row).collect()
+    Match::embedded(args)?.into_iter().map(row).collect()
 }
 
-pub fn external(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
+pub fn embedded_alone(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
+    let row = |games: Match| {
+        let rate = 1e-3 / games.by_rokade(programs)?.seconds_a_move();
+        let measure = format!("Moves a second, {} nodes a move", games.nodes);
+        Ok(Row::named(measure).speed(rate, "k moves/s"))
+    };
+    Match::embedded(args)?.into_iter().map(row).collect()
+}
+
+pub fn external_alone(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
+    let time = Match::quickest(programs, args).by_rokade(programs)?.seconds_a_move();
+    let measure = "Time for a move between UCI engines that hardly search";
+    Ok(vec![Row::named(measure).cost(time * 1e6, "µs")])
+}
+
+pub fn external(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
     let (cores, stockfish) = (thread::available_parallelism()?.get(), peer("stockfish")?);
-    let against_stockfish =
-        Match { base: Some(stockfish.get_program().into()), nodes: 1000, pairs: 200, cores };
+    let base = Some(stockfish.get_program().into());
+    let against_stockfish = Match { base, nodes: 1000, pairs: args.scaled(200), cores };
     let [ours, theirs] = against_stockfish.play(programs)?.map(|played| played.games());
     let same = ours.iter().filter(|&(key, game)| theirs.get(key) == Some(game)).count();
     let plies: usize = ours.values().map(Vec::len).sum();
 
     // With the same games on both sides, the engines' part of the time is the same too.
-    let quickest = Match { base: Some(programs.engine()), nodes: 1, pairs: 400, cores: 1 };
-    let duel = Duel::median(rounds, || {
+    let quickest = Match::quickest(programs, args);
+    let duel = Duel::median(args.rounds, || {
         let [ours, theirs] = quickest.play(programs)?;
         ensure!(ours.games() == theirs.games(), "the games differ, so their times do not compare");
         Ok((ours.seconds_a_move(), theirs.seconds_a_move()))
@@ -58,7 +73,6 @@ pub fn external(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
     Ok(vec![
         Row::new(
             "Games of two UCI engines that equal fastchess's, move for move",
-            "all",
             format!("{same} of {}", theirs.len()),
             format!(
                 "`rokade-engine` against Stockfish at 1000 nodes, {} plies a game",
@@ -67,7 +81,6 @@ pub fn external(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
         ),
         duel.row(
             "Time for a move between UCI engines that hardly search, against fastchess",
-            "≤ 1×",
             1e-6,
             "µs",
         ),
@@ -75,33 +88,59 @@ pub fn external(programs: &Programs, rounds: u32) -> Result<Vec<Row>> {
 }
 
 impl Match {
+    fn embedded(args: &Args) -> Result<[Self; 2]> {
+        let cores = thread::available_parallelism()?.get();
+        Ok([(100, 300), (1000, 60)].map(|(nodes, pairs_a_core)| Self {
+            base: None,
+            nodes,
+            pairs: args.scaled(pairs_a_core) * cores,
+            cores,
+        }))
+    }
+
+    fn quickest(programs: &Programs, args: &Args) -> Self {
+        Self { base: Some(programs.engine()), nodes: 1, pairs: args.scaled(400), cores: 1 }
+    }
+
     /// By Rokade, and then by fastchess.
     fn play(&self, programs: &Programs) -> Result<[Played; 2]> {
-        let Self { nodes, pairs, cores, .. } = self;
-        let scratch = programs.scratch()?;
-        let (folder, data) = (scratch.path(), scratch.path().join("data"));
-        let mut epd = Vec::new();
-        Book::builtin().write_epd(&mut epd)?;
-        let openings: Vec<_> = epd.split_inclusive(|&byte| byte == b'\n').take(*pairs).collect();
-        fs::write(folder.join("book.epd"), openings.concat())?;
-        let (dev, base) = (programs.engine(), self.base.clone().unwrap_or(programs.engine()));
+        Ok([self.by_rokade(programs)?, self.by_fastchess(programs)?])
+    }
 
+    /// A scratch folder with the openings in `book.epd`.
+    fn folder(&self, programs: &Programs) -> Result<TempDir> {
+        let (scratch, mut epd) = (programs.scratch()?, Vec::new());
+        Book::builtin().write_epd(&mut epd)?;
+        let openings: Vec<_> =
+            epd.split_inclusive(|&byte| byte == b'\n').take(self.pairs).collect();
+        fs::write(scratch.path().join("book.epd"), openings.concat())?;
+        Ok(scratch)
+    }
+
+    fn by_rokade(&self, programs: &Programs) -> Result<Played> {
+        let (Self { nodes, pairs, cores, .. }, scratch) = (self, self.folder(programs)?);
+        let (folder, data) = (scratch.path(), scratch.path().join("data"));
         let flags = format!("--nodes {nodes} --hash 1 --pairs {pairs} --cores {cores}");
         let mut ours = programs.rokade(
             &data,
             &format!("match --set {CHANGE} --book book.epd --order sequential {flags}"),
         );
-        if self.base.is_some() {
+        if let Some(base) = &self.base {
             ours.args([
-                format!("--dev=uci:{}", dev.display()),
+                format!("--dev=uci:{}", programs.engine().display()),
                 format!("--base=uci:{}", base.display()),
             ]);
         }
         let started = Instant::now();
         stdout(ours.current_dir(folder))?;
         let seconds = started.elapsed().as_secs_f64();
-        let ours = Played { pgn: stdout(&mut programs.rokade(&data, "pgn 1"))?, seconds };
+        Ok(Played { pgn: stdout(&mut programs.rokade(&data, "pgn 1"))?, seconds })
+    }
 
+    fn by_fastchess(&self, programs: &Programs) -> Result<Played> {
+        let (Self { nodes, pairs, cores, .. }, scratch) = (self, self.folder(programs)?);
+        let (folder, dev) = (scratch.path(), programs.engine());
+        let base = self.base.as_ref().unwrap_or(&dev);
         let flags = format!(
             "-openings file=book.epd format=epd order=sequential -rounds {pairs} -repeat \
              -concurrency {cores} -pgnout file=games.pgn -resign movecount=3 score=600 \
@@ -120,7 +159,7 @@ impl Match {
         let seconds = started.elapsed().as_secs_f64();
         let theirs = Played { pgn: fs::read_to_string(folder.join("games.pgn"))?, seconds };
         ensure!(theirs.pgn.matches("[Result ").count() == 2 * pairs, "fastchess left games out");
-        Ok([ours, theirs])
+        Ok(theirs)
     }
 }
 

@@ -3,31 +3,31 @@
 use anyhow::{Context, Result};
 
 use crate::programs::{Programs, Running, stdout};
-use crate::{Row, usage};
+use crate::row::Row;
+use crate::{Args, usage};
 
 /// Dev's one difference from base.
 pub const CHANGE: &str = "material.knight.mg=335";
 
-pub fn search_share(programs: &Programs) -> Result<Vec<Row>> {
+pub fn search_share(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
     let data = programs.scratch()?;
     // With one slot, nothing else needs the search's core, so its wall time is CPU time.
-    let play = format!("match --set {CHANGE} --nodes 1000 --pairs 300 --cores 1 --seed 1");
+    let pairs = args.scaled(300);
+    let play = format!("match --set {CHANGE} --nodes 1000 --pairs {pairs} --cores 1 --seed 1");
     let before = usage::children_cpu_seconds()?;
     stdout(&mut programs.rokade(data.path(), &play))?;
     let total = usage::children_cpu_seconds()? - before;
     let searching: f64 =
         move_times(&stdout(&mut programs.rokade(data.path(), "pgn 1"))?).iter().sum();
-    let (result, detail) =
-        (format!("{:.1}%", 100.0 * searching / total), format!("{searching:.1} of {total:.1} s"));
-    Ok(vec![Row::new(
-        "Share of CPU time spent searching, 1000 nodes a move",
-        "≥ 95%",
-        result,
-        detail,
-    )])
+    let share = 100.0 * searching / total;
+    let (result, detail) = (format!("{share:.1}%"), format!("{searching:.1} of {total:.1} s"));
+    Ok(vec![
+        Row::new("Share of CPU time spent searching, 1000 nodes a move", result, detail)
+            .speed(share, "%"),
+    ])
 }
 
-pub fn worker_memory(programs: &Programs) -> Result<Vec<Row>> {
+pub fn worker_memory(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
     const CORES: u32 = 2;
     const HASH_MB: u32 = 1;
     let data = programs.scratch()?;
@@ -43,27 +43,25 @@ pub fn worker_memory(programs: &Programs) -> Result<Vec<Row>> {
         )
     };
 
-    run(format!("match --set {CHANGE} --nodes 200 --hash {HASH_MB} --pairs 500 --seed 1"))?;
+    let first = args.scaled(500);
+    let (early_games, games) = (2 * first, 20 * first);
+    run(format!("match --set {CHANGE} --nodes 200 --hash {HASH_MB} --pairs {first} --seed 1"))?;
     let early = beyond_hash("VmRSS")?;
-    run("extend 1 --pairs 4500".to_owned())?;
+    run(format!("extend 1 --pairs {}", 9 * first))?;
     let (late, peak) = (beyond_hash("VmRSS")?, beyond_hash("VmHWM")?);
-    let plies = move_times(&run("pgn 1".to_owned())?).len() / 10_000;
+    let plies = move_times(&run("pgn 1".to_owned())?).len() / games;
     drop((worker, serve));
     // Opening and closing the database folds its log in.
     stdout(&mut programs.rokade(data.path(), "runs"))?;
-    let bytes = usage::database_bytes(data.path()) / 10_000.0;
+    let bytes = usage::database_bytes(data.path()) / games as f64;
 
-    let growth = format!("{early:.1} MB after 1,000 games, {late:.1} MB after 10,000");
+    let growth = format!("{early:.1} MB after {early_games} games, {late:.1} MB after {games}");
     let whole =
-        format!("the whole database with its book, over 10,000 real games of {plies} plies");
+        format!("the whole database with its book, over {games} real games of {plies} plies");
     Ok(vec![
-        Row::new(
-            "A worker's peak memory beyond its hash tables",
-            "≤ 50 MB, flat",
-            format!("{peak:.1} MB"),
-            growth,
-        ),
-        Row::new("A game on disk", "≤ 1 KB", format!("{bytes:.0} bytes"), whole),
+        Row::new("A worker's peak memory beyond its hash tables", format!("{peak:.1} MB"), growth)
+            .cost(peak, "MB"),
+        Row::new("A game on disk", format!("{bytes:.0} bytes"), whole).cost(bytes, "bytes"),
     ])
 }
 

@@ -10,14 +10,17 @@ use anyhow::{Context, Result, ensure};
 use rokade_proto::{Client, Trust, is_transient, v1};
 use tokio::task::JoinSet;
 
-use crate::Row;
+use crate::Args;
 use crate::programs::{Programs, json, stdout};
+use crate::row::Row;
 
 const RUNS: usize = 10_000;
 const SUBMITTERS: usize = 20;
 const TRIES: usize = 100;
 
-pub fn run(programs: &Programs) -> Result<Vec<Row>> {
+pub fn run(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
+    let finished = args.scaled(50);
+    let runs = args.scaled(RUNS).max(finished + 1);
     let scratch = programs.scratch()?;
     let data = scratch.path();
     let (_serve, about) = programs.serve(data, "--listen 127.0.0.1:0 --http 127.0.0.1:0")?;
@@ -26,24 +29,24 @@ pub fn run(programs: &Programs) -> Result<Vec<Row>> {
     let test = "sprt --base textbook --dev default --nodes 100 --bounds 0,50 --seed 1 --name";
     stdout(&mut programs.rokade(data, &format!("{test} oldest")))?;
     tokio::runtime::Runtime::new()?.block_on(async {
-        fill(&Client::new(&url.parse()?, &Trust::System, &token)?, RUNS - 51).await
+        fill(&Client::new(&url.parse()?, &Trust::System, &token)?, runs - finished - 1).await
     })?;
     // The first page has finished tests, whose figures take the most work.
-    for _ in 0..50 {
+    for _ in 0..finished {
         stdout(&mut programs.rokade(data, &format!("{test} newer")))?;
     }
-    ensure!(json(&mut programs.rokade(data, "show latest"))?["id"] == RUNS, "runs are missing");
+    ensure!(json(&mut programs.rokade(data, "show latest"))?["id"] == runs, "runs are missing");
 
     let command = |words| {
         let list = || stdout(&mut programs.rokade(data, words));
-        row(&format!("`rokade {words}`"), list)
+        row(&format!("`rokade {words}`"), runs, list)
     };
     Ok(vec![
         command("runs")?,
         command("runs --json")?,
         command("runs --name oldest")?,
-        row("The front page", || get(pages, "/"))?,
-        row("`/metrics`", || get(pages, "/metrics"))?,
+        row("The front page", runs, || get(pages, "/"))?,
+        row("`/metrics`", runs, || get(pages, "/metrics"))?,
     ])
 }
 
@@ -83,18 +86,15 @@ fn get(pages: &str, path: &str) -> Result<String> {
     Ok(page)
 }
 
-fn row(what: &str, mut fetch: impl FnMut() -> Result<String>) -> Result<Row> {
+fn row(what: &str, runs: usize, mut fetch: impl FnMut() -> Result<String>) -> Result<Row> {
     let time = |_| {
         let started = Instant::now();
-        fetch().map(|_| started.elapsed().as_millis())
+        fetch().map(|_| started.elapsed())
     };
     let mut times = (0..TRIES).map(time).collect::<Result<Vec<_>>>()?;
     times.sort();
-    let detail = format!("the slowest of {TRIES}; median {} ms", times[TRIES / 2]);
-    Ok(Row::new(
-        format!("{what}, with {RUNS} runs"),
-        "≤ 100 ms",
-        format!("{} ms", times[TRIES - 1]),
-        detail,
-    ))
+    let [median, slowest] = [TRIES / 2, TRIES - 1].map(|at| 1e3 * times[at].as_secs_f64());
+    let detail = format!("the slowest of {TRIES}; median {median:.0} ms");
+    let row = Row::new(format!("{what}, with {runs} runs"), format!("{slowest:.0} ms"), detail);
+    Ok(row.cost(median, "ms at the median"))
 }

@@ -1,18 +1,23 @@
 //! Measures the figures in `docs/performance.md`, and prints them as its tables. It reads `/proc`,
 //! so it needs Linux, and an otherwise idle machine.
 
+mod beside;
 mod engine;
 mod fastchess;
 mod games;
 mod listing;
 mod load;
 mod programs;
+mod row;
 mod usage;
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 
 use crate::programs::Programs;
+use crate::row::Row;
 
 /// The simulated workers take their CPU time from the coordinator that they load.
 #[global_allocator]
@@ -26,6 +31,15 @@ struct Args {
     /// Times that each side of a ratio is measured, in turn; the median ratio counts
     #[arg(long, default_value = "5", value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
+    /// Multiplies the pairs that are played and the runs that are listed; `load` has its own sizes
+    #[arg(long, value_name = "X", default_value = "1")]
+    scale: f64,
+    /// Take our `rokade` and `rokade-engine` from this folder, and do not build them
+    #[arg(long, value_name = "DIR")]
+    binaries: Option<PathBuf>,
+    /// Measure ours against the `rokade` and `rokade-engine` in this folder, and not against peers
+    #[arg(long, value_name = "DIR")]
+    beside: Option<PathBuf>,
     #[command(flatten)]
     load: load::Settings,
 }
@@ -36,7 +50,8 @@ enum Benchmark {
     Search,
     Portable,
     Threads,
-    Fastchess,
+    #[value(alias = "fastchess")]
+    Games,
     Uci,
     SearchShare,
     WorkerMemory,
@@ -44,76 +59,69 @@ enum Benchmark {
     Load,
 }
 
-/// One line of the table.
-struct Row {
-    measure: String,
-    target: &'static str,
-    result: String,
-    detail: String,
-}
-
-impl Row {
-    fn new(
-        measure: impl Into<String>,
-        target: &'static str,
-        result: String,
-        detail: String,
-    ) -> Self {
-        Self { measure: measure.into(), target, result, detail }
-    }
-}
-
-/// Two figures that were measured one after the other.
-#[derive(Clone, Copy)]
-struct Duel {
-    ours: f64,
-    theirs: f64,
-}
-
-impl Duel {
-    /// The round with the median ratio.
-    fn median(rounds: u32, round: impl Fn() -> Result<(f64, f64)>) -> Result<Self> {
-        Ok(Self::median_of((0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?))
+impl Args {
+    /// A count of pairs or runs at the scale that was asked for.
+    fn scaled(&self, count: usize) -> usize {
+        (count as f64 * self.scale).ceil() as usize
     }
 
-    fn median_of(rounds: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let mut all: Vec<_> =
-            rounds.into_iter().map(|(ours, theirs)| Self { ours, theirs }).collect();
-        all.sort_by(|a, b| (a.ours / a.theirs).total_cmp(&(b.ours / b.theirs)));
-        all[(all.len() - 1) / 2]
+    fn against_peers(&self, benchmark: Benchmark, programs: &Programs) -> Result<Vec<Row>> {
+        match benchmark {
+            Benchmark::Perft => engine::perft(programs, self.rounds),
+            Benchmark::Search => engine::search(programs, self.rounds),
+            Benchmark::Portable => engine::portable(programs, self.rounds),
+            Benchmark::Threads => engine::threads(programs, self.rounds),
+            Benchmark::Games => fastchess::embedded(programs, self),
+            Benchmark::Uci => fastchess::external(programs, self),
+            _ => self.alone(benchmark, programs),
+        }
     }
 
-    /// A row whose detail gives both figures in multiples of `scale`.
-    fn row(self, measure: impl Into<String>, target: &'static str, scale: f64, unit: &str) -> Row {
-        let detail = format!("{:.2} against {:.2} {unit}", self.ours / scale, self.theirs / scale);
-        Row::new(measure, target, format!("{:.2}×", self.ours / self.theirs), detail)
+    /// One build's own figures, measured once.
+    fn alone(&self, benchmark: Benchmark, programs: &Programs) -> Result<Vec<Row>> {
+        match benchmark {
+            Benchmark::Perft => engine::perft_alone(programs),
+            Benchmark::Search => engine::search_alone(programs),
+            Benchmark::Portable => bail!("`portable` compares two builds of this tree"),
+            Benchmark::Threads => engine::threads_alone(programs),
+            Benchmark::Games => fastchess::embedded_alone(programs, self),
+            Benchmark::Uci => fastchess::external_alone(programs, self),
+            Benchmark::SearchShare => games::search_share(programs, self),
+            Benchmark::WorkerMemory => games::worker_memory(programs, self),
+            Benchmark::Listing => listing::run(programs, self),
+            Benchmark::Load => load::run(programs, &self.load),
+        }
     }
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let which = if args.which.is_empty() { Benchmark::value_variants() } else { &args.which };
-    let native = which.iter().any(|b| matches!(b, Benchmark::Perft | Benchmark::Portable));
-    let programs = Programs::build(native)?;
-    println!("| Measure | Target | Result | Detail |\n|---|---|---|---|");
+    ensure!(args.scale > 0.0 && args.scale <= 10.0, "--scale must be above 0, and at most 10");
+    let other = args.beside.as_deref().map(Programs::ready).transpose()?;
+    let mut which = args.which.clone();
+    if which.is_empty() {
+        which.extend(Benchmark::value_variants());
+        which.retain(|&benchmark| other.is_none() || benchmark != Benchmark::Portable);
+    }
+    let ours = args.binaries.as_deref().map_or_else(Programs::build, Programs::ready)?;
+    if other.is_none() && which.iter().any(|b| matches!(b, Benchmark::Perft | Benchmark::Portable))
+    {
+        ours.build_native()?;
+    }
+
+    println!("| Measure | Result | Detail |\n|---|---|---|");
     let mut failures = 0;
     for benchmark in which {
-        let rows = match benchmark {
-            Benchmark::Perft => engine::perft(&programs, args.rounds),
-            Benchmark::Search => engine::search(&programs, args.rounds),
-            Benchmark::Portable => engine::portable(&programs, args.rounds),
-            Benchmark::Threads => engine::threads(&programs, args.rounds),
-            Benchmark::Fastchess => fastchess::embedded(&programs, args.rounds),
-            Benchmark::Uci => fastchess::external(&programs, args.rounds),
-            Benchmark::SearchShare => games::search_share(&programs),
-            Benchmark::WorkerMemory => games::worker_memory(&programs),
-            Benchmark::Listing => listing::run(&programs),
-            Benchmark::Load => load::run(&programs, &args.load),
+        let rows = match &other {
+            Some(other) => {
+                beside::compare([&ours, other], args.rounds, |it| args.alone(benchmark, it))
+            }
+            None => args.against_peers(benchmark, &ours),
         };
         match rows {
             Ok(rows) => {
-                for Row { measure, target, result, detail } in rows {
-                    println!("| {measure} | {target} | {result} | {detail} |");
+                for Row { measure, result, detail, .. } in rows {
+                    println!("| {measure} | {result} | {detail} |");
                 }
             }
             Err(error) => {
@@ -122,6 +130,6 @@ fn main() -> Result<()> {
             }
         }
     }
-    anyhow::ensure!(failures == 0, "{failures} benchmarks could not be run");
+    ensure!(failures == 0, "{failures} benchmarks could not be run");
     Ok(())
 }

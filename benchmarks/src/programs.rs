@@ -8,39 +8,44 @@ use std::{env, ffi::OsStr};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+/// One build of Rokade.
 pub struct Programs {
+    /// It holds `rokade` and `rokade-engine`.
+    binaries: PathBuf,
+    /// Cargo's target folder, which holds this program.
     target: PathBuf,
 }
 
 impl Programs {
-    /// Builds the release binaries, and if asked the ones for this very CPU.
-    pub fn build(native: bool) -> Result<Self> {
-        let exe = env::current_exe()?;
-        let target = exe.ancestors().nth(2).context("no target folder")?.to_owned();
-        let cargo = |target: &Path| {
-            let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-            cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args([
-                "build",
-                "--release",
-                "--target-dir",
-            ]);
-            cargo.arg(target);
-            cargo
-        };
-        ensure!(cargo(&target).args(["-p", "rokade"]).status()?.success(), "the build failed");
-        if native {
-            let mut cargo = cargo(&target.join("native"));
-            cargo.args(["-p", "rokade-benchmarks-native", "--features", "pext"]);
-            ensure!(
-                cargo.env("RUSTFLAGS", "-C target-cpu=native").status()?.success(),
-                "the native build failed"
-            );
+    /// Builds the release binaries.
+    pub fn build() -> Result<Self> {
+        let target = target_folder()?;
+        ensure!(
+            cargo_build(&target).args(["-p", "rokade"]).status()?.success(),
+            "the build failed"
+        );
+        Self::ready(&target.join("release"))
+    }
+
+    /// Takes binaries that are built already.
+    pub fn ready(folder: &Path) -> Result<Self> {
+        for name in ["rokade", "rokade-engine"] {
+            ensure!(folder.join(name).is_file(), "{} has no {name}", folder.display());
         }
-        Ok(Self { target })
+        Ok(Self { binaries: folder.canonicalize()?, target: target_folder()? })
+    }
+
+    /// Builds the programs for this very CPU.
+    pub fn build_native(&self) -> Result<()> {
+        let mut cargo = cargo_build(&self.target.join("native"));
+        cargo.args(["-p", "rokade-benchmarks-native", "--features", "pext"]);
+        cargo.env("RUSTFLAGS", "-C target-cpu=native");
+        ensure!(cargo.status()?.success(), "the native build failed");
+        Ok(())
     }
 
     pub fn engine(&self) -> PathBuf {
-        self.target.join("release/rokade-engine")
+        self.binaries.join("rokade-engine")
     }
 
     pub fn native(&self, name: &str) -> Command {
@@ -54,7 +59,7 @@ impl Programs {
 
     /// `rokade` with `words` as its arguments, on a data folder.
     pub fn rokade(&self, data: &Path, words: &str) -> Command {
-        let mut command = Command::new(self.target.join("release/rokade"));
+        let mut command = Command::new(self.binaries.join("rokade"));
         command
             .env_clear()
             .env("ROKADE_LOG", "warn")
@@ -72,6 +77,17 @@ impl Programs {
         let about = serde_json::Deserializer::from_reader(stdout).into_iter().next();
         Ok((serve, about.context("serve did not start")??))
     }
+}
+
+fn target_folder() -> Result<PathBuf> {
+    Ok(env::current_exe()?.ancestors().nth(2).context("no target folder")?.to_owned())
+}
+
+fn cargo_build(target: &Path) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--release", "--target-dir"]);
+    cargo.arg(target);
+    cargo
 }
 
 /// A child that is killed when this is dropped.

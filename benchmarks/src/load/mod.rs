@@ -16,7 +16,8 @@ use rokade_proto::Trust;
 use self::fleet::Fleet;
 use self::probe::Probe;
 use crate::programs::{Programs, json, number, stdout};
-use crate::{Row, usage};
+use crate::row::Row;
+use crate::usage;
 
 /// Whatever happens, a phase ends after this long.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -131,19 +132,19 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
         disk(data, stored),
         Row::new(
             "Start after SIGKILL, with those games stored",
-            "does not grow",
             format!("{} ms", full_start.as_millis()),
             format!(
                 "{} ms when empty; all {acknowledged} acknowledged pairs were there",
                 empty_start.as_millis()
             ),
-        ),
+        )
+        .cost(1e3 * full_start.as_secs_f64(), "ms"),
         Row::new(
             "All workers back after that",
-            "",
             format!("{storm_seconds:.0} s"),
             format!("the slowest `show` meanwhile took {} ms", percentile(&storm, 1.0)),
-        ),
+        )
+        .cost(storm_seconds, "s"),
     ]);
     Ok(rows)
 }
@@ -154,6 +155,8 @@ fn throughput(settings: &Settings, samples: &[Sample], peak: f64, unwanted: u64)
         (of(last) - of(first)) / (last.at - first.at).as_secs_f64()
     };
     let rate = |part| over(part, |sample| sample.pairs as f64);
+    let cores = over(samples, |sample| sample.cpu);
+    let cpu_a_pair = 1e6 * cores / rate(samples);
     let third = samples.len().div_ceil(3);
     let (early, late) = (&samples[..third], &samples[samples.len() - third..]);
     let Settings { workers, connections, offered, games } = settings;
@@ -162,39 +165,40 @@ fn throughput(settings: &Settings, samples: &[Sample], peak: f64, unwanted: u64)
             format!(
                 "Checked, durable pairs a second, from {workers} workers on {connections} connections"
             ),
-            "≥ 5000",
             format!("{:.0}", rate(samples)),
             format!(
                 "of {offered} offered; {:.0} in the first third of {games} games, {:.0} in the last; \
-                 {unwanted} unwanted; the coordinator used {:.2} cores",
+                 {unwanted} unwanted",
                 rate(early),
                 rate(late),
-                over(samples, |sample| sample.cpu),
             ),
-        ),
+        ).speed(rate(samples), "pairs/s"),
+        Row::new(
+            "The coordinator's CPU time for a pair",
+            format!("{cpu_a_pair:.0} µs"),
+            format!("it used {cores:.2} cores"),
+        ).cost(cpu_a_pair, "µs"),
         Row::new(
             "The coordinator's peak memory",
-            "< 2 GiB",
             format!("{peak:.0} MiB"),
             format!(
                 "{:.0} MiB after the first third, {:.0} at the end",
                 early[third - 1].memory,
                 late[third - 1].memory
             ),
-        ),
+        ).cost(peak, "MiB"),
         Row::new(
             "`rokade show` meanwhile, 99th percentile",
-            "≤ 100 ms",
             format!("{} ms", percentile(samples, 0.99)),
             format!("median {} ms, of {} whole commands", percentile(samples, 0.5), samples.len()),
-        ),
+        ).cost(percentile(samples, 0.99) as f64, "ms"),
     ]
 }
 
 fn disk(data: &Path, pairs: f64) -> Row {
     let bytes = usage::database_bytes(data) / (2.0 * pairs);
     let detail = format!("database and log, for games of {} plies", invent::PLIES);
-    Row::new("A simulated game on disk", "≤ 1 KB", format!("{bytes:.0} bytes"), detail)
+    Row::new("A simulated game on disk", format!("{bytes:.0} bytes"), detail).cost(bytes, "bytes")
 }
 
 /// Of the times that `show` took, in milliseconds.
