@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
+
 const FIRST: Duration = Duration::from_millis(250);
 /// Well under the default lease timeout, so that a worker is back in time to keep its jobs.
 const LONGEST: Duration = Duration::from_secs(10);
+const CEILINGS: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(FIRST).with_max_delay(LONGEST).without_max_times();
 
 /// Random delays under a ceiling that doubles, so that a fleet that lost its coordinator all at
 /// once does not come back all at once.
 #[derive(Debug)]
 pub struct Backoff {
-    ceiling: Duration,
+    ceilings: <ExponentialBuilder as BackoffBuilder>::Backoff,
     random: fastrand::Rng,
 }
 
@@ -22,19 +26,18 @@ impl Default for Backoff {
 
 impl Backoff {
     fn seeded(seed: u64) -> Self {
-        Self { ceiling: FIRST, random: fastrand::Rng::with_seed(seed) }
+        Self { ceilings: CEILINGS.build(), random: fastrand::Rng::with_seed(seed) }
     }
 
     /// How long to wait before the next attempt.
     pub fn next_delay(&mut self) -> Duration {
-        let delay = self.ceiling.mul_f64(0.1 + 0.9 * self.random.f64());
-        self.ceiling = LONGEST.min(self.ceiling * 2);
-        delay
+        // The jitter of `backon` covers only half of this range, which bunches a fleet.
+        self.ceilings.next().unwrap_or(LONGEST).mul_f64(0.1 + 0.9 * self.random.f64())
     }
 
     /// Starts again from short delays.
     pub fn reset(&mut self) {
-        self.ceiling = FIRST;
+        self.ceilings = CEILINGS.build();
     }
 }
 

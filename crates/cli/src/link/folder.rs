@@ -2,15 +2,19 @@
 
 use std::time::{Duration, Instant};
 
+use backon::{ConstantBuilder, Retryable};
 use rokade_coordinator::{Coordinator, DataFolder, Endpoint, LocalToken, Options, StartError};
 use rokade_proto::{Client, TargetError, Trust, explain, v1};
-use tokio::time::{sleep, timeout};
+use tokio::sync::Mutex;
+use tokio::time::timeout;
 use tonic::Status;
 
 use crate::terminal;
 
 /// How long to try for a folder's coordinator, which may be starting or changing hands.
 const FOLDER_PATIENCE: Duration = Duration::from_secs(30);
+const RETRIES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(25)).without_max_times();
 const SILENT_WAIT: Duration = Duration::from_secs(3);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -38,23 +42,20 @@ async fn start_or_find(
     if !folder.path().exists() {
         terminal::note(&format!("Starting a new data folder, {}", folder.path().display()));
     }
-    loop {
+    let own = Mutex::new(own);
+    // The inner error is final.
+    let attempt = || async {
         match Coordinator::start(folder, Options::default()).await {
-            Ok(coordinator) => *own = Some(coordinator),
+            Ok(coordinator) => **own.lock().await = Some(coordinator),
             Err(StartError::Locked(_)) => {}
-            Err(error) => return Err(Status::aborted(error.to_string())),
+            Err(error) => return Ok(Err(Status::aborted(error.to_string()))),
         }
-        match probe(folder, role).await {
-            Ok(client) => return Ok(client),
-            Err(status) if Instant::now() >= deadline => {
-                let (folder, cause) = (folder.path().display(), explain(&status));
-                return Err(Status::unavailable(format!(
-                    "another process holds {folder}, and {cause}"
-                )));
-            }
-            Err(_) => sleep(Duration::from_millis(25)).await,
-        }
-    }
+        probe(folder, role).await.map(Ok)
+    };
+    attempt.retry(RETRIES).when(|_| Instant::now() < deadline).await.map_err(|status| {
+        let (folder, cause) = (folder.path().display(), explain(&status));
+        Status::unavailable(format!("another process holds {folder}, and {cause}"))
+    })?
 }
 
 async fn probe(folder: &DataFolder, role: LocalToken) -> Result<Client, Status> {

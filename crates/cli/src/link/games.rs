@@ -1,10 +1,17 @@
 //! The way to a run's stored games.
 
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ConstantBuilder};
 use rokade_arena::Book;
 use rokade_proto::{is_transient, v1};
 
 use super::Link;
 use crate::failure::{Failure, Result};
+
+/// For a stream that breaks. Opening it again has retries of its own.
+const RESUMES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(20)).with_max_times(10);
 
 impl Link {
     pub async fn book(&self, spec: &v1::RunSpec) -> Result<Book> {
@@ -21,7 +28,7 @@ impl Link {
         values: bool,
         mut visit: impl FnMut(v1::PlayedPair) -> Result,
     ) -> Result {
-        let mut failures = 0;
+        let mut pauses = RESUMES.build();
         loop {
             let request =
                 v1::ListPairsRequest { id, from: range.start, to: Some(range.end), values };
@@ -42,9 +49,9 @@ impl Link {
                     }
                 }
             };
-            failures += 1;
-            if !is_transient(&broken) || failures > 10 {
-                return Err(broken.into());
+            match pauses.next() {
+                Some(pause) if is_transient(&broken) => tokio::time::sleep(pause).await,
+                _ => return Err(broken.into()),
             }
         }
     }

@@ -10,6 +10,7 @@ mod snapshots;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use rokade_coordinator::{Coordinator, DataFolder, LocalToken};
 use rokade_proto::{Client, explain, is_transient, v1};
 use tokio::sync::Mutex;
@@ -22,8 +23,12 @@ pub(crate) use self::snapshots::News;
 use crate::args::Common;
 use crate::failure::Result;
 
-/// A call that fails for a passing reason is made again after each of these pauses.
-const RETRY_MILLIS: [u64; 4] = [20, 100, 400, 1000];
+/// A call that fails for a passing reason is made again after 20, 100, 500 and 1000 ms.
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(20))
+    .with_factor(5.0)
+    .with_max_delay(Duration::from_secs(1))
+    .with_max_times(4);
 
 pub(crate) struct Link {
     pub folder: DataFolder,
@@ -73,7 +78,7 @@ impl Link {
         &self,
         call: impl AsyncFn(Client) -> Result<Response<T>, Status>,
     ) -> Result<T, Status> {
-        let mut pauses = RETRY_MILLIS.into_iter();
+        let mut pauses = RETRIES.build();
         let mut client = self.state.lock().await.client.clone();
         loop {
             let connected = match client.take() {
@@ -81,9 +86,7 @@ impl Link {
                 None => self.connect().await?,
             };
             match (call(connected).await, pauses.next()) {
-                (Err(status), Some(pause)) if is_transient(&status) => {
-                    sleep(Duration::from_millis(pause)).await;
-                }
+                (Err(status), Some(pause)) if is_transient(&status) => sleep(pause).await,
                 (outcome, _) => {
                     return outcome.map(Response::into_inner).map_err(|s| self.locate(s));
                 }

@@ -1,15 +1,17 @@
 //! Follows the cluster through any outage.
 
+use std::convert::Infallible;
 use std::time::Duration;
 
+use backon::{ConstantBuilder, Retryable};
 use rokade_proto::{explain, is_transient, v1};
 use tokio::sync::watch;
-use tokio::time::sleep;
 use tonic::Status;
 
 use super::Link;
 
-const RETRY: Duration = Duration::from_millis(500);
+const RETRIES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(500)).without_max_times();
 
 /// The last that was heard of the cluster.
 #[derive(Clone, Default)]
@@ -26,21 +28,16 @@ impl Link {
 
     /// Keeps `news` current. It ends only for a reason that will not pass.
     pub async fn follow(&self, request: v1::SnapshotRequest, news: &watch::Sender<News>) -> Status {
-        loop {
-            let listen = async {
-                let call = self.try_call(async |c| c.monitor().watch_snapshots(request).await);
-                let mut snapshots = call.await?;
-                while let Some(snapshot) = snapshots.message().await? {
-                    news.send_replace(News { snapshot: Some(snapshot), outage: None });
-                }
-                Ok(())
-            };
-            let status = listen.await.err().unwrap_or_else(|| Status::unavailable("it has gone"));
-            if !is_transient(&status) {
-                return status;
+        let listen = || async {
+            let call = self.try_call(async |c| c.monitor().watch_snapshots(request).await);
+            let mut snapshots = call.await?;
+            while let Some(snapshot) = snapshots.message().await? {
+                news.send_replace(News { snapshot: Some(snapshot), outage: None });
             }
-            news.send_modify(|news| news.outage = Some(explain(&status)));
-            sleep(RETRY).await;
-        }
+            Err::<Infallible, _>(Status::unavailable("it has gone"))
+        };
+        let tell = |status: &Status, _| news.send_modify(|it| it.outage = Some(explain(status)));
+        let Err(status) = listen.retry(RETRIES).when(is_transient).notify(tell).await;
+        status
     }
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backon::{ExponentialBuilder, Retryable};
 use rokade_coordinator::Outbox;
 use rokade_proto::v1;
 use tokio::task::spawn_blocking;
@@ -17,8 +18,11 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 pub(crate) use self::message::Format;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
-/// The pause after a failure doubles from the first of these to the second.
-const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(300)];
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_secs(1))
+    .with_max_delay(LONGEST_PAUSE)
+    .without_max_times();
 /// News of a run that ended this many seconds ago is dropped at its next failure.
 const STALE_SECONDS: i64 = 24 * 3600;
 
@@ -93,26 +97,21 @@ impl Webhook {
     async fn deliver(self: &Arc<Self>, entry: u64, run: &v1::Run, tune: Option<&v1::Tune>) {
         let link = self.pages.as_ref().map(|pages| format!("{pages}/runs/{}", run.id));
         let body = self.format.message(entry, run, tune, link.as_deref()).to_string();
-        let (host, mut pause) = (self.address.host().unwrap_or_default(), PAUSES[0]);
-        loop {
+        let (host, id) = (self.address.host().unwrap_or_default(), run.id);
+        let post = || {
             let (webhook, body) = (Arc::clone(self), body.clone());
-            let Ok(Err(miss)) = spawn_blocking(move || webhook.post(&body)).await else { return };
-            let age = jiff::Timestamp::now().as_second() - run.ended_at();
-            if miss.hopeless || age > STALE_SECONDS {
-                return tracing::error!(
-                    run = run.id,
-                    "the webhook at {host} {}; giving up",
-                    miss.cause
-                );
-            }
-            let wait = miss.retry_after.unwrap_or(pause).clamp(pause, PAUSES[1]);
-            tracing::warn!(
-                run = run.id,
-                "the webhook at {host} {}; trying again in {wait:?}",
-                miss.cause
-            );
-            sleep(wait).await;
-            pause = (2 * pause).min(PAUSES[1]);
+            async move { spawn_blocking(move || webhook.post(&body)).await.unwrap_or(Ok(())) }
+        };
+        let age = || jiff::Timestamp::now().as_second() - run.ended_at();
+        let posted = post
+            .retry(RETRIES)
+            .when(|miss| !miss.hopeless && age() <= STALE_SECONDS)
+            .adjust(|miss, pause| Some(miss.retry_after.max(pause)?.min(LONGEST_PAUSE)))
+            .notify(|Miss { cause, .. }, wait| {
+                tracing::warn!(run = id, "the webhook at {host} {cause}; trying again in {wait:?}");
+            });
+        if let Err(Miss { cause, .. }) = posted.await {
+            tracing::error!(run = id, "the webhook at {host} {cause}; giving up");
         }
     }
 

@@ -3,12 +3,16 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
+use backon::{ConstantBuilder, Retryable};
+
 use crate::state::CoordinatorState;
 use crate::{DataFolder, StartError};
 
 /// How often a coordinator that is not persistent looks for a `serve` to make way for.
 const POLL: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_secs(15);
+const RETRIES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(10)).without_max_times();
 
 /// The folder is held for as long as the files are open.
 pub(crate) async fn take(folder: &DataFolder, persistent: bool) -> Result<Vec<File>, StartError> {
@@ -28,13 +32,10 @@ async fn retry(
     will_be_freed: impl Fn() -> bool,
 ) -> Result<File, StartError> {
     let deadline = Instant::now() + PATIENCE;
-    loop {
-        match lock() {
-            Err(StartError::Locked(_)) if Instant::now() < deadline && will_be_freed() => {}
-            outcome => return outcome,
-        }
-        tokio::time::sleep(Duration::from_millis(10)).await;
-    }
+    let may_pass = |error: &StartError| {
+        matches!(error, StartError::Locked(_)) && Instant::now() < deadline && will_be_freed()
+    };
+    (|| std::future::ready(lock())).retry(RETRIES).when(may_pass).await
 }
 
 pub(crate) async fn wanted_by_serve(shared: &CoordinatorState) {
