@@ -72,7 +72,8 @@ fn what_cannot_be_played_is_refused_before_there_is_a_run() {
     let site = site_with_mock();
     site.write("notes.txt", "not a program");
     site.write("dies.sh", "#!/bin/sh\nprintf 'no \\033[31mnetwork\\n' >&2\nexit 1\n");
-    site.write("foreign", b"\x7fELF\x02\x02\x01\0\0\0\0\0\0\0\0\0\0\x02\0\x16");
+    let s390x = b"\x7fELF\x02\x02\x01\0\0\0\0\0\0\0\0\0\0\x02\0\x16";
+    site.write("foreign", [&s390x[..], &[0; 44]].concat());
     site.write("frc.epd", CHESS960);
     let cases: &[(&str, i32, &[&str])] = &[
         ("--dev uci:no-such-engine", 1, &["uci:no-such-engine", "PATH"]),
