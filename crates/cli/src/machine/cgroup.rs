@@ -1,37 +1,38 @@
-//! The memory limit of this process's control group, which `sysinfo` finds only in a container.
+//! The memory limit of this process's control group. `sysinfo` ignores `memory.high`, and finds no
+//! limit at all if the memory controller is on only for a group above this one.
 
 use std::fs;
 use std::path::Path;
 
+use procfs_core::process::MountInfo;
+use procfs_core::{FromRead, ProcessCGroups};
+
 /// The least limit of the group and of those above it, in bytes. `root` holds `proc` and `sys`.
 pub(super) fn memory_limit(root: &Path) -> Option<u64> {
-    let read = |name| Some(String::from_utf8_lossy(&fs::read(root.join(name)).ok()?).into_owned());
-    let (groups, mounts) = (read("proc/self/cgroup")?, read("proc/self/mountinfo")?);
-    mounts.lines().filter_map(|mount| limit_under(root, mount, &groups)).min()
+    let groups = ProcessCGroups::from_file(root.join("proc/self/cgroup")).ok()?;
+    // One mount with an odd name must not hide the others.
+    let mounts = fs::read(root.join("proc/self/mountinfo")).ok()?;
+    let mounts = String::from_utf8_lossy(&mounts);
+    let mounts = mounts.lines().filter_map(|line| MountInfo::from_line(line).ok());
+    mounts.filter_map(|mount| limit_under(root, &mount, &groups)).min()
 }
 
-/// The formats are those of proc_pid_mountinfo(5) and cgroups(7).
-fn limit_under(root: &Path, mount: &str, groups: &str) -> Option<u64> {
-    let (place, kind) = mount.split_once(" - ")?;
-    let has = |list: &str, item: &str| list.split(',').any(|it| it == item);
-    let (controller, files) = match kind.split(' ').collect::<Vec<_>>()[..] {
-        ["cgroup2", ..] => ("", &["memory.max", "memory.high"][..]),
-        ["cgroup", _, options] if has(options, "memory") => {
-            ("memory", &["memory.limit_in_bytes"][..])
+fn limit_under(root: &Path, mount: &MountInfo, groups: &ProcessCGroups) -> Option<u64> {
+    let mut groups = groups.into_iter();
+    let (group, files) = match mount.fs_type.as_str() {
+        "cgroup2" => (groups.find(|it| it.hierarchy == 0)?, &["memory.max", "memory.high"][..]),
+        "cgroup" if mount.super_options.contains_key("memory") => {
+            let group = groups.find(|it| it.controllers.iter().any(|name| name == "memory"))?;
+            (group, &["memory.limit_in_bytes"][..])
         }
         _ => return None,
     };
-    let group = groups.lines().find_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        has(controllers, controller).then_some(group)
-    })?;
-    let [_, _, _, top, point, ..] = place.split(' ').collect::<Vec<_>>()[..] else { return None };
-    let point = root.join(point.trim_start_matches('/'));
+    let point = root.join(mount.mount_point.strip_prefix("/").ok()?);
     // "max" is no number, and no limit.
     let limit = |folder: &Path, file: &str| {
         fs::read_to_string(point.join(folder).join(file)).ok()?.trim().parse::<u64>().ok()
     };
-    let folders = Path::new(group).strip_prefix(top).ok()?.ancestors();
+    let folders = Path::new(&group.pathname).strip_prefix(&mount.root).ok()?.ancestors();
     folders.filter_map(|folder| files.iter().filter_map(|file| limit(folder, file)).min()).min()
 }
 
@@ -64,6 +65,7 @@ mod tests {
             ("slurm/other/memory.max", "1000"),
         ];
         assert_eq!(limit("0::/slurm/job/step", V2, &files), Some(5000));
+        assert_eq!(limit("0::/slurm/job/step/task", V2, &files), Some(5000));
         assert_eq!(limit("0::/", V2, &[("memory.max", "4000")]), Some(4000));
         assert_eq!(limit("0::/", V2, &[("memory.max", "max")]), None);
     }
