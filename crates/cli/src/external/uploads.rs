@@ -40,16 +40,14 @@ impl Origin {
     /// A bare name that is no file here is looked up on `PATH`.
     pub(super) fn program(&self, text: &str) -> PathBuf {
         let here = self.path(text);
-        let is_bare = !text.contains(std::path::is_separator);
-        let search = std::env::var_os("PATH").filter(|_| is_bare).unwrap_or_default();
-        let on_path = std::env::split_paths(&search).filter(|folder| folder.is_absolute());
-        let places = [here.clone()].into_iter().chain(on_path.map(|folder| folder.join(text)));
-        let spellings = |path: PathBuf| {
-            let mut suffixed = path.clone().into_os_string();
-            suffixed.push(std::env::consts::EXE_SUFFIX);
-            [path, suffixed.into()]
+        let mut suffixed = here.clone().into_os_string();
+        suffixed.push(std::env::consts::EXE_SUFFIX);
+        let on_path = || {
+            let is_bare = !text.contains(std::path::is_separator);
+            which::which_all_global(text).ok()?.find(|path| is_bare && path.is_absolute())
         };
-        places.flat_map(spellings).find(|path| path.is_file()).unwrap_or(here)
+        let file_here = [here.clone(), suffixed.into()].into_iter().find(|path| path.is_file());
+        file_here.or_else(on_path).unwrap_or(here)
     }
 
     pub(super) fn pins(&self, path: &Path) -> bool {
