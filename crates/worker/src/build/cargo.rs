@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use serde_json::Value;
+use cargo_metadata::{Message, Metadata, MetadataCommand};
 
 use super::step::Steps;
 use crate::fault::{Context, Fault};
@@ -11,7 +11,7 @@ use crate::fault::{Context, Fault};
 struct Binary<'a> {
     name: &'a str,
     package: &'a str,
-    features: Vec<&'a str>,
+    features: &'a [String],
     /// A plain `cargo build` in this folder would build it.
     by_default: bool,
     /// Its package has no `publish = false`, as benchmarks and tools have.
@@ -33,7 +33,7 @@ pub(super) fn build(
     let mut command = cargo();
     command.args(["metadata", "--no-deps", "--format-version=1"]);
     let (_, metadata) = steps.query("cargo metadata", command)?;
-    let metadata = serde_json::from_str(&metadata).context("cannot read cargo's metadata")?;
+    let metadata = MetadataCommand::parse(metadata).context("cannot read cargo's metadata")?;
     let binary = choose(binaries(&metadata), wanted)?;
 
     let mut command = cargo();
@@ -43,27 +43,25 @@ pub(super) fn build(
     command.args(binary.features.iter().map(|feature| format!("--features={feature}")));
     command.arg("--message-format=json-render-diagnostics");
     let (log, messages) = steps.query("cargo build", command)?;
-    let executable = messages.lines().rev().find_map(|line| {
-        let message: Value = serde_json::from_str(line).ok()?;
-        let path = message["executable"].as_str()?;
-        (message["target"]["name"] == binary.name).then(|| PathBuf::from(path))
+    let made = Message::parse_stream(messages.as_bytes()).filter_map(|message| match message {
+        Ok(Message::CompilerArtifact(it)) if it.target.name == binary.name => it.executable,
+        _ => None,
     });
+    let executable = made.last().map(PathBuf::from);
     executable.ok_or_else(|| Fault { error: format!("cargo did not make {}", binary.name), log })
 }
 
-fn binaries(metadata: &Value) -> Vec<Binary<'_>> {
-    fn list(value: &Value) -> impl Iterator<Item = &Value> {
-        value.as_array().into_iter().flatten()
-    }
+fn binaries(metadata: &Metadata) -> Vec<Binary<'_>> {
+    // Cargo lists them from version 1.71 on.
+    let defaults = &metadata.workspace_default_members;
     let mut binaries = Vec::new();
-    for package in list(&metadata["packages"]) {
-        let is_binary = |target: &&Value| list(&target["kind"]).any(|kind| kind == "bin");
-        binaries.extend(list(&package["targets"]).filter(is_binary).map(|target| Binary {
-            name: target["name"].as_str().unwrap_or_default(),
-            package: package["id"].as_str().unwrap_or_default(),
-            features: list(&target["required-features"]).filter_map(Value::as_str).collect(),
-            by_default: list(&metadata["workspace_default_members"]).any(|id| *id == package["id"]),
-            is_published: !package["publish"].as_array().is_some_and(Vec::is_empty),
+    for package in &metadata.packages {
+        binaries.extend(package.targets.iter().filter(|it| it.is_bin()).map(|target| Binary {
+            name: &target.name,
+            package: &package.id.repr,
+            features: &target.required_features,
+            by_default: defaults.is_available() && defaults.contains(&package.id),
+            is_published: !package.publish.as_ref().is_some_and(Vec::is_empty),
         }));
     }
     binaries
@@ -101,14 +99,21 @@ mod tests {
     use super::*;
 
     /// The binaries are those of a default member and of another.
-    fn chosen(default: &[&str], other: &[&str], wanted: &str) -> String {
-        let package = |id, names: &[&str]| {
-            let mut targets = vec![json!({"name": "a-library-engine", "kind": ["lib"]})];
-            targets.extend(names.iter().map(|name| json!({"name": name, "kind": ["bin"]})));
-            json!({"id": id, "targets": targets})
+    fn chosen(default: &[&'static str], other: &[&'static str], wanted: &str) -> String {
+        let target = |name, kind| json!({"name": name, "kind": [kind], "src_path": ""});
+        let package = |id, names: &[&'static str]| {
+            let mut targets = vec![target("a-library-engine", "lib")];
+            targets.extend(names.iter().map(|name| target(name, "bin")));
+            json!({"id": id, "name": id, "version": "1.0.0", "targets": targets,
+                   "dependencies": [], "features": {}, "manifest_path": ""})
         };
-        let packages = [package("a", default), package("b", other)];
-        let metadata = json!({"packages": packages, "workspace_default_members": ["a"]});
+        let mut metadata = json!({"packages": [package("a", default), package("b", other)],
+            "workspace_members": [], "workspace_root": "", "target_directory": "", "version": 1});
+        // An old cargo does not list them.
+        if !default.is_empty() {
+            metadata["workspace_default_members"] = json!(["a"]);
+        }
+        let metadata = serde_json::from_value(metadata).unwrap();
         choose(binaries(&metadata), wanted)
             .map_or_else(|fault| fault.error, |it| format!("{} of {}", it.name, it.package))
     }
