@@ -4,32 +4,46 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use rokade_input::{Input, Rules};
 use tempfile::TempPath;
 
 use crate::failure::{Failure, Result};
 
-/// A file that people write.
+const SMALL_BYTES: usize = 1 << 20;
+
+/// A small file, such as a certificate, as it is.
 pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>> {
-    read(path, 1 << 20)
+    read(path, SMALL_BYTES)
 }
 
-/// Its text, whatever its line ends, and in UTF-8 unless a byte order mark says otherwise.
+/// The text of a spec file or a join file.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_small(path)?).0.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(rokade_input::decode(&read_unpacked(path, SMALL_BYTES, &["toml"])?))
 }
 
+/// A file that a person saved, taken out of any archive. In a zip, `extensions` tell it from others.
+pub(crate) fn read_unpacked(
+    path: &Path,
+    max_bytes: usize,
+    extensions: &'static [&'static str],
+) -> Result<Vec<u8>> {
+    let rules = Rules { max_bytes: Some(max_bytes as u64), extensions };
+    Input::open(path, rules).and_then(Input::into_bytes).map_err(|error| match error {
+        rokade_input::Error::Read(error) => unreadable(path, error),
+        rokade_input::Error::TooLarge(_) => too_large(path, max_bytes),
+        other => Failure::new(other).at(path.display()),
+    })
+}
+
+/// A file as it is.
 pub(crate) fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
-    let (shown, limit) = (path.display(), max_bytes as u64);
-    let unreadable = |error| Failure::new(format!("cannot read {shown}: {error}"));
+    let (limit, unreadable) = (max_bytes as u64, |error| unreadable(path, error));
     let file = File::open(path).map_err(unreadable)?;
     let (stated, mut bytes) = (file.metadata().map_err(unreadable)?.len(), Vec::new());
     if stated > limit
         || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? > max_bytes
     {
-        return Err(Failure::new(format!(
-            "{shown} is larger than the limit of {} MiB",
-            limit >> 20
-        )));
+        return Err(too_large(path, max_bytes));
     }
     Ok(bytes)
 }
@@ -113,6 +127,14 @@ pub(crate) fn refuse_existing(path: &Path, force: bool) -> Result {
 
 pub(crate) fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir())
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Failure {
+    Failure::new(format!("cannot read {}: {error}", path.display()))
+}
+
+fn too_large(path: &Path, max_bytes: usize) -> Failure {
+    Failure::new(format!("{} is larger than the limit of {} MiB", path.display(), max_bytes >> 20))
 }
 
 fn unwritable(path: &Path, error: io::Error) -> Failure {

@@ -96,7 +96,7 @@ pub(crate) fn with_defaults(declarations: &[Declaration], pairs: u64, lag: u64) 
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<Parameter>> {
-    let bytes = files::read(path, spsa::MAX_FILE_BYTES)?;
+    let bytes = files::read_unpacked(path, spsa::MAX_FILE_BYTES, &["txt", "csv", "tsv"])?;
     spsa::parse(&bytes).map_err(|error| Failure::new(error).in_file(path))
 }
 

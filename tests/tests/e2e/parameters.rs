@@ -36,6 +36,22 @@ fn a_toml_file_plays_as_the_set_or_the_flags_that_it_spells() {
 }
 
 #[test]
+fn parameter_spec_and_spsa_files_may_be_packed() {
+    let site = Site::new();
+    let pack = |name, text: &str| site.write(name, zstd::encode_all(text.as_bytes(), 1).unwrap());
+    pack("part.toml.zst", "[material.knight]\nmg = 200\n");
+    site.play("match --pairs 3 --dev ./part.toml.zst --nodes 150 --seed 1");
+    site.assert_begins_as(1, CLOSE);
+
+    pack("spec.toml.zst", &site.ok("spec 1"));
+    assert_eq!(site.play("submit spec.toml.zst")["penta"], site.show(1)["penta"]);
+
+    pack("spsa.txt.zst", "material.queen.mg, 400, 300, 1800, 100, 0.02\n");
+    let tune = site.play("tune --spsa-file spsa.txt.zst --pairs 12 --nodes 100 --seed 1");
+    assert_eq!(tune["tune"]["parameters"][0]["name"], "material.queen.mg");
+}
+
+#[test]
 fn an_accepted_dev_is_promoted_and_the_history_keeps_every_baseline() {
     let site = Site::new();
     assert_eq!(site.play(&format!("{TEST} --dev textbook"))["promotion"], json!(null));

@@ -91,6 +91,7 @@ fn the_encoding_and_the_line_ends_make_no_difference() {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for bytes in [
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        zstd::encode_all(windows.as_bytes(), 1).unwrap(),
         windows.into(),
         text.replace('\n', "\r").trim_end().into(),
         text.replace("\n\n", "\n").replace("[Event \"?\"]\n", "").into(),
@@ -172,7 +173,8 @@ fn a_file_that_cannot_be_counted_is_refused_with_the_cause() {
     let pair = pgn("1 a b 1-0 e4\n1 b a = e4");
     for (content, cause) in [
         (String::new(), "no finished games"),
-        ("PK\u{3}\u{4}\0".into(), "line 1: this is binary data"),
+        ("\u{7f}ELF\u{2}\0".into(), "line 1: this is binary data"),
+        ("PK\u{3}\u{4}\0".into(), "the archive cannot be unpacked"),
         (pgn("1 a b 1-0 e4\n1 b a = d4"), "no pair among its 2 finished games"),
         (pgn("1 a a 1-0 e4"), "line 1: the White and Black tags"),
         (pair.replace("a1 1/2-1/2", "a1 0-1"), "line 10: the Result tag is 1/2-1/2"),

@@ -4,7 +4,6 @@ use std::{fmt, io};
 use rokade_chess::{FenError, pgn};
 
 use super::MAX_BOOK_BYTES;
-use super::archive::MAX_LAYERS;
 use super::format::MAX_PLIES;
 use crate::{Digest, Ending};
 
@@ -20,20 +19,16 @@ pub struct BookError {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Problem {
-    #[error("the file cannot be read: {0}")]
-    Read(io::Error),
+    #[error(transparent)]
+    Input(rokade_input::Error),
     #[error("the file cannot be written: {0}")]
     Write(io::Error),
     #[error("the name must end in .pgn, .epd or .book, which chooses the format")]
     Extension,
     #[error("the book is larger than the limit of {} MiB, unpacked; use a part of it", MAX_BOOK_BYTES >> 20)]
     TooLarge,
-    #[error("the archive cannot be unpacked: {0}")]
-    Archive(io::Error),
     #[error("the archive must hold one book, but has {0}; unpack it and name the one to use")]
     ArchiveContents(usize),
-    #[error("the archives are nested more than {MAX_LAYERS} deep; unpack them")]
-    Nested,
     #[error("this is binary data; a book is EPD, FEN or PGN text, plain or in .zip, .gz or .zst")]
     Binary,
     #[error("there are no openings in it; a book is EPD, FEN or PGN text")]
@@ -67,6 +62,16 @@ impl Problem {
 
     pub fn in_game(self, line: usize, game: usize) -> BookError {
         BookError { game: Some(game), ..self.at_line(line) }
+    }
+}
+
+impl From<rokade_input::Error> for Problem {
+    fn from(error: rokade_input::Error) -> Self {
+        match error {
+            rokade_input::Error::TooLarge(_) => Self::TooLarge,
+            rokade_input::Error::ZipContents(files) => Self::ArchiveContents(files),
+            other => Self::Input(other),
+        }
     }
 }
 

@@ -1,8 +1,6 @@
 //! Opening books.
 
-mod archive;
 mod builder;
-mod encoding;
 mod error;
 mod format;
 mod generate;
@@ -58,8 +56,9 @@ impl Book {
         static BUILTIN: OnceLock<Arc<Book>> = OnceLock::new();
         // Only its layout is checked here. A test replays its moves, so that no command has to.
         let load = || {
-            let bytes = archive::unpack(include_bytes!("../../assets/builtin.book").to_vec());
-            Arc::new(bytes.and_then(Self::index).expect("the built-in book is well formed"))
+            let packed = include_bytes!("../../assets/builtin.book");
+            let bytes = zstd::decode_all(&packed[..]).expect("the built-in book unpacks");
+            Arc::new(Self::index(bytes).expect("the built-in book is well formed"))
         };
         BUILTIN.get_or_init(load).clone()
     }

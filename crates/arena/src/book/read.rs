@@ -1,16 +1,18 @@
 //! Reading the books that people have.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
 use rokade_chess::{Game, epd, pgn};
+use rokade_input::{Input, Rules};
 
 use super::builder::{Builder, Summary};
 use super::error::{BookError, Problem};
-use super::{Book, archive, encoding, format, parallel};
+use super::{Book, MAX_BOOK_BYTES, format, parallel};
 
+const RULES: Rules =
+    Rules { max_bytes: Some(MAX_BOOK_BYTES as u64), extensions: &["epd", "fen", "pgn", "book"] };
 const CHUNK_BYTES: usize = 256 << 10;
 
 /// What was found in a book's file.
@@ -42,33 +44,44 @@ impl Book {
 }
 
 fn read_file(path: &Path, plies: Option<u32>) -> Result<(Book, BookReport), BookError> {
-    let file = File::open(path).map_err(Problem::Read)?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    let bytes = archive::unpack(archive::read_limited(file, size, Problem::Read)?)?;
+    let input = Input::open(path, RULES).map_err(Problem::from)?;
     let finish = |builder: Builder| {
         let duplicates = builder.duplicates;
         builder.finish().map(|book| (book, duplicates))
     };
-    let (book, duplicates) = if !bytes.starts_with(format::MAGIC) {
-        let builder = read_text(&encoding::decode(bytes)?, plies)?;
-        finish(builder)?
-    } else if plies.is_some() {
-        let mut builder = Builder::new();
-        Book::checked(bytes)?.games().try_for_each(|game| builder.push(&cut(&game, plies)))?;
-        finish(builder)?
+    let (book, duplicates) = if input.head().starts_with(format::MAGIC) {
+        let book = Book::checked(input.into_bytes().map_err(Problem::from)?)?;
+        if plies.is_some() {
+            let mut builder = Builder::new();
+            book.games().try_for_each(|game| builder.push(&cut(&game, plies)))?;
+            finish(builder)?
+        } else {
+            (book, 0)
+        }
     } else {
-        (Book::checked(bytes)?, 0)
+        let builder = read_text(&input.into_text().map_err(Problem::from)?, plies)?;
+        finish(builder)?
     };
     let report = BookReport { openings: book.len(), duplicates };
     Ok((book, report))
 }
 
 fn read_text(text: &str, plies: Option<u32>) -> Result<Builder, BookError> {
+    refuse_binary(text)?;
     match content_lines(text).next() {
         Some((_, first)) if starts_with_board(first) => read_epd(text),
         Some(_) => read_pgn(text, plies),
         None => Err(Problem::Empty.into()),
     }
+}
+
+fn refuse_binary(text: &str) -> Result<(), BookError> {
+    // The least byte is found with vector instructions, which a search that stops early cannot use.
+    if text.bytes().fold(u8::MAX, u8::min) >= b'\t' {
+        return Ok(());
+    }
+    let before = text.bytes().take_while(|&byte| byte >= b'\t');
+    Err(Problem::Binary.at_line(1 + before.filter(|&byte| byte == b'\n').count()))
 }
 
 /// The game up to the cap.

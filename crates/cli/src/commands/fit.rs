@@ -25,7 +25,7 @@ const BAR_STEPS: f64 = 1000.0;
     after_help = "Example:\n  rokade fit games.data --save fitted && rokade sprt --dev fitted"
 )]
 pub(crate) struct FitArgs {
-    /// Positions from `datagen`, or labelled EPD; plain, .gz or .zst
+    /// Positions from `datagen`, or labelled EPD; plain, .zip, .gz or .zst
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Take the positions of this run's games too

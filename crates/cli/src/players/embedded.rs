@@ -30,7 +30,7 @@ impl Choice {
             return Ok(Self { engine, label: name.to_owned() });
         }
         let path = relative_to.join(name);
-        let bytes = files::read_small(&path)?;
+        let bytes = files::read_unpacked(&path, rokade_engine::params::MAX_FILE_BYTES, &["toml"])?;
         let (params, warnings) =
             ParamSet::from_toml(&bytes).map_err(|error| Failure::new(error).at(path.display()))?;
         if !bytes.contains(&b'=') {

@@ -53,12 +53,14 @@ fn read(bytes: &[u8], retired: &[&str]) -> Result<(ParamSet, Vec<String>), Param
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ParamError::TooLarge);
     }
-    let text = decode(bytes);
+    // Text that was copied from a web page may have no-break spaces.
+    let text = rokade_input::decode(bytes).replace('\u{A0}', " ");
+    let text = text.trim_start_matches('\u{FEFF}');
     let at = |offset: usize, error| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         ParamError::AtLine { line, error: Box::new(error) }
     };
-    let table = DeTable::parse(&text).map_err(|error| {
+    let table = DeTable::parse(text).map_err(|error| {
         let message = error.message().replace(char::is_control, " ");
         at(error.span().map_or(0, |span| span.start), ParamError::Syntax(message))
     })?;
@@ -79,22 +81,6 @@ fn read(bytes: &[u8], retired: &[&str]) -> Result<(ParamSet, Vec<String>), Param
         warnings.extend(outcome.map_err(|error| at(*offset, error))?);
     }
     Ok((set, warnings))
-}
-
-/// The text, with plain line ends. Bytes of other encodings can only matter in comments.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    // Text that was copied from a web page may have no-break spaces.
-    let text = text.replace('\u{A0}', " ");
-    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The parser bounds the nesting, and so this recursion.

@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use rokade_chess::FenError;
 
-use super::{compact::VERSION, lines::MAX_LINE_BYTES};
+use super::{compact::VERSION, text::MAX_LINE_BYTES};
 
 /// Why a file of positions could not be read. It names the file, and the line or the game.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +42,8 @@ impl fmt::Display for Place {
 pub(super) enum Problem {
     #[error("{0}")]
     Io(io::Error),
+    #[error(transparent)]
+    Input(rokade_input::Error),
     #[error("the file is cut short; copy or export it again")]
     Truncated,
     #[error("the file is damaged ({0}); copy or export it again")]
@@ -50,8 +52,6 @@ pub(super) enum Problem {
         "the file has format {0}, and this version reads format {VERSION}; a newer one needs a newer Rokade"
     )]
     Version(u8),
-    #[error("this is a {0} file; unpack it first, as only gzip and Zstandard are read directly")]
-    Archive(&'static str),
     #[error("this is neither text nor Rokade's compact form")]
     Binary,
     #[error("this is PGN; give positions with results, one on a line")]
@@ -72,9 +72,24 @@ pub(super) enum Problem {
     Score(String),
 }
 
+impl From<rokade_input::Error> for Problem {
+    fn from(error: rokade_input::Error) -> Self {
+        use rokade_input::Error::{Archive, Binary, LongLine, Read};
+        match error {
+            Read(cause) | Archive(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+                Self::Truncated
+            }
+            Read(cause) => Self::Io(cause),
+            Binary => Self::Binary,
+            LongLine(_) => Self::LongLine,
+            other => Self::Input(other),
+        }
+    }
+}
+
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::UnexpectedEof { Self::Truncated } else { Self::Io(error) }
+        rokade_input::Error::from(error).into()
     }
 }
 

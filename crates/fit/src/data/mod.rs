@@ -3,10 +3,8 @@
 mod compact;
 mod error;
 mod label;
-mod lines;
 mod quiet;
 mod reader;
-mod source;
 mod text;
 mod writer;
 

@@ -1,20 +1,24 @@
 //! Reading a file of labelled positions, whatever its form.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use rokade_input::{Input, Rules};
+
 use super::error::{Place, ReadError};
-use super::source::{self, Content, Stream};
 use super::{LabelledGame, compact, text};
+
+/// Positions are read as a stream, and what is kept of them has a limit of its own.
+const RULES: Rules =
+    Rules { max_bytes: None, extensions: &["epd", "fen", "book", "txt", "csv", "data"] };
 
 /// Reads games of labelled positions one by one, and ends after the first error.
 ///
 /// The form is recognised by content: compact, `FEN | score | result` or labelled EPD, each plain
-/// or packed by gzip or Zstandard. Text does not mark its games, so they are inferred.
+/// or packed by zip, gzip or Zstandard. Text does not mark its games, so they are inferred.
 ///
 /// ```
 /// use rokade_chess::GameResult;
@@ -31,28 +35,31 @@ pub struct Reader {
 }
 
 enum Games {
-    Compact(compact::Games<Stream>),
-    Text(text::Games<Stream>),
+    Compact(compact::Games<Box<dyn BufRead + Send>>),
+    Text(text::Games),
     Failed,
 }
 
 impl Reader {
     /// Opens a file or a named pipe.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
-        let name = path.display().to_string();
-        match File::open(path) {
-            Ok(file) => Self::new(&name, file),
-            Err(error) => Err(ReadError::new(&name, Place::File, error.into())),
-        }
+        Self::of(&path.display().to_string(), Input::open(path, RULES))
     }
 
     /// Reads from any source. Errors call it `name`.
     pub fn new(name: &str, source: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        let consumed = Arc::<AtomicU64>::default();
-        let games = match source::open(source, consumed.clone()) {
-            Ok(Content::Compact(stream)) => Games::Compact(compact::Games::new(stream)),
-            Ok(Content::Text(stream)) => Games::Text(text::Games::new(stream)),
-            Err(problem) => return Err(ReadError::new(name, Place::File, problem)),
+        Self::of(name, Input::new(source, RULES))
+    }
+
+    fn of(name: &str, input: Result<Input, rokade_input::Error>) -> Result<Self, ReadError> {
+        let input = input.map_err(|error| ReadError::new(name, Place::File, error.into()))?;
+        let consumed = input.bytes_read();
+        // A file that ends within the magic number is a compact one that was cut short.
+        let start = &input.head()[..input.head().len().min(compact::MAGIC.len())];
+        let games = if !start.is_empty() && compact::MAGIC.starts_with(start) {
+            Games::Compact(compact::Games::new(input.into_reader()))
+        } else {
+            Games::Text(text::Games::new(input))
         };
         Ok(Self { name: name.to_owned(), games, consumed })
     }

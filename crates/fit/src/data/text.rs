@@ -1,14 +1,15 @@
 //! Labelled positions as text, one on a line.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 
 use rokade_chess::{Bitboard, Color, GameResult, Piece, Position};
+use rokade_input::{Input, Lines};
 
 use super::error::{Place, Problem};
-use super::lines::Lines;
 use super::quiet::Ply;
 use super::{LabelledGame, Sample, half_points, label};
 
+pub(super) const MAX_LINE_BYTES: usize = 1 << 16;
 /// Lines that look like one game for longer than this are cut into several.
 const MAX_GAME_SAMPLES: usize = 1_000;
 
@@ -27,22 +28,22 @@ pub(super) fn write_game(
 }
 
 /// Reads lines, and takes those that can follow one another for a game.
-pub(super) struct Games<R> {
-    lines: Lines<R>,
+pub(super) struct Games {
+    lines: Lines,
     open: Option<LabelledGame>,
 }
 
-impl<R: BufRead> Games<R> {
-    pub fn new(source: R) -> Self {
-        Self { lines: Lines::new(source), open: None }
+impl Games {
+    pub fn new(input: Input) -> Self {
+        Self { lines: input.into_lines(MAX_LINE_BYTES), open: None }
     }
 
     pub fn place(&self) -> Place {
-        Place::Line(self.lines.number)
+        Place::Line(self.lines.number())
     }
 
     pub fn next(&mut self) -> Result<Option<LabelledGame>, Problem> {
-        while let Some(line) = self.lines.next()? {
+        while let Some(line) = self.lines.next_line()? {
             // Joined files have byte-order marks within, and old DOS files end in Ctrl-Z.
             let line = line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
             if line.is_empty() || label::is_remark(line) {

@@ -79,7 +79,7 @@ fn bad_line_is_refused_with_its_number_and_the_cause() {
         let error = read(format!("# note\r\n\r\n{BOARD} [1.0]\r\n{line}\r\n")).unwrap_err();
         assert!(error.starts_with(&format!("data, line 4: {message}")), "{error}");
     }
-    assert!(read(*b"PK\x03\x04....").unwrap_err().starts_with("data: this is a zip file"));
+    assert!(read(*b"BZh9\0\0").unwrap_err().starts_with("data: this is packed with bzip2"));
     let missing = Reader::open("no/such.epd".as_ref()).unwrap_err();
     assert!(missing.to_string().starts_with("no/such.epd: "));
 }
@@ -120,6 +120,17 @@ fn file_reads_the_same_however_it_is_saved() {
         for bytes in [[gzip(head), gzip(tail)].concat(), zstd, file] {
             assert_eq!(read(bytes), Ok(quiet(games)));
         }
+    }
+}
+
+#[test]
+fn zip_of_either_form_is_read() {
+    let games = &self_play()[..2];
+    for format in [Format::Text, Format::Compact] {
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        zip.start_file("positions", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(&written(games, format)).unwrap();
+        assert_eq!(read(zip.finish().unwrap().into_inner()), Ok(quiet(games)));
     }
 }
 

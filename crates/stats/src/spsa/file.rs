@@ -44,7 +44,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Parameter>, ParseError> {
     }
     let mut parameters = Vec::new();
     let mut lines = HashMap::new();
-    for (line, text) in (1..).zip(text::decode(bytes).lines()) {
+    for (line, text) in (1..).zip(text::visible(bytes).lines()) {
         let wrong = |problem| ParseError::Line { line, problem };
         let fields = Fields::of(text);
         if fields.fields.is_empty()

@@ -4,27 +4,14 @@ const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 /// A name and five numbers.
 const FIELDS: usize = 6;
 
-/// The text of UTF-8, UTF-16 or else Latin-1 bytes, with `\n` for line ends and no invisible marks.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        },
-    };
+/// The text, without the invisible marks that pasting brings.
+pub(super) fn visible(bytes: &[u8]) -> String {
     let plain = |c| match c {
         '\u{feff}' | '\u{200b}' | '\u{1a}' => None,
-        '\r' => Some('\n'),
         '\u{a0}' => Some(' '),
         c => Some(c),
     };
-    text.replace("\r\n", "\n").chars().filter_map(plain).collect()
+    rokade_input::decode(bytes).chars().filter_map(plain).collect()
 }
 
 /// The fields of one line.

@@ -1,12 +1,10 @@
 //! Reads what pairing needs to know of each game in a PGN, one game at a time.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufReader, Read};
 
-use encoding_rs::WINDOWS_1252;
-use encoding_rs_io::DecodeReaderBytes;
 use rokade_chess::GameResult;
 use rokade_chess::pgn::Outline;
+use rokade_input::Input;
 
 use super::split::Splitter;
 use crate::failure::{Failure, Result};
@@ -40,14 +38,10 @@ pub(super) struct Game {
 }
 
 impl Games {
-    pub fn read(source: impl Read) -> Result<Self> {
-        let mut splitter = Splitter::new(BufReader::new(DecodeReaderBytes::new(source)));
+    pub fn read(input: Input) -> Result<Self> {
+        let mut splitter = Splitter::new(input);
         let mut all = Self::default();
-        while let Some((line, bytes)) = splitter.next_game()? {
-            let text = match str::from_utf8(&bytes) {
-                Ok(text) => text.into(),
-                Err(_) => WINDOWS_1252.decode_without_bom_handling(&bytes).0,
-            };
+        while let Some((line, text)) = splitter.next_game()? {
             let outline = Outline::read(&text).map_err(|error| {
                 Failure::new(error.problem).at(format!("line {}", line + error.line - 1))
             })?;

@@ -1,9 +1,9 @@
 //! `stats` for the games of a PGN file.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use rokade_input::{Input, Rules};
 use rokade_stats::{Penta, Rating, Sprt, ratings};
 use serde_json::{Value, json};
 
@@ -13,6 +13,9 @@ use super::summary;
 use crate::failure::{Failure, Result};
 use crate::report::counted;
 use crate::terminal::{self, Output, listing, table};
+
+/// A PGN is read as a stream, with limits on the size and the number of its games.
+const RULES: Rules = Rules { max_bytes: None, extensions: &["pgn"] };
 
 pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) -> Result {
     let (games, pairs) = read(path)?;
@@ -56,11 +59,12 @@ pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) ->
 }
 
 fn read(path: &Path) -> Result<(Games, Pairs)> {
-    let (name, games) = if path == Path::new("-") {
-        ("standard input".into(), Games::read(io::stdin().lock()))
+    let (name, input) = if path == Path::new("-") {
+        ("standard input".into(), Input::new(io::stdin(), RULES))
     } else {
-        (path.to_string_lossy(), File::open(path).map_err(Failure::new).and_then(Games::read))
+        (path.to_string_lossy(), Input::open(path, RULES))
     };
+    let games = input.map_err(Failure::new).and_then(Games::read);
     let games = games.map_err(|failure| failure.at(&name))?;
     let pairs = Pairs::of(&games);
     let cause = match pairs.unpaired {
