@@ -10,6 +10,8 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod error;
+#[cfg(feature = "examples")]
+pub mod examples;
 mod external;
 mod features;
 mod job;

@@ -16,6 +16,11 @@ macro_rules! named {
                 match self { $(Self::$case => $name,)* }
             }
 
+            /// The names of all cases.
+            pub fn names() -> Vec<&'static str> {
+                vec![$($name),*]
+            }
+
             /// The case of this name.
             pub fn named(name: &str) -> Option<Self> {
                 Self::ALL.iter().copied().find(|case| case.name() == name)
