@@ -1,0 +1,151 @@
+//! Views in JSON. Scripts rely on these names: add to them, and never change one.
+
+mod player;
+mod records;
+
+use rokade_arena::{DrawRule, ResignRule};
+use rokade_runs::{Build, Run, TuneReport, order_name};
+use rokade_stats::Sprt;
+use serde_json::{Value, json};
+
+pub use self::records::{baseline, set, token};
+use crate::figures::Figures;
+use crate::incidents::{self, Forfeits, forfeits_json};
+use crate::setting::clock_factors;
+use crate::text::timestamp;
+use crate::{kinds, outlook, players};
+
+/// All of a run, with a tune's parameters if they are at hand.
+pub fn run(run: &Run, tune: Option<&TuneReport>) -> Value {
+    document(run, tune, true)
+}
+
+/// A run from a list, which comes without its long parts. Those are `null`, as empty would mislead.
+pub fn listed(run: &Run) -> Value {
+    document(run, None, false)
+}
+
+pub fn sprt(sprt: &Sprt) -> Value {
+    json!({
+        "model": sprt.model().to_string(),
+        "bounds": [sprt.elo0(), sprt.elo1()],
+        "alpha": sprt.alpha(),
+        "beta": sprt.beta(),
+        "llr_bounds": sprt.llr_bounds(),
+    })
+}
+
+pub(crate) fn build(build: &Build) -> Value {
+    json!({"version": build.version, "fingerprint": build.fingerprint.to_string()})
+}
+
+fn document(run: &Run, tune: Option<&TuneReport>, whole: bool) -> Value {
+    let figures = Figures::of(run);
+    let parts = [
+        identity(run),
+        figures.json(),
+        results(run, whole),
+        setting(run, whole),
+        notes(run, &figures),
+    ];
+    let fields = |part| if let Value::Object(fields) = part { fields } else { Default::default() };
+    let mut document = Value::Object(parts.into_iter().flat_map(fields).collect());
+    if let Some(own) = kinds::of(run).json(run, tune) {
+        document[run.spec.goal.name()] = own;
+    }
+    document
+}
+
+fn identity(run: &Run) -> Value {
+    json!({
+        "id": run.id.0,
+        "kind": run.spec.goal.name(),
+        "name": run.spec.name,
+        "user": run.user,
+        "seed": run.spec.seed,
+        "reproducible": run.reproducible,
+        "state": run.state.name(),
+        "verdict": run.verdict.map(|verdict| verdict.name()),
+        "reason": run.reason.map(|reason| reason.name()),
+        "error": run.error,
+    })
+}
+
+fn results(run: &Run, whole: bool) -> Value {
+    let ([losses, draws, wins], [dev, base]) = (run.tally.games, run.tally.forfeits);
+    let crashes = |[_time, others @ ..]: Forfeits| others.into_iter().fold(0, u64::saturating_add);
+    json!({
+        "wins": wins,
+        "losses": losses,
+        "draws": draws,
+        "time_losses": dev[0],
+        "crashes": crashes(dev),
+        "base_time_losses": base[0],
+        "base_crashes": crashes(base),
+        "forfeits": forfeits_json(dev),
+        "base_forfeits": forfeits_json(base),
+        "incidents": whole.then(|| incidents::json(run)),
+        "setup_failure": run.setup_failure.as_ref().map(|failure| {
+            json!({"worker": failure.worker, "error": failure.error, "log": failure.log})
+        }),
+        // The run's own kind fills its field in.
+        "tournament": null,
+        "tune": null,
+        "parent_id": run.parent.map(|id| id.0),
+        "verification_id": run.successor.map(|id| id.0),
+        "verification": null,
+        "mirrored_pairs": run.tally.mirrored,
+    })
+}
+
+fn setting(run: &Run, whole: bool) -> Value {
+    let (spec, book, rules) = (&run.spec, &run.spec.book, run.spec.adjudication);
+    json!({
+        "max_pairs": spec.pair_limit(),
+        "margin": spec.goal.margin(),
+        "priority": spec.priority,
+        "players": spec.players.iter().map(|it| player::json(it, whole)).collect::<Value>(),
+        "differences": whole.then(|| run.differences.iter()
+            .map(|d| json!({"name": d.name, "dev": d.dev, "base": d.base}))
+            .collect::<Value>()),
+        "option_differences": whole.then(|| players::option_differences(spec).into_iter()
+            .map(|(name, dev, base)| json!({"name": name, "dev": dev, "base": base}))
+            .collect::<Value>()),
+        "book": {
+            "name": book.name,
+            "openings": book.openings,
+            "plies": book.plies,
+            "digest": book.digest.to_string(),
+            "sha256": book.sha256.to_string(),
+        },
+        "order": order_name(spec.order),
+        "skip_openings": spec.skip_openings,
+        "resign": rules.resign
+            .map(|ResignRule { moves, score }| json!({"moves": moves, "score": score})),
+        "draw": rules.draw.map(|DrawRule { from_move, moves, score }| {
+            json!({"from_move": from_move, "moves": moves, "score": score})
+        }),
+        "syzygy_pieces": rules.syzygy_pieces,
+        "reference_nps": spec.reference_nps.or(run.clock_scaling.map(|it| it.reference_nps)),
+        "clock_factor_range": clock_factors(run),
+        "build": build(&spec.build),
+    })
+}
+
+fn notes(run: &Run, figures: &Figures) -> Value {
+    json!({
+        "promotion": run.promotion.map(|promotion| promotion.name()),
+        "warnings": run.warnings,
+        "flagged": run.flagged,
+        "pruned": run.pruned,
+        "activity": run.activity.as_ref().map(|activity| json!({
+            "workers": activity.workers,
+            "games_per_second": activity.games_per_second,
+            "seconds_left_range": outlook::seconds_left(run, figures).map(|range| range.map(f64::ceil)),
+            "idle_cores": activity.idle_cores,
+            "waiting_for": activity.waiting_for,
+        })),
+        "created_at": timestamp(run.created_at),
+        "ended_at": run.ended_at.map(timestamp),
+    })
+}

@@ -1,0 +1,138 @@
+//! All that differs from one kind of run to another in how it is shown.
+
+use rokade_runs::kinds::{DatagenGoal, MatchGoal, SprtGoal, TournamentGoal, TuneGoal, UnknownGoal};
+use rokade_runs::{Goal, Kind, Run, RunDetail, State, TuneReport};
+use serde_json::Value;
+
+use crate::figures::{Figures, bounds};
+use crate::plot::Plot;
+use crate::standings::Standings;
+use crate::text::{Row, counted, row};
+use crate::tune;
+
+pub(crate) fn of(run: &Run) -> &dyn Shown {
+    match &run.spec.goal {
+        Goal::Sprt(kind) => kind,
+        Goal::Match(kind) => kind,
+        Goal::Tournament(kind) => kind,
+        Goal::Tune(kind) => kind,
+        Goal::Datagen(kind) => kind,
+        Goal::Unknown(kind) => kind,
+    }
+}
+
+/// How a kind of run is shown. The defaults are those of pairs between dev and base.
+pub(crate) trait Shown: Kind {
+    /// What it is to play, for the line that introduces it.
+    fn aim(&self) -> String {
+        self.name().to_owned()
+    }
+
+    /// How far it has come.
+    fn progress(&self, run: &Run) -> Vec<Row> {
+        let [losses, draws, wins] = run.tally.games;
+        let games = row("Games", format!("{wins} won, {losses} lost, {draws} drawn"));
+        Figures::of(run).rows().into_iter().chain([games]).collect()
+    }
+
+    /// Its players' ratings, if it has a table of them.
+    fn standings<'a>(&self, _run: &'a Run) -> Option<Standings<'a>> {
+        None
+    }
+
+    /// What to do with its result.
+    fn note(&self, _run: &Run) -> Option<String> {
+        None
+    }
+
+    fn plots(&self, _detail: &RunDetail) -> Vec<Plot> {
+        Vec::new()
+    }
+
+    /// The JSON field that is named after the kind, if it has one.
+    fn json(&self, _run: &Run, _tune: Option<&TuneReport>) -> Option<Value> {
+        None
+    }
+}
+
+impl Shown for SprtGoal {
+    fn aim(&self) -> String {
+        format!("SPRT {}", bounds(&self.sprt))
+    }
+
+    fn plots(&self, detail: &RunDetail) -> Vec<Plot> {
+        vec![Plot::llr(&self.sprt, &detail.path)]
+    }
+}
+
+impl Shown for MatchGoal {
+    fn plots(&self, detail: &RunDetail) -> Vec<Plot> {
+        vec![Plot::elo(&Figures::of(&detail.run).estimate, &detail.path)]
+    }
+}
+
+impl Shown for TournamentGoal {
+    fn aim(&self) -> String {
+        let form = if self.gauntlet { "gauntlet" } else { "round-robin" };
+        format!("{form} with {} for each pairing", counted(self.pairs, "pair"))
+    }
+
+    fn progress(&self, run: &Run) -> Vec<Row> {
+        vec![row("Pairs", format!("{} of a {}", run.tally.pairs(), self.aim()))]
+    }
+
+    fn standings<'a>(&self, run: &'a Run) -> Option<Standings<'a>> {
+        Some(Standings::new(run, *self))
+    }
+
+    fn json(&self, run: &Run, _: Option<&TuneReport>) -> Option<Value> {
+        Some(Standings::new(run, *self).json())
+    }
+}
+
+impl Shown for TuneGoal {
+    fn aim(&self) -> String {
+        format!("tune of {}", tune::length(self))
+    }
+
+    fn progress(&self, run: &Run) -> Vec<Row> {
+        vec![row("Played", format!("{} of {}", run.tally.pairs(), tune::length(self)))]
+    }
+
+    fn note(&self, run: &Run) -> Option<String> {
+        match &self.save {
+            Some(save) if run.saved => Some(format!("the result is saved as {}", save.name)),
+            _ => (run.state == State::Stopped)
+                .then(|| format!("`rokade verify {}` tests its values so far", run.id)),
+        }
+    }
+
+    fn plots(&self, detail: &RunDetail) -> Vec<Plot> {
+        let Some(report) = &detail.tune else { return Vec::new() };
+        tune::lines(self, report).map(|line| Plot::parameter(&line, &report.path_pairs)).collect()
+    }
+
+    fn json(&self, run: &Run, report: Option<&TuneReport>) -> Option<Value> {
+        Some(tune::json(self, run.saved, report))
+    }
+}
+
+impl Shown for DatagenGoal {
+    fn aim(&self) -> String {
+        format!("datagen of {} games", self.games)
+    }
+
+    fn progress(&self, run: &Run) -> Vec<Row> {
+        vec![row("Played", format!("{} of {} games", run.tally.pairs(), self.games))]
+    }
+
+    fn note(&self, run: &Run) -> Option<String> {
+        (!run.pruned).then(|| format!("`rokade export {} --out FILE` writes its positions", run.id))
+    }
+}
+
+impl Shown for UnknownGoal {
+    fn progress(&self, run: &Run) -> Vec<Row> {
+        vec![row("Played", counted(run.tally.pairs(), "pair"))]
+    }
+}

@@ -1,0 +1,39 @@
+//! Internal to Rokade, with no promise of stability: runs and workers as text, JSON and plots.
+//!
+//! The commands, the dashboard, the pages and the webhook all take their words from here. Each
+//! function is pure: it takes a view, and knows no connection, no terminal and no flag.
+
+#![doc(hidden)]
+#![warn(unreachable_pub)]
+#![allow(missing_docs, reason = "an internal crate documents what a name does not say")]
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+pub mod breakdown;
+mod figures;
+pub mod fit;
+mod incidents;
+pub mod json;
+mod kinds;
+mod list;
+mod outlook;
+mod overview;
+mod pgn;
+mod players;
+mod plot;
+mod result;
+mod setting;
+mod standings;
+pub mod text;
+mod tune;
+pub mod workers;
+
+pub use self::figures::{Figures, bounds};
+pub use self::list::list;
+pub use self::outlook::{pairs_left, speed_text};
+pub use self::overview::{Gauge, Overview, Tone, health};
+pub use self::pgn::Pgn;
+pub use self::plot::Plot;
+pub use self::result::{Report, findings, introduction, summary};
+pub use self::setting::setting;
+pub use self::standings::rating_table;
+pub use self::tune::values as tuned_values;

@@ -1,0 +1,145 @@
+//! A run, and the fleet, in the few words that the dashboard and the pages have room for.
+
+use rokade_runs::{Fleet, Run, RunId, State, Verdict};
+
+use crate::figures::{Figures, has_elo};
+use crate::kinds;
+use crate::outlook::{pairs_left, seconds_left, speed, speed_text, time_left_text};
+use crate::result::{explanation, status, title};
+use crate::text::{counted, join, plain};
+
+/// What colour says of a thing. The words always say it too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Bad,
+    Busy,
+    Wary,
+    Calm,
+}
+
+#[derive(Clone, Copy)]
+pub enum Gauge {
+    /// A test's LLR between its bounds.
+    Llr { llr: f64, lower: f64, upper: f64 },
+    /// The share of any other run that is played.
+    Share(f64),
+}
+
+impl Gauge {
+    /// Where its bar starts and ends, each from 0 to 1.
+    pub fn bar(self) -> [f64; 2] {
+        match self {
+            Self::Llr { llr, lower, upper } => [0.0, llr].map(|x| (x - lower) / (upper - lower)),
+            Self::Share(share) => [0.0, share],
+        }
+        .map(|place| place.clamp(0.0, 1.0))
+    }
+
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Llr { llr, .. } if llr < 0.0 => Tone::Bad,
+            Self::Llr { .. } => Tone::Good,
+            Self::Share(_) => Tone::Busy,
+        }
+    }
+
+    /// Such as `LLR 1.23` or `45%`.
+    pub fn reading(self) -> String {
+        match self {
+            Self::Llr { llr, .. } => format!("LLR {:.2}", (100.0 * llr).round() / 100.0 + 0.0),
+            Self::Share(share) => format!("{:.0}%", (100.0 * share).floor()),
+        }
+    }
+}
+
+/// Its texts are safe for a terminal, and empty where there is nothing to say.
+pub struct Overview {
+    pub title: String,
+    pub kind: &'static str,
+    pub user: String,
+    /// Its verdict, or else its state.
+    pub state: &'static str,
+    pub tone: Tone,
+    pub gauge: Gauge,
+    pub played: String,
+    pub elo: String,
+    pub speed: String,
+    /// The time that is left, or what it waits for, or why it ended.
+    pub outlook: String,
+}
+
+impl Overview {
+    pub fn of(run: &Run) -> Self {
+        let (figures, finished) = (Figures::of(run), run.state == State::Finished);
+        let pairs = figures.penta.pairs();
+        let gauge = match figures.sprt.map(|sprt| sprt.llr_bounds()) {
+            Some((lower, upper)) => Gauge::Llr { llr: figures.llr.unwrap_or(0.0), lower, upper },
+            None if finished => Gauge::Share(1.0),
+            None => Gauge::Share(
+                pairs_left(run, &figures)
+                    .map_or(0.0, |[left, _]| pairs as f64 / (pairs as f64 + left).max(1.0)),
+            ),
+        };
+        let elo = match kinds::of(run).standings(run) {
+            _ if pairs == 0 => String::new(),
+            Some(standings) => standings.summary(),
+            None if has_elo(run) => format!("Elo {}", figures.elo()),
+            None => String::new(),
+        };
+        let outlook = seconds_left(run, &figures).map_or_else(|| explanation(run), time_left_text);
+        let flag = if run.flagged { "flagged: a worker of it is quarantined" } else { "" };
+        Self {
+            title: plain(&title(run)),
+            kind: run.spec.goal.name(),
+            user: plain(&run.user),
+            state: status(run),
+            tone: if run.flagged { Tone::Wary } else { tone(run) },
+            gauge,
+            played: counted(pairs, run.spec.goal.unit().plural().trim_end_matches('s')),
+            elo: plain(&elo),
+            speed: speed(run).map(speed_text).unwrap_or_default(),
+            outlook: plain(&join([flag, &outlook], "; ")),
+        }
+    }
+
+    /// All of it on one line, for a log.
+    pub fn line(&self, id: RunId) -> String {
+        let gauge = match self.gauge {
+            Gauge::Llr { lower, upper, .. } => {
+                format!("{} ({lower:.2}, {upper:.2})", self.gauge.reading())
+            }
+            Gauge::Share(_) => self.gauge.reading(),
+        };
+        let Self { kind, state, played, elo, speed, outlook, title, .. } = self;
+        join(
+            [&format!("Run {id} {kind} {state}"), &gauge, elo, played, speed, outlook, title],
+            "  ",
+        )
+    }
+}
+
+fn tone(run: &Run) -> Tone {
+    match (run.state, run.verdict) {
+        (State::Running, _) => Tone::Busy,
+        (State::Queued | State::Paused, _) => Tone::Wary,
+        (State::Failed, _) | (_, Some(Verdict::Rejected)) => Tone::Bad,
+        (_, Some(Verdict::Accepted)) => Tone::Good,
+        _ => Tone::Calm,
+    }
+}
+
+/// The worst that can be said of the fleet.
+pub fn health(fleet: &Fleet) -> (String, Tone) {
+    if let Some(error) = &fleet.storage_error {
+        (plain(error), Tone::Bad)
+    } else if fleet.quarantined > 0 {
+        (format!("{} quarantined", fleet.quarantined), Tone::Wary)
+    } else if fleet.undelivered > 0 {
+        (format!("{} for the webhook", fleet.undelivered), Tone::Wary)
+    } else if fleet.workers == 0 {
+        ("nobody plays".to_owned(), Tone::Calm)
+    } else {
+        ("healthy".to_owned(), Tone::Good)
+    }
+}

@@ -1,0 +1,107 @@
+//! Who played, and in what dev differs from base.
+
+use rokade_runs::kinds::Seating;
+use rokade_runs::{EngineOption, ExternalEngine, File, Player, Program, Run, Spec};
+
+use crate::text::{FEW, Row, first, rows_under};
+
+/// The players on one line.
+pub(crate) fn short(spec: &Spec) -> String {
+    let each = |text: fn(&Player) -> &str| spec.players.iter().map(text).collect::<Vec<_>>();
+    match spec.goal.seating() {
+        Seating::DevAgainstBase => each(|player| &player.label).join(" against "),
+        Seating::SelfPlay => spec.players[0].label.clone(),
+        Seating::Field => each(|player| &player.name).join(", "),
+    }
+}
+
+/// The players, with at most so many of their `differences`.
+pub(crate) fn rows(run: &Run, differences: usize) -> Vec<Row> {
+    let headings = match run.spec.goal.seating() {
+        Seating::DevAgainstBase => &["Dev", "Base"][..],
+        Seating::SelfPlay => &["Player"],
+        Seating::Field => return field(&run.spec.players),
+    };
+    let mut rows = Vec::new();
+    for (player, heading) in run.spec.players.iter().zip(headings) {
+        rows.extend(rows_under(heading, [player.label.clone()].into_iter().chain(details(player))));
+    }
+    let parameters = run.differences.iter().map(|d| format!("{} {} -> {}", d.name, d.base, d.dev));
+    let options = option_differences(&run.spec).into_iter().map(|(name, dev, base)| {
+        let [dev, base] = [dev, base].map(|value| value.unwrap_or_else(|| "(default)".to_owned()));
+        format!("{name} {base} -> {dev}")
+    });
+    rows.extend(rows_under("Change", first(differences, parameters.chain(options).collect())));
+    rows
+}
+
+fn field(players: &[Player]) -> Vec<Row> {
+    let alike = players.windows(2).all(|two| limits(&two[0]) == limits(&two[1]));
+    let lines = players.iter().flat_map(|player| {
+        let own = if alike { String::new() } else { format!("; {}", limits(player)) };
+        let details = details(player).into_iter().map(|line| format!("  {line}"));
+        [format!("{}: {}{own}", player.name, player.label)].into_iter().chain(details)
+    });
+    rows_under("Players", lines)
+}
+
+/// Its limit, threads and hash.
+pub(crate) fn limits(player: &Player) -> String {
+    let mut text = player.limit.to_string();
+    if player.time_margin != rokade_arena::Player::DEFAULT_TIME_MARGIN {
+        text += &format!(", {} ms margin", player.time_margin.as_millis());
+    }
+    if player.threads > 1 {
+        text += &format!(", {} threads", player.threads);
+    }
+    format!("{text}, {} MB hash", player.hash_mb)
+}
+
+/// What pins an external player.
+fn details(player: &Player) -> Vec<String> {
+    let Some(engine) = player.external() else { return Vec::new() };
+    let program = match &engine.program {
+        Program::Binary(binary) => {
+            format!("{}, {}", pinned(&binary.file), engine.platform().unwrap_or("a script"))
+        }
+        Program::Source(source) => {
+            let mut text = format!("commit {:.12}", source.commit);
+            text.extend(source.bench.map(|nodes| format!(", bench {nodes}")));
+            text.extend(source.network.as_ref().map(|file| format!(", network {}", pinned(file))));
+            text
+        }
+    };
+    let options = engine.options.iter().map(|option| format!("{}={}", option.name, value(option)));
+    let lists = [
+        ("options", first(FEW, options.collect()).join(", ")),
+        ("arguments", engine.args.join(" ")),
+        ("environment", engine.env.keys().cloned().collect::<Vec<_>>().join(", ")),
+        ("files", first(FEW, engine.files.iter().map(pinned).collect()).join(", ")),
+    ];
+    let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+    [program].into_iter().chain(lists.map(|(what, list)| format!("{what}: {list}"))).collect()
+}
+
+/// The name of each UCI option that dev and base set differently, with dev's value and base's.
+pub(crate) fn option_differences(spec: &Spec) -> Vec<(String, Option<String>, Option<String>)> {
+    let engines = spec.players[0].external().zip(spec.players[1].external());
+    let Some((dev, base)) = engines.filter(|_| spec.goal.seating() == Seating::DevAgainstBase)
+    else {
+        return Vec::new();
+    };
+    let value_in = |engine: &ExternalEngine, name: &str| engine.option(name).map(value);
+    let only_base = base.options.iter().filter(|option| dev.option(&option.name).is_none());
+    let both =
+        dev.options.iter().chain(only_base).map(|EngineOption { name, .. }| {
+            (name.clone(), value_in(dev, name), value_in(base, name))
+        });
+    both.filter(|(_, dev, base)| dev != base).collect()
+}
+
+fn value(option: &EngineOption) -> String {
+    option.file.as_ref().map_or_else(|| option.value.clone(), pinned)
+}
+
+fn pinned(file: &File) -> String {
+    format!("{} (sha256 {:.12})", file.name, file.digest)
+}

@@ -1,0 +1,156 @@
+//! A tournament's rating table.
+
+use rokade_runs::kinds::TournamentGoal;
+use rokade_runs::{Run, Standing, Tally};
+use rokade_stats::{Estimate, Penta, Rating, ratings};
+use serde_json::{Value, json};
+
+use crate::figures::with_margin;
+use crate::incidents::{Forfeits, forfeits_json};
+use crate::{kinds, text};
+
+pub(crate) struct Standings<'a> {
+    goal: TournamentGoal,
+    /// The best first.
+    lines: Vec<Line<'a>>,
+    pairings: Vec<([&'a str; 2], &'a Tally)>,
+}
+
+struct Line<'a> {
+    name: &'a str,
+    is_first: bool,
+    rating: Rating,
+    /// Wins, losses and draws.
+    games: [u64; 3],
+    forfeits: Forfeits,
+    /// Its own results against the tournament's first player.
+    against_first: Option<Estimate>,
+}
+
+impl<'a> Standings<'a> {
+    pub(crate) fn new(run: &'a Run, goal: TournamentGoal) -> Self {
+        let spec = &run.spec;
+        let places =
+            |Standing { players: [a, b], tally }: &'a Standing| (*a as usize, *b as usize, tally);
+        let met: Vec<_> = run.standings.iter().map(places).collect();
+        let results: Vec<_> = met.iter().map(|&(a, b, tally)| (a, b, tally.penta)).collect();
+        let rated = spec.players.iter().zip(ratings(spec.players.len(), &results)).enumerate();
+        let mut lines: Vec<_> = rated
+            .map(|(at, (player, rating))| Line {
+                name: &player.name,
+                is_first: at == 0,
+                rating,
+                games: [0; 3],
+                forfeits: Forfeits::default(),
+                against_first: None,
+            })
+            .collect();
+        for &(a, b, tally) in &met {
+            let [losses, draws, wins] = tally.games;
+            lines[a].add([wins, losses, draws], tally.forfeits[0]);
+            lines[b].add([losses, wins, draws], tally.forfeits[1]);
+            if a == 0 {
+                let mut counts = tally.penta.counts();
+                counts.reverse();
+                lines[b].against_first = Some(Estimate::of(&Penta::new(counts)));
+            }
+        }
+        let pairings =
+            met.iter().map(|&(a, b, tally)| ([lines[a].name, lines[b].name], tally)).collect();
+        lines.sort_by(|a, b| b.standing().total_cmp(&a.standing()));
+        Self { goal, lines, pairings }
+    }
+
+    /// The first player of a gauntlet, or the leader of a round-robin, with its rating.
+    pub(crate) fn summary(&self) -> String {
+        let line = self.lines.iter().find(|line| line.is_first || !self.goal.gauntlet);
+        line.map_or_else(String::new, |line| format!("{} {}", line.name, line.elo()))
+    }
+
+    pub(crate) fn forfeits(&self) -> Vec<(&'a str, Forfeits)> {
+        self.lines.iter().map(|line| (line.name, line.forfeits)).collect()
+    }
+
+    pub(crate) fn table(&self) -> String {
+        let first = self.lines.iter().find(|line| line.is_first && self.goal.gauntlet);
+        let against = first.map(|first| format!("Elo against {}", first.name)).unwrap_or_default();
+        let row = |line: &Line<'_>| {
+            let [wins, losses, draws] = line.games.map(|count| count.to_string());
+            let score =
+                line.score().map_or_else(|| "-".to_owned(), |s| format!("{:.1}%", s * 100.0));
+            let against = line.against_first.filter(|_| self.goal.gauntlet);
+            let against = against.map(|e| with_margin(e.elo, e.elo_margin)).unwrap_or_default();
+            [line.name.to_owned(), line.elo(), score, wins, losses, draws, against]
+        };
+        text::listing(
+            ["Player", "Elo (95%)", "Score", "Won", "Lost", "Drawn", &against],
+            self.lines.iter().map(row),
+        )
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        let rating = |line: &Line<'_>| {
+            let [wins, losses, draws] = line.games;
+            json!({
+                "name": line.name,
+                "elo": line.rating.elo,
+                "elo_margin": line.rating.elo_margin,
+                "score": line.score(),
+                "pairs": line.games.iter().sum::<u64>() / 2,
+                "wins": wins,
+                "losses": losses,
+                "draws": draws,
+                "forfeits": forfeits_json(line.forfeits),
+            })
+        };
+        let pairing = |(players, tally): &([&str; 2], &Tally)| {
+            let (penta, estimate) = (tally.penta, Estimate::of(&tally.penta));
+            json!({
+                "players": players,
+                "pairs": penta.pairs(),
+                "penta": penta.counts(),
+                "wins": tally.games[2],
+                "losses": tally.games[0],
+                "draws": tally.games[1],
+                "elo": estimate.elo,
+                "elo_margin": estimate.elo_margin,
+            })
+        };
+        json!({
+            "gauntlet": self.goal.gauntlet,
+            "pairs_each": self.goal.pairs,
+            "ratings": self.lines.iter().map(rating).collect::<Value>(),
+            "pairings": self.pairings.iter().map(pairing).collect::<Value>(),
+        })
+    }
+}
+
+/// A tournament's ratings in aligned lines.
+pub fn rating_table(run: &Run) -> Option<String> {
+    kinds::of(run).standings(run).map(|standings| standings.table())
+}
+
+impl Line<'_> {
+    fn add(&mut self, games: [u64; 3], forfeits: Forfeits) {
+        let totals = self.games.iter_mut().chain(&mut self.forfeits);
+        for (total, more) in totals.zip(games.into_iter().chain(forfeits)) {
+            *total = total.saturating_add(more);
+        }
+    }
+
+    fn elo(&self) -> String {
+        with_margin(self.rating.elo, self.rating.elo_margin)
+    }
+
+    fn score(&self) -> Option<f64> {
+        let [wins, losses, draws] = self.games.map(|count| count as f64);
+        Some((wins + draws / 2.0) / (wins + losses + draws)).filter(|score| score.is_finite())
+    }
+
+    /// What ranks it. One that has no finite rating goes to the end at which its score puts it.
+    fn standing(&self) -> f64 {
+        self.rating
+            .elo
+            .unwrap_or_else(|| self.score().map_or(f64::MIN, |score| (score - 0.5) * 1e9))
+    }
+}
