@@ -1,0 +1,108 @@
+//! The coordinator itself, its workers and its tokens.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use backon::{ConstantBuilder, Retryable};
+use rokade_proto::v1;
+use rokade_runs::{Role, RunDetail, RunId, Server, Snapshot, Token, Worker, WorkerId};
+use tokio::sync::watch;
+
+use super::{Connection, parse, parse_all};
+use crate::{Error, ErrorKind, Result};
+
+const RECONNECTIONS: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(500)).without_max_times();
+
+/// The last that was heard of the cluster.
+#[derive(Clone, Default)]
+pub struct News {
+    pub snapshot: Snapshot,
+    /// Why that is out of date, if it is.
+    pub outage: Option<String>,
+}
+
+impl Connection {
+    pub async fn server(&self) -> Result<Server> {
+        parse(call!(self, admin.get_server(v1::GetServerRequest {})).await?)
+    }
+
+    /// The fleet with one `run` in detail, or else with the active runs and so many `recent` ones.
+    pub async fn snapshot(&self, run: Option<RunId>, recent: u32) -> Result<Snapshot> {
+        let request = v1::SnapshotRequest { run: run.map(|id| id.0), recent };
+        parse(call!(self, monitor.get_snapshot(request)).await?)
+    }
+
+    pub async fn detail(&self, run: RunId) -> Result<RunDetail> {
+        let detail = self.snapshot(Some(run), 0).await?.detail;
+        detail.ok_or_else(|| Error::new(format!("the coordinator sent no detail of run {run}")))
+    }
+
+    /// Keeps `news` of such a snapshot current. It ends only for a reason that will not pass.
+    pub async fn follow(
+        &self,
+        run: Option<RunId>,
+        recent: u32,
+        news: &watch::Sender<News>,
+    ) -> Error {
+        let request = v1::SnapshotRequest { run: run.map(|id| id.0), recent };
+        let listen = || async {
+            let mut snapshots = call!(self, monitor.watch_snapshots(request)).await?;
+            while let Some(snapshot) = snapshots.message().await? {
+                news.send_replace(News { snapshot: parse(snapshot)?, outage: None });
+            }
+            Err::<Infallible, _>(Error::of(ErrorKind::Unreachable, "it has gone"))
+        };
+        let tell = |error: &Error, _| news.send_modify(|it| it.outage = Some(error.to_string()));
+        let Err(error) = listen.retry(RECONNECTIONS).when(Error::is_transient).notify(tell).await;
+        error
+    }
+
+    /// Those that are connected or quarantined, or `all`.
+    pub async fn workers(&self, all: bool) -> Result<Vec<Worker>> {
+        let mut workers: Vec<Worker> = Vec::new();
+        loop {
+            let page = self.workers_after(workers.last().map(|worker| worker.id), all).await?;
+            if page.is_empty() {
+                return Ok(workers);
+            }
+            workers.extend(page);
+        }
+    }
+
+    /// One page of the same, in the order of their ids.
+    pub async fn workers_after(&self, after: Option<WorkerId>, all: bool) -> Result<Vec<Worker>> {
+        let request = v1::ListWorkersRequest { all, after: after.map_or(0, |id| id.0) };
+        parse_all(call!(self, workers.list_workers(request)).await?.workers)
+    }
+
+    pub async fn quarantine(&self, WorkerId(id): WorkerId, reason: String) -> Result<Worker> {
+        let request = v1::QuarantineWorkerRequest { id, reason };
+        parse(call!(self, workers.quarantine_worker(request)).await?)
+    }
+
+    pub async fn admit(&self, WorkerId(id): WorkerId) -> Result<Worker> {
+        parse(call!(self, workers.admit_worker(v1::AdmitWorkerRequest { id })).await?)
+    }
+
+    pub async fn tokens(&self) -> Result<Vec<Token>> {
+        parse_all(call!(self, admin.list_tokens(v1::ListTokensRequest {})).await?.tokens)
+    }
+
+    /// Returns the token with its secret. Without a `user`, it acts for the user of its own name.
+    pub async fn create_token(
+        &self,
+        name: String,
+        user: Option<String>,
+        role: Role,
+    ) -> Result<(Token, String)> {
+        let (user, role) = (user.unwrap_or_default(), v1::Role::from(role).into());
+        let request = v1::CreateTokenRequest { name, user, role };
+        let created = call!(self, admin.create_token(request)).await?;
+        Ok((parse(created.token.unwrap_or_default())?, created.secret))
+    }
+
+    pub async fn revoke_token(&self, name: String) -> Result<Token> {
+        parse(call!(self, admin.revoke_token(v1::RevokeTokenRequest { name })).await?)
+    }
+}

@@ -1,0 +1,19 @@
+//! What a draft asks of its caller.
+
+use std::path::PathBuf;
+
+use tempfile::TempPath;
+
+use super::{Address, Commit};
+use crate::{Notice, Result};
+
+/// A draft neither prints nor starts a program. Its host does, or refuses to.
+pub trait Host: Send + Sync {
+    fn tell(&self, notice: Notice);
+
+    /// The top folder of the repository around `folder`, or else `folder`.
+    fn repository_around(&self, folder: PathBuf) -> PathBuf;
+
+    /// The commit that an address names now, and a file that holds its archive.
+    fn pack(&self, address: &Address) -> Result<(Commit, TempPath)>;
+}

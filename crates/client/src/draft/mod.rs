@@ -1,0 +1,161 @@
+//! A request that is being put together: its players, then its conditions.
+//!
+//! A draft reads the files that its settings name. It prints nothing and starts no program: see
+//! [`Host`].
+
+mod address;
+mod author;
+mod embedded;
+mod entry;
+mod external;
+mod host;
+mod label;
+mod options;
+mod origin;
+mod platform;
+pub mod tuned;
+mod uploads;
+
+use rokade_arena::{Book, Syzygy};
+use rokade_runs::kinds::Seating;
+use rokade_runs::{Engine, Goal, Player, Request, RequestedBook, RequestedPlayer};
+
+pub use self::address::{Address, Commit};
+pub use self::author::Author;
+pub use self::embedded::{Choice, select};
+pub use self::entry::Entry;
+pub use self::host::Host;
+pub(crate) use self::label::shortened;
+pub(crate) use self::options::spelling;
+pub(crate) use self::origin::Origin;
+pub(crate) use self::uploads::Uploads;
+use crate::settings::{Conditions, Limits, ProgramSettings, default_limit};
+use crate::{Connection, Error, Result};
+
+pub struct Draft {
+    pub request: Request,
+    /// What each player has of its own, over the run's conditions.
+    pub own_limits: Vec<Limits>,
+    pub author: Author,
+    /// A book that the coordinator may lack.
+    pub(crate) book: Option<Book>,
+    pub(crate) uploads: Uploads,
+}
+
+impl Draft {
+    /// A run with no players yet, and the default conditions.
+    pub fn new(goal: Goal, host: Box<dyn Host>) -> Self {
+        let mut request = Request::new(goal);
+        request.adjudication.syzygy_pieces = Some(Syzygy::pieces()).filter(|&pieces| pieces > 0);
+        Self::of(request, Author::User, host)
+    }
+
+    /// A run like an earlier one.
+    pub fn of(request: Request, author: Author, host: Box<dyn Host>) -> Self {
+        Self { request, own_limits: Vec::new(), author, book: None, uploads: Uploads::new(host) }
+    }
+
+    /// Adds the players of a command line. `shared` goes to those that it suits.
+    pub fn add_players(&mut self, entries: Vec<Entry>, shared: &ProgramSettings) -> Result {
+        check_use(shared, &entries, "the run has none")?;
+        let origin = Origin::default();
+        entries.into_iter().try_for_each(|entry| self.add_player(entry, shared, &origin).map(drop))
+    }
+
+    pub(crate) fn add_player(
+        &mut self,
+        entry: Entry,
+        shared: &ProgramSettings,
+        origin: &Origin,
+    ) -> Result<&mut RequestedPlayer> {
+        let (own, mut limits) = (&entry.settings.program, entry.settings.limits);
+        check_use(own, std::slice::from_ref(&entry), &format!("{} is not one", entry.name))?;
+        let (engine, label) = if entry.is_external() {
+            let mut shared = shared.clone();
+            shared.option.retain(|option| !limits.settles(option));
+            let program = own.clone().over(&shared);
+            let (engine, label) =
+                external::look_up(&entry, program, &mut limits, origin, &mut self.uploads)?;
+            (Engine::External(engine), label)
+        } else {
+            let (choice, warnings) = Choice::named(&entry.player, origin.folder())?;
+            warnings.into_iter().for_each(|warning| self.uploads.warn(warning));
+            let choice = choice.with(&entry.set_flag, &entry.settings.set)?;
+            (Engine::Embedded(choice.parameters), choice.label)
+        };
+        if self.uploads.foreign {
+            self.author = Author::SpecFile;
+        }
+        self.own_limits.push(limits);
+        let players = &mut self.request.players;
+        let any_external = entry.is_external() || players.iter().any(|it| it.external().is_some());
+        let limit = default_limit(any_external);
+        players.iter_mut().for_each(|player| player.set_limit(limit));
+        Ok(players.push_mut(Player::new(entry.name, shortened(&label), engine, limit)))
+    }
+
+    /// Replaces what was given, once all the players are added.
+    pub fn apply(&mut self, conditions: &Conditions) -> Result {
+        conditions.limits.apply(&mut self.request.players, &self.own_limits)?;
+        conditions.apply(&mut self.request)?;
+        match &conditions.book {
+            Some(path) => self.read_book(path, conditions.book_plies),
+            None if conditions.book_plies.is_some() => {
+                Err(Error::usage("--book-plies needs --book"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whether it sets a program against itself, with the same settings.
+    pub fn has_twins(&self) -> bool {
+        self.request.goal.seating() == Seating::DevAgainstBase
+            && matches!(&self.request.players[..], [dev, base] if external::are_twins([dev, base]))
+    }
+
+    /// Whether its openings are of Chess960.
+    pub async fn is_chess960(&self, connection: &Connection) -> Result<bool> {
+        match (&self.book, &self.request.book) {
+            (Some(book), _) => Ok(book.is_chess960()),
+            (None, Some(held)) if held.sha256 != Book::builtin().sha256() => {
+                Ok(connection.book(held.sha256).await?.is_chess960())
+            }
+            (None, _) => Ok(false),
+        }
+    }
+
+    /// Sends the book and the files that the coordinator lacks. The request can then be submitted.
+    pub async fn upload(self, connection: &Connection) -> Result<Request> {
+        connection.check_features(&self.request).await?;
+        self.uploads.send(connection).await?;
+        if let Some(book) = self.book {
+            connection.put_book(book).await?;
+        }
+        Ok(self.request)
+    }
+
+    fn read_book(&mut self, path: &std::path::Path, plies: Option<u32>) -> Result {
+        let (book, report) = Book::read_capped(path, plies).map_err(Error::new)?;
+        if report.duplicates > 0 {
+            let (path, count) = (path.display(), report.duplicates);
+            self.uploads.note(format!("{path}: skipped {count} repeated openings"));
+        }
+        let name = shortened(&path.file_name().unwrap_or_default().to_string_lossy());
+        self.request.book = Some(RequestedBook { sha256: book.sha256(), name, plies });
+        self.book = Some(book);
+        Ok(())
+    }
+}
+
+/// Refuses settings that none of the players has a use for.
+fn check_use(program: &ProgramSettings, entries: &[Entry], lack: &str) -> Result {
+    let start = program.start_flag().filter(|_| !entries.iter().any(Entry::is_external));
+    let build = program.build_flag().filter(|_| !entries.iter().any(Entry::is_built));
+    match (start, build) {
+        (Some(flag), _) => {
+            Err(Error::usage(format!("--{flag} is for uci: and git: players, and {lack}")))
+        }
+        (_, Some(flag)) => Err(Error::usage(format!("--{flag} is for git: players, and {lack}"))),
+        (None, None) => Ok(()),
+    }
+}

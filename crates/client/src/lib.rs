@@ -1,0 +1,26 @@
+//! Internal to Rokade, with no promise of stability: the client of a coordinator.
+//!
+//! A [`Connection`] makes the calls, and takes and gives plain values. A [`draft::Draft`] puts a
+//! request together from [`settings`] or from a [`spec_file`]. Nothing here prints, and only
+//! [`programs`] starts a program, when its caller asks for that.
+
+#![doc(hidden)]
+#![warn(unreachable_pub)]
+#![allow(missing_docs, reason = "an internal crate documents what a name does not say")]
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+mod connection;
+pub mod draft;
+mod error;
+mod files;
+mod notice;
+pub mod programs;
+mod run_name;
+pub mod settings;
+pub mod spec_file;
+mod url;
+
+pub use self::connection::{Access, Connection, Invitation, News, Pairs, Pruned, Updates};
+pub use self::error::{Error, ErrorKind, Result};
+pub use self::notice::{Listener, Notice};
+pub use self::run_name::RunName;

@@ -1,0 +1,47 @@
+//! Pins `URL#REF` to a commit with the user's own `git`, and packs that commit's files.
+
+mod archive;
+mod bench;
+mod repository;
+
+use std::path::{Path, PathBuf};
+
+use rokade_arena::Digest;
+use rokade_proto::MAX_FILE_BYTES;
+use tempfile::TempPath;
+
+use self::repository::Repository;
+use crate::draft::{Address, Commit};
+use crate::url::without_credentials;
+use crate::{Error, Listener, Notice, Result, files};
+
+pub(super) fn top(folder: PathBuf) -> PathBuf {
+    Repository::top(folder)
+}
+
+pub(super) fn pack(address: &Address, tell: Listener) -> Result<(Commit, TempPath)> {
+    let (url, revision) = (without_credentials(&address.url), &address.revision);
+    let (repository, id) = match &address.folder {
+        Some(folder) => {
+            let repository = Repository::open(folder)?;
+            let id = repository.resolve(revision)?;
+            if repository.is_dirty() && repository.resolve("HEAD").is_ok_and(|head| head == id) {
+                tell(Notice::Warning(format!(
+                    "{url} has uncommitted changes, which are not tested"
+                )));
+            }
+            (repository, id)
+        }
+        None if !address.url.contains(':') && !Path::new(&address.url).is_file() => {
+            return Err(Error::new("there is no such folder"));
+        }
+        None => {
+            tell(Notice::Note(format!("Fetching {revision} from {url}")));
+            Repository::fetch(&address.url, revision, true)?
+        }
+    };
+    let bench = bench::stated_in(&repository.message(&id)?);
+    let archive = archive::write(&repository, &id, tell)?;
+    let digest = Digest::of(&files::read(&archive, MAX_FILE_BYTES)?);
+    Ok((Commit { url, id, bench, digest }, archive))
+}

@@ -1,0 +1,15 @@
+//! The settings of a run. Each is declared once, as a flag, and a spec file's keys are read through
+//! the same declarations.
+
+mod conditions;
+mod keys;
+mod limits;
+mod or_off;
+mod player;
+
+pub use self::conditions::Conditions;
+pub use self::keys::{Given, definition, parse};
+pub use self::limits::Limits;
+pub(crate) use self::limits::default_limit;
+pub(crate) use self::or_off::OrOff;
+pub use self::player::{PlayerSettings, ProgramSettings};

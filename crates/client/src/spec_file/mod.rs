@@ -1,0 +1,12 @@
+//! A run as a TOML file. Its keys are the flags' names.
+
+mod goal;
+mod player;
+mod read;
+mod table;
+mod write;
+
+pub use self::read::read;
+pub use self::write::document;
+
+const FORMAT: i64 = 1;

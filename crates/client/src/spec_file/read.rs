@@ -1,0 +1,141 @@
+//! From a spec file to a run.
+
+use std::path::Path;
+
+use rokade_arena::{Book, Digest};
+use rokade_runs::kinds::Seating;
+use rokade_runs::{BUILT_IN_BOOK, RequestedBook};
+use serde::Deserialize;
+use toml::Value;
+
+use super::FORMAT;
+use super::goal::{self, DatagenTable, MatchTable, SprtTable, TournamentTable, TuneTable};
+use super::player::PlayerTable;
+use super::table::{Keys, line};
+use crate::draft::{Draft, Entry, Host, shortened};
+use crate::settings::{self, Conditions};
+use crate::{Connection, Error, Result, files};
+
+#[derive(Deserialize, Default)]
+#[serde(deny_unknown_fields, default)]
+struct SpecFile {
+    format: Option<i64>,
+    name: Option<String>,
+    priority: Option<i32>,
+    /// The fingerprint of the engine that played the original.
+    fingerprint: Option<String>,
+    sprt: Option<SprtTable>,
+    #[serde(rename = "match")]
+    measure: Option<MatchTable>,
+    tournament: Option<TournamentTable>,
+    tune: Option<TuneTable>,
+    datagen: Option<DatagenTable>,
+    games: Keys,
+    dev: Keys,
+    base: Keys,
+    players: Vec<Keys>,
+}
+
+pub async fn read(path: &Path, connection: &Connection, host: Box<dyn Host>) -> Result<Draft> {
+    let text = files::read_text(path)?;
+    draft(&text, path.parent().unwrap_or(path), connection, host)
+        .await
+        .map_err(|error| error.in_file(path))
+}
+
+fn parse(text: &str) -> Result<SpecFile> {
+    let located = |error: toml::de::Error| {
+        Error::new(error.message()).at(line(text, error.span().unwrap_or_default()))
+    };
+    // A newer file is refused for its format, not for its new keys.
+    let table: toml::Table = text.parse().map_err(located)?;
+    match table.get("format").and_then(Value::as_integer) {
+        None | Some(FORMAT) => toml::from_str(text).map_err(located),
+        Some(other) => {
+            Err(Error::new(format!("it has format {other}, and this Rokade reads format {FORMAT}")))
+        }
+    }
+}
+
+async fn draft(
+    text: &str,
+    folder: &Path,
+    connection: &Connection,
+    host: Box<dyn Host>,
+) -> Result<Draft> {
+    let mut file = parse(text)?;
+    let sha256: Option<Digest> = file.games.take_parsed("book_sha256")?;
+    let mut conditions: Conditions = settings::parse(&file.games.into_flags(text)?)?;
+    conditions.name = file.name.or(conditions.name);
+    conditions.priority = file.priority.or(conditions.priority);
+
+    let goal = goal::read(file.sprt, file.measure, file.tournament, file.tune, file.datagen)?;
+    let (mut entries, tables) = players(goal.seating(), [file.dev, file.base], file.players, text)?;
+    if goal.seating() == Seating::Field {
+        Entry::name_all(&mut entries)?;
+    }
+    let mut draft = Draft::new(goal, host);
+    for (entry, table) in entries.into_iter().zip(tables) {
+        let place = format!("[{}]", entry.name);
+        table.add(entry, &mut draft, folder, connection).await.map_err(|error| error.at(place))?;
+    }
+
+    let book = conditions.book.take().filter(|book| book != Path::new(BUILT_IN_BOOK));
+    let name = book
+        .as_ref()
+        .and_then(|book| book.file_name())
+        .map_or(BUILT_IN_BOOK.into(), |name| name.to_string_lossy().into_owned());
+    if let Some(sha256) = sha256
+        && connection.has_blob(sha256).await?
+    {
+        let (name, plies) = (shortened(&name), conditions.book_plies.take());
+        draft.request.book = Some(RequestedBook { sha256, name, plies });
+        draft.apply(&conditions)?;
+    } else {
+        conditions.book = book.map(|book| folder.join(book));
+        draft.apply(&conditions)?;
+        let found = || draft.book.as_ref().map_or_else(|| Book::builtin().sha256(), Book::sha256);
+        if sha256.is_some_and(|sha256| sha256 != found()) {
+            return Err(Error::new(format!(
+                "the book {name} here is not the one that book_sha256 names"
+            )));
+        }
+    }
+    let here = connection.server().await?.build;
+    if file.fingerprint.is_some_and(|theirs| theirs != here.fingerprint.to_string()) {
+        draft.uploads.warn(format!(
+            "the spec is from another build than {}; its games will differ",
+            here.label()
+        ));
+    }
+    Ok(draft)
+}
+
+fn players(
+    seating: Seating,
+    [dev, base]: [Keys; 2],
+    field: Vec<Keys>,
+    text: &str,
+) -> Result<(Vec<Entry>, Vec<PlayerTable>)> {
+    if seating == Seating::Field {
+        if !dev.is_empty() || !base.is_empty() {
+            return Err(Error::new("a tournament has [[players]], not [dev] and [base]"));
+        }
+        return field
+            .into_iter()
+            .map(|keys| PlayerTable::read(keys, None, "baseline", text))
+            .collect();
+    }
+    if !field.is_empty() {
+        return Err(Error::new("only a tournament has [[players]]; give [dev] and [base]"));
+    }
+    if seating == Seating::SelfPlay {
+        if !base.is_empty() {
+            return Err(Error::new("in a tune or a datagen [dev] plays itself, with no [base]"));
+        }
+        return Ok([PlayerTable::read(dev, Some("dev"), "baseline", text)?].into_iter().collect());
+    }
+    let base = PlayerTable::read(base, Some("base"), "baseline", text)?;
+    let dev = PlayerTable::read(dev, Some("dev"), &base.0.player, text)?;
+    Ok([dev, base].into_iter().collect())
+}
