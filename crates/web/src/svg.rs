@@ -1,0 +1,79 @@
+//! Gauges, plots and bars on a page. They stretch to any width, and their text does not.
+
+use maud::{Markup, html};
+use rokade_report::breakdown::Bar;
+use rokade_report::{Gauge, Plot};
+
+use crate::layout::class;
+
+fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
+}
+
+pub(crate) fn gauge(gauge: Gauge) -> Markup {
+    let [start, end] = gauge.bar();
+    let bounds = match gauge {
+        Gauge::Llr { lower, upper, .. } => Some([lower, upper].map(|bound| format!("{bound:.2}"))),
+        Gauge::Share(_) => None,
+    };
+    html! {
+        div.gauge {
+            @if let Some([lower, _]) = &bounds { small { (lower) } }
+            svg.(class(gauge.tone())) aria-hidden="true" {
+                rect.track width="100%" y="4" height="6" rx="3" {}
+                rect x=(percent(start.min(end))) width=(percent((end - start).abs())) y="4" height="6" rx="3" {}
+                @if bounds.is_some() {
+                    line.zero x1=(percent(start)) x2=(percent(start)) y1="0" y2="14" {}
+                    circle cx=(percent(end)) cy="7" r="5" {}
+                }
+            }
+            @if let Some([_, upper]) = &bounds { small { (upper) } }
+            b { (gauge.reading()) }
+        }
+    }
+}
+
+pub(crate) fn plot(plot: &Plot) -> Markup {
+    let [low, high] = plot.range;
+    let depth = |value: f64| (high - value) / (high - low);
+    let points = |points: &mut dyn Iterator<Item = &(f64, f64)>| -> String {
+        points
+            .map(|&(x, y)| format!("{:.1},{:.1} ", 1e3 * x / plot.pairs, 1e3 * depth(y)))
+            .collect()
+    };
+    let [under, over] = &plot.band;
+    html! {
+        figure.plot {
+            figcaption { h2 { (plot.title) } small { (plot.caption) } }
+            div.ticks { @for tick in plot.ticks.iter().rev() { small { (tick) } } }
+            svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label={ (plot.title) " over the pairs played" } {
+                @if !under.is_empty() {
+                    polygon.band points=(points(&mut under.iter().chain(over.iter().rev()))) {}
+                }
+                @for &(level, tone) in &plot.guides {
+                    @let y = format!("{:.1}", 1e3 * depth(level));
+                    line.guide.(class(tone)) x1="0" x2="1000" y1=(y) y2=(y) {}
+                }
+                polyline.busy points=(points(&mut plot.line.iter())) {}
+            }
+            div.pairs { small { "0" } small { (plot.pairs) " pairs" } }
+        }
+    }
+}
+
+pub(crate) fn bars(title: &str, bars: &[Bar]) -> Markup {
+    html! {
+        section.card {
+            h2 { (title) }
+            div.bars {
+                @for bar in bars {
+                    span { (bar.label) }
+                    span.count { (bar.count) }
+                    svg.(class(bar.tone)) aria-hidden="true" {
+                        rect width=(percent(bar.length)) height="100%" rx="2" {}
+                    }
+                }
+            }
+        }
+    }
+}
