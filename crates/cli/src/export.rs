@@ -4,24 +4,16 @@ use std::fmt;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
 
-use clap::ValueEnum;
+use rokade_client::Connection;
 use rokade_fit::{Totals, Writer};
-use rokade_proto::v1;
+use rokade_report::tuned_values;
+use rokade_runs::Run;
 use serde_json::{Value, json};
 
+use crate::args::data::Format;
 use crate::failure::{Failure, Result};
-use crate::files::Replacement;
-use crate::link::Link;
-use crate::report::{Figures, tuned_values};
+use crate::replacement::Replacement;
 use crate::terminal;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Format {
-    /// About 7 bytes a position, for `fit`
-    Compact,
-    /// FEN | score | result, for any trainer
-    Text,
-}
 
 pub(crate) struct Export {
     /// `None` for standard output.
@@ -50,46 +42,45 @@ impl Export {
         Ok(Self { path: None, format })
     }
 
-    pub async fn write(&self, link: &Link, run: &v1::Run) -> Result<Written> {
+    pub async fn write(&self, connection: &Connection, run: &Run) -> Result<Written> {
         let Some(path) = self.path.clone() else {
-            let totals = self.write_to(link, run, io::stdout()).await?;
+            let totals = self.write_to(connection, run, io::stdout()).await?;
             return Ok(Written { path: PathBuf::new(), totals });
         };
         let mut file = Replacement::of(&path)?;
-        let totals = self.write_to(link, run, &mut file).await?;
+        let totals = self.write_to(connection, run, &mut file).await?;
         file.finish()?;
         Ok(Written { path, totals })
     }
 
     async fn write_to(
         &self,
-        link: &Link,
-        run: &v1::Run,
+        connection: &Connection,
+        run: &Run,
         mut out: impl Write,
     ) -> Result<Option<Totals>> {
-        let spec = run.spec.clone().unwrap_or_default();
         let failed = |error| self.unwritable(error);
         if run.flagged {
             terminal::warn(&[format!("run {} has games from a quarantined worker", run.id)]);
         }
-        if let Some(goal) = spec.tune().filter(|_| self.format.is_none()) {
-            let lines = tuned_values(goal, &link.tune(run.id).await?);
+        if let Some(goal) = run.spec.goal.tune().filter(|_| self.format.is_none()) {
+            let lines = tuned_values(goal, &connection.tune(run.id).await?);
             return out.write_all(lines.as_bytes()).map(|()| None).map_err(failed);
         }
         if run.pruned {
             return Err(Failure::new(format!("the games of run {} were pruned", run.id)));
         }
 
-        let (book, counted) = (link.book(&spec).await?, Figures::of(run).penta.pairs());
+        let book = connection.book(run.spec.book.sha256).await?;
         let mut writer = Writer::new(out, self.form()).map_err(failed)?;
-        let written = link.each_pair(run.id, 0..counted, false, |pair| {
-            let opening = pair.assignment.clone().unwrap_or_default().to_opening(&book)?;
-            pair.to_games()?
+        let mut pairs = connection.pairs(run.id, 0..run.tally.pairs(), false);
+        while let Some(pair) = pairs.next().await? {
+            let opening = pair.assignment.to_opening(&book)?;
+            pair.games
                 .iter()
                 .try_for_each(|game| writer.write_game(&opening, game))
-                .map_err(failed)
-        });
-        written.await?;
+                .map_err(failed)?;
+        }
         let totals = writer.totals();
         writer.finish().map(|_| Some(totals)).map_err(failed)
     }

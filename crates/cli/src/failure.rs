@@ -1,14 +1,8 @@
 //! How a command ends other than well, and its exit status.
 
 use std::fmt::Display;
-use std::process::ExitCode;
 
-use rokade_proto::{InvalidMessage, explain};
-use tonic::{Code, Status};
-
-use crate::terminal;
-
-const LOG_LINES: usize = 20;
+use rokade_client::ErrorKind;
 
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -17,8 +11,8 @@ pub(crate) struct Failure {
     /// Empty if all has been said.
     pub message: String,
     /// What an engine or a tool said about it.
-    log: String,
-    status: u8,
+    pub log: String,
+    pub status: u8,
 }
 
 impl Failure {
@@ -49,36 +43,16 @@ impl Failure {
     pub fn at(self, place: impl Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
+}
 
-    pub fn with_log(self, log: &str) -> Self {
-        Self { log: log.to_owned(), ..self }
-    }
-
-    /// The same fault, when it lies in a file and not on the command line.
-    pub fn in_file(self, path: &std::path::Path) -> Self {
-        Self { status: 1, ..self.at(path.display()) }
-    }
-
-    pub fn report(self) -> ExitCode {
-        if !self.message.is_empty() {
-            terminal::error(&self.message);
-        }
-        terminal::quoted(&self.log, LOG_LINES).iter().for_each(|line| terminal::note(line));
-        ExitCode::from(self.status)
+impl From<rokade_client::Error> for Failure {
+    fn from(rokade_client::Error { kind, message, log }: rokade_client::Error) -> Self {
+        Self { message, log, status: if kind == ErrorKind::Usage { 2 } else { 1 } }
     }
 }
 
-impl From<Status> for Failure {
-    fn from(status: Status) -> Self {
-        match status.code() {
-            Code::InvalidArgument => Self::usage(explain(&status)),
-            _ => Self::new(explain(&status)),
-        }
-    }
-}
-
-impl From<InvalidMessage> for Failure {
-    fn from(error: InvalidMessage) -> Self {
+impl From<rokade_runs::Error> for Failure {
+    fn from(error: rokade_runs::Error) -> Self {
         Self::new(error)
     }
 }

@@ -1,17 +1,11 @@
 //! The log, on stderr.
 
-use clap::ValueEnum;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::args::LogFormat;
 use crate::terminal::{self, Stderr};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum LogFormat {
-    Text,
-    Json,
-}
 
 /// `ROKADE_LOG` takes a level, or a list such as `warn,rokade_worker=debug`.
 pub(crate) fn start(level: Level, format: LogFormat) {

@@ -1,35 +1,23 @@
-//! The `rokade` command.
+//! The `rokade` command. `args` defines the flags, `commands` acts on them, `play` sees a run to its
+//! end, and `terminal` alone writes to the screen.
+
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod allocator;
 mod args;
-mod bounds;
 mod commands;
-mod conditions;
+mod context;
 mod dashboard;
-mod draft;
-mod durations;
 mod export;
-mod external;
 mod failure;
-mod files;
-mod flags;
-mod follow;
-mod invitation;
-mod link;
 mod logging;
 mod machine;
-mod players;
+mod play;
 #[cfg(test)]
 mod reference;
-mod report;
-mod run_filter;
-mod run_name;
+mod replacement;
 mod signals;
-mod spec_file;
 mod terminal;
-mod tuned;
-mod web;
-mod webhook;
 mod worker_name;
 
 use std::process::ExitCode;
@@ -64,5 +52,5 @@ fn main() -> ExitCode {
         runtime.shutdown_background();
         outcome
     });
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(terminal::fail, |()| ExitCode::SUCCESS)
 }

@@ -1,13 +1,18 @@
 //! All that is written to stdout and stderr passes through here, so that users' text stays text.
 
 use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use rokade_client::Notice;
+use rokade_report::text::{plain, quoted, steers};
 use serde_json::{Value, json};
 use tracing::Level;
-use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Result};
+
+/// Of what an engine or a tool said about a failure.
+const LOG_LINES: usize = 20;
 
 /// Writes a command's result in the form that was asked for.
 #[derive(Clone, Copy)]
@@ -79,10 +84,6 @@ pub(crate) fn note(text: &str) {
     say(Level::INFO, "", text);
 }
 
-pub(crate) fn error(text: &str) {
-    say(Level::ERROR, "error: ", text);
-}
-
 fn say(level: Level, prefix: &str, text: &str) {
     let line = if notes_are_json() {
         let now = jiff::Timestamp::now().to_string();
@@ -98,47 +99,19 @@ pub(crate) fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| say(Level::WARN, "warning: ", warning));
 }
 
-/// Text on one line, with whatever could steer a terminal spelt out.
-pub(crate) fn plain(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+/// Shows what the client has to say.
+pub(crate) fn tell(notice: Notice) {
+    match notice {
+        Notice::Note(text) => note(&text),
+        Notice::Warning(text) => warn(&[text]),
     }
-    safe
 }
 
-/// The last lines of what a program wrote, set off from our own.
-pub(crate) fn quoted(log: &str, most: usize) -> Vec<String> {
-    let lines: Vec<_> = log.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    let quote =
-        |line: &&str| format!("| {}", plain(&format!("{:.300}", line.replace('\t', "    "))));
-    lines[lines.len().saturating_sub(most)..].iter().map(quote).collect()
-}
-
-fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Rows in aligned columns.
-pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| plain(&cell))).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(width);
-    let mut text = String::new();
-    for row in &rows {
-        for (cell, width) in row.iter().zip(widths) {
-            text += cell;
-            text += &" ".repeat(width + 2 - cell.width());
-        }
-        text.push('\n');
+/// Says why a command failed, and gives its exit status.
+pub(crate) fn fail(failure: Failure) -> ExitCode {
+    if !failure.message.is_empty() {
+        say(Level::ERROR, "error: ", &failure.message);
     }
-    text
-}
-
-/// A table under a row of headings.
-pub(crate) fn listing<const N: usize>(
-    headings: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> String {
-    table([headings.map(String::from)].into_iter().chain(rows))
+    quoted(&failure.log, LOG_LINES).iter().for_each(|line| note(line));
+    ExitCode::from(failure.status)
 }

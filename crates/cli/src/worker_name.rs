@@ -2,9 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use rokade_coordinator::DataFolder;
 
 use crate::machine;
+
+/// Where the workers of this machine keep their names and their cache.
+pub(crate) fn worker_home(folder: &DataFolder) -> PathBuf {
+    folder.path().join("worker")
+}
 
 /// A name of this folder that no running worker holds. The file holds it from now on.
 pub(crate) fn free_name(home: Option<&Path>) -> (String, Option<File>) {

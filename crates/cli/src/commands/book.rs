@@ -1,50 +1,14 @@
 //! `book`.
 
-use std::path::PathBuf;
-
-use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
 use rokade_arena::{Book, BookFormat, GenerateOptions, generate_book};
+use rokade_report::text::table;
 use serde_json::json;
 
+use crate::args::tools::BookCommand;
 use crate::failure::{Failure, Result};
-use crate::terminal::{Output, table};
-use crate::{files, machine};
-
-#[derive(Subcommand)]
-pub(crate) enum BookCommand {
-    /// Read a book, and count its openings
-    #[command(after_help = "Example:\n  rokade book check openings.pgn.zip")]
-    Check {
-        /// EPD or PGN, plain or packed
-        file: PathBuf,
-        /// Keep only the first N plies of each opening
-        #[arg(long, value_name = "N")]
-        plies: Option<u32>,
-    },
-    /// Make a book of distinct, playable openings
-    #[command(after_help = "Example:\n  rokade book generate --count 5000 --out openings.epd")]
-    Generate {
-        /// The file to write: .pgn, .epd or .book
-        #[arg(long, short, value_name = "FILE")]
-        out: PathBuf,
-        /// How many openings
-        #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().count)]
-        count: usize,
-        /// The length of each
-        #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().plies)]
-        plies: u32,
-        /// Decides the openings
-        #[arg(long, value_name = "N", default_value_t = GenerateOptions::default().seed)]
-        seed: u64,
-        /// Cores to use, which do not change the result [default: all]
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=4096))]
-        cores: Option<u32>,
-        /// Replace the file if it exists
-        #[arg(long)]
-        force: bool,
-    },
-}
+use crate::terminal::Output;
+use crate::{machine, replacement};
 
 pub(super) fn run(output: Output, command: BookCommand) -> Result {
     let (book, duplicates) = match command {
@@ -54,7 +18,7 @@ pub(super) fn run(output: Output, command: BookCommand) -> Result {
         }
         BookCommand::Generate { out: file, count, plies, seed, cores, force } => {
             BookFormat::of_path(&file).map_err(Failure::usage)?;
-            files::refuse_existing(&file, force)?;
+            replacement::refuse_existing(&file, force)?;
             let threads = cores.unwrap_or_else(machine::cores) as usize;
             let book = generate(&GenerateOptions { count, plies, seed, threads })?;
             book.save(&file).map_err(Failure::new)?;

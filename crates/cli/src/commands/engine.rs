@@ -2,35 +2,12 @@
 
 use std::time::Instant;
 
-use clap::Args;
 use rokade_chess::Position;
 use serde_json::{Map, json};
 
+use crate::args::tools::{BenchArgs, PerftArgs};
 use crate::failure::{Failure, Result};
 use crate::terminal::Output;
-
-#[derive(Args)]
-#[command(
-    after_help = "Lists the count after each move. The last line is the total.\n\nExample:\n  rokade perft 6"
-)]
-pub(crate) struct PerftArgs {
-    /// Plies to count
-    #[arg(value_parser = clap::value_parser!(u8).range(0..=20))]
-    depth: u8,
-    /// The position [default: the start]
-    #[arg(long)]
-    fen: Option<String>,
-    /// Write castling as the king taking its rook
-    #[arg(long)]
-    chess960: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct BenchArgs {
-    /// Search threads
-    #[arg(long, value_name = "N", default_value = "1")]
-    threads: usize,
-}
 
 pub(super) fn perft(output: Output, args: &PerftArgs) -> Result {
     let position = args.fen.as_deref().map_or(Ok(Position::start()), Position::from_fen);

@@ -1,32 +1,11 @@
 //! `completions` and `man`.
 
-use std::path::PathBuf;
-
-use clap::{Args, CommandFactory};
-use clap_complete::Shell;
+use clap::CommandFactory;
 
 use crate::args::Cli;
+use crate::args::tools::{CompletionsArgs, ManArgs};
 use crate::failure::{Failure, Result};
 use crate::terminal;
-
-#[derive(Args)]
-#[command(after_help = "Examples:
-  rokade completions bash > ~/.local/share/bash-completion/completions/rokade
-  rokade completions fish > ~/.config/fish/completions/rokade.fish")]
-pub(crate) struct CompletionsArgs {
-    /// The shell to complete in
-    shell: Shell,
-}
-
-#[derive(Args)]
-#[command(after_help = "Examples:
-  rokade man | man -l -
-  rokade man --out ~/.local/share/man/man1")]
-pub(crate) struct ManArgs {
-    /// Write a page for each command into this folder [default: rokade(1), to standard output]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-}
 
 pub(super) fn completions(args: &CompletionsArgs) -> Result {
     let mut script = Vec::new();

@@ -1,88 +1,73 @@
 //! The commands.
 
-pub(crate) mod backup;
-pub(crate) mod book;
-pub(crate) mod control;
-pub(crate) mod datagen;
-pub(crate) mod engine;
-pub(crate) mod export;
-pub(crate) mod fit;
-pub(crate) mod games;
-pub(crate) mod manual;
-pub(crate) mod params;
-pub(crate) mod play;
-pub(crate) mod replay;
-pub(crate) mod runs;
-pub(crate) mod serve;
-mod sets;
-mod spec;
-pub(crate) mod stats;
-pub(crate) mod token;
-pub(crate) mod tune;
-pub(crate) mod watch;
-pub(crate) mod worker;
-pub(crate) mod workers;
-
-use std::sync::Arc;
+mod backup;
+mod book;
+mod control;
+mod engine;
+mod export;
+mod fit;
+mod manual;
+mod params;
+mod pgn;
+mod replay;
+mod runs;
+mod serve;
+mod start;
+mod stats;
+mod token;
+mod tune;
+mod watch;
+mod worker;
+mod workers;
 
 use rokade_arena::Syzygy;
-use rokade_coordinator::LocalToken;
 
 use crate::args::{Cli, Command};
+use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::link::Link;
 use crate::terminal::Output;
-
-/// What a command has at hand. The link reaches for a coordinator only when it is used.
-pub(crate) struct Context {
-    link: Arc<Link>,
-    output: Output,
-}
 
 pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
     let output = Output { json: common.json };
     if let Some(folder) = &common.syzygy {
         Syzygy::open(folder).map_err(|error| Failure::new(error).at("--syzygy"))?;
     }
-    let context = || -> Result<Context> {
-        Ok(Context { link: Arc::new(Link::new(&common, LocalToken::Admin)?), output })
-    };
-    macro_rules! linked {
+    macro_rules! connected {
         ($command:path, $args:expr) => {{
-            let context = context()?;
+            let context = Context::new(&common)?;
             let outcome = $command(&context, $args).await;
-            context.link.close().await;
+            context.connection.close().await;
             outcome
         }};
     }
     match command {
-        Command::Sprt(args) => linked!(play::sprt, args),
-        Command::Match(args) => linked!(play::measure, args),
-        Command::Tournament(args) => linked!(play::tournament, args),
-        Command::Tune(args) => linked!(tune::run, args),
-        Command::Verify(args) => linked!(tune::verify, args),
-        Command::Datagen(args) => linked!(datagen::run, args),
-        Command::Export(args) => linked!(export::run, args),
-        Command::Fit(args) => linked!(fit::run, args),
-        Command::Rerun(args) => linked!(play::rerun, args),
-        Command::Submit(args) => linked!(play::submit, args),
-        Command::Runs(args) => linked!(runs::list, args),
-        Command::Show(args) => linked!(runs::show, args.run),
-        Command::Watch(args) => linked!(watch::run, args),
-        Command::Wait(args) => linked!(runs::wait, args),
-        Command::Spec(args) => linked!(spec::run, args.run),
-        Command::Pause(args) => linked!(control::pause, args.run),
-        Command::Resume(args) => linked!(control::resume, args),
-        Command::Stop(args) => linked!(control::stop, args.run),
-        Command::Extend(args) => linked!(control::extend, args),
-        Command::Delete(args) => linked!(control::delete, args.run),
-        Command::Prune(args) => linked!(control::prune, args),
-        Command::Pgn(args) => linked!(games::pgn, args.run),
-        Command::Replay(args) => linked!(replay::run, args),
-        Command::Workers(args) => linked!(workers::run, args),
-        Command::Params(args) => linked!(params::run, args),
-        Command::Token(args) => linked!(token::run, args),
-        Command::Backup(args) => linked!(backup::run, args),
+        Command::Sprt(args) => connected!(start::sprt, args),
+        Command::Match(args) => connected!(start::measure, args),
+        Command::Tournament(args) => connected!(start::tournament, args),
+        Command::Tune(args) => connected!(tune::run, args),
+        Command::Verify(args) => connected!(tune::verify, args),
+        Command::Datagen(args) => connected!(start::datagen, args),
+        Command::Export(args) => connected!(export::run, args),
+        Command::Fit(args) => connected!(fit::run, args),
+        Command::Rerun(args) => connected!(start::rerun, args),
+        Command::Submit(args) => connected!(start::submit, args),
+        Command::Runs(args) => connected!(runs::list, args),
+        Command::Show(args) => connected!(runs::show, args.run),
+        Command::Watch(args) => connected!(watch::run, args),
+        Command::Wait(args) => connected!(runs::wait, args),
+        Command::Spec(args) => connected!(runs::spec, args.run),
+        Command::Pause(args) => connected!(control::pause, args.run),
+        Command::Resume(args) => connected!(control::resume, args),
+        Command::Stop(args) => connected!(control::stop, args.run),
+        Command::Extend(args) => connected!(control::extend, args),
+        Command::Delete(args) => connected!(control::delete, args.run),
+        Command::Prune(args) => connected!(control::prune, args),
+        Command::Pgn(args) => connected!(pgn::run, args.run),
+        Command::Replay(args) => connected!(replay::run, args),
+        Command::Workers(args) => connected!(workers::run, args),
+        Command::Params(args) => connected!(params::run, args),
+        Command::Token(args) => connected!(token::run, args),
+        Command::Backup(args) => connected!(backup::run, args),
         Command::Serve(args) => serve::run(&common, output, args).await,
         Command::Worker(args) => worker::run(&common, args).await,
         Command::Stats(args) => stats::run(output, &args),

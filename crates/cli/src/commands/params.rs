@@ -1,75 +1,15 @@
 //! `params`.
 
-use clap::Subcommand;
-use rokade_proto::v1;
-use serde_json::{Value, json};
+use rokade_client::draft::{Choice, select};
+use rokade_engine::ParamSet;
+use rokade_report::json;
+use rokade_report::text::{listing, timestamp};
+use rokade_runs::{Engine, RunId};
+use serde_json::json;
 
-use super::Context;
-use super::sets::{all_sets, choose, resolve, save_set};
+use crate::args::params::ParamsCommand;
+use crate::context::{Context, choose};
 use crate::failure::{Failure, Result};
-use crate::players::{Choice, select};
-use crate::report::timestamp;
-use crate::run_name::RunName;
-use crate::terminal::listing;
-
-#[derive(Subcommand)]
-pub(crate) enum ParamsCommand {
-    /// List the parameters, with their defaults and ranges
-    #[command(after_help = "Example:\n  rokade params list 'search.lmr.*'")]
-    List {
-        /// Only these; * is a wildcard, as in 'material.*'
-        #[arg(default_value = "*")]
-        pattern: String,
-    },
-    /// List the named sets
-    #[command(after_help = "Example:\n  rokade params sets")]
-    Sets,
-    /// Write a set's values as TOML
-    #[command(after_help = "Example:\n  rokade params show baseline > baseline.toml")]
-    Show {
-        /// A set's name or a TOML file; baseline@N is the Nth baseline
-        #[arg(default_value = "baseline")]
-        player: String,
-        /// Only these parameters; * is a wildcard
-        pattern: Option<String>,
-    },
-    /// List the parameters in which two sets differ
-    #[command(after_help = "Example:\n  rokade params diff default baseline")]
-    Diff {
-        /// A set's name or a TOML file
-        from: String,
-        /// Another
-        #[arg(default_value = "baseline")]
-        to: String,
-    },
-    /// Save values under a name
-    #[command(after_help = "Example:\n  rokade params save big-rooks --set material.rook.eg=760")]
-    Save {
-        /// The new set's name
-        name: String,
-        /// The values to start from: a set's name or a TOML file
-        #[arg(default_value = "baseline")]
-        player: String,
-        /// Start from the dev of this run instead, or from a tune's result
-        #[arg(long, value_name = "RUN", conflicts_with = "player")]
-        run: Option<RunName>,
-        /// Change a parameter; * in the name is a wildcard
-        #[arg(long, value_name = "NAME=VALUE")]
-        set: Vec<String>,
-        /// Replace a set of that name
-        #[arg(long)]
-        force: bool,
-    },
-    /// Make a set the baseline, without a test
-    #[command(after_help = "Example:\n  rokade params promote baseline@2")]
-    Promote {
-        /// A set's name or a TOML file; baseline@N goes back to the Nth baseline
-        player: String,
-    },
-    /// List every baseline so far
-    #[command(after_help = "Example:\n  rokade params history")]
-    History,
-}
 
 pub(super) async fn run(context: &Context, command: ParamsCommand) -> Result {
     match command {
@@ -79,7 +19,7 @@ pub(super) async fn run(context: &Context, command: ParamsCommand) -> Result {
         ParamsCommand::Diff { from, to } => diff(context, &from, &to).await,
         ParamsCommand::Save { name, player, run, set, force } => {
             let start = match run {
-                Some(run) => dev_of(context, run.id(&context.link).await?).await?,
+                Some(run) => dev_of(context, run.id(&context.connection).await?).await?,
                 None => choose(&player)?,
             };
             save(context, name, start.with("--set", &set)?, force).await
@@ -89,17 +29,17 @@ pub(super) async fn run(context: &Context, command: ParamsCommand) -> Result {
     }
 }
 
-async fn dev_of(context: &Context, run: u64) -> Result<Choice> {
-    let spec = context.link.run(run).await?.spec.unwrap_or_default();
-    let dev = match spec.tune() {
-        Some(_) => spec.tuned_player(run, &context.link.tune(run).await?),
-        None => spec.players.into_iter().next(),
+async fn dev_of(context: &Context, id: RunId) -> Result<Choice> {
+    let spec = context.connection.run(id).await?.spec;
+    let dev = match spec.goal.tune() {
+        Some(goal) => goal.result(id, &spec, &context.connection.tune(id).await?),
+        None => spec.players[0].to_requested(),
     };
-    match dev {
-        Some(v1::Player { label, engine: Some(v1::player::Engine::Embedded(engine)), .. }) => {
-            Ok(Choice { engine, label })
+    match dev.engine {
+        Engine::Embedded(parameters) => Ok(Choice { parameters, label: dev.label }),
+        Engine::External(_) => {
+            Err(Failure::new(format!("the dev of run {id} is not the embedded engine")))
         }
-        _ => Err(Failure::new(format!("the dev of run {run} is not the embedded engine"))),
     }
 }
 
@@ -119,32 +59,38 @@ fn list(context: &Context, pattern: &str) -> Result {
 }
 
 async fn sets(context: &Context) -> Result {
-    let sets = all_sets(context).await?;
+    let sets = context.connection.sets().await?;
     let rows = sets.iter().map(|set| {
         let saved = set.saved_at.map_or_else(|| "built in".to_owned(), timestamp);
-        [set.name.clone(), short(&set.digest), saved, set.user.clone()]
+        [
+            set.name.clone(),
+            format!("{:.12}", set.digest),
+            saved,
+            set.user.clone().unwrap_or_default(),
+        ]
     });
     context.output.emit(
-        || sets.iter().map(set_json).collect(),
+        || sets.iter().map(json::set).collect(),
         || listing(["Name", "SHA-256", "Saved", "User"], rows),
     )
 }
 
 async fn show(context: &Context, player: &str, pattern: Option<String>) -> Result {
     let selected = pattern.map(|pattern| select(&pattern)).transpose().map_err(Failure::usage)?;
-    let mut values = resolve(context, player).await?;
+    let mut values = context.values(&choose(player)?.parameters).await?;
     let text = match selected {
-        None => values.to_set()?.0.to_toml(),
+        None => ParamSet::from_stored(values.clone()).map_err(Failure::new)?.0.to_toml(),
         Some(selected) => {
-            values.values.retain(|name, _| selected.iter().any(|info| info.name == name));
-            values.values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()
+            values.retain(|name, _| selected.iter().any(|info| info.name == name));
+            values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()
         }
     };
-    context.output.emit(|| json!(values.values), || text)
+    context.output.emit(|| json!(values), || text)
 }
 
 async fn diff(context: &Context, from: &str, to: &str) -> Result {
-    let (old, new) = (resolve(context, from).await?.values, resolve(context, to).await?.values);
+    let old = context.values(&choose(from)?.parameters).await?;
+    let new = context.values(&choose(to)?.parameters).await?;
     let changed: Vec<_> =
         old.iter().zip(new.values()).filter(|((_, old), new)| old != new).collect();
     let rows = changed
@@ -168,63 +114,34 @@ async fn diff(context: &Context, from: &str, to: &str) -> Result {
 }
 
 async fn save(context: &Context, name: String, values: Choice, replace: bool) -> Result {
-    let set = save_set(context, name, values.engine, replace).await?;
-    context.output.emit(|| set_json(&set), || format!("Saved {} as {}.", values.label, set.name))
+    let set = context.connection.save_set(&name, &values.parameters, replace).await?;
+    context.output.emit(|| json::set(&set), || format!("Saved {} as {}.", values.label, set.name))
 }
 
 async fn promote(context: &Context, values: Choice) -> Result {
-    let request =
-        v1::PromoteSetRequest { label: values.short_label(), values: Some(values.engine) };
-    let new = context
-        .link
-        .call(async |client| client.parameters().promote_set(request.clone()).await)
-        .await?;
+    let new = context.connection.promote(&values.parameters, values.short_label()).await?;
     context.output.emit(
-        || baseline_json(&new),
+        || json::baseline(&new),
         || format!("{} is now the baseline, baseline@{}.", new.label, new.version),
     )
 }
 
 async fn history(context: &Context) -> Result {
-    let call = context
-        .link
-        .call(async |client| client.parameters().list_baselines(v1::ListBaselinesRequest {}).await);
-    let baselines = call.await?.baselines;
+    let baselines = context.connection.baselines().await?;
     let rows = baselines.iter().map(|b| {
         let run = b.run.map_or_else(|| "-".to_owned(), |run| run.to_string());
         let run = if b.flagged { run + " (flagged)" } else { run };
         [
             format!("baseline@{}", b.version),
-            short(&b.digest),
+            format!("{:.12}", b.digest),
             timestamp(b.promoted_at),
             run,
-            b.user.clone(),
+            b.user.clone().unwrap_or_default(),
             b.label.clone(),
         ]
     });
     context.output.emit(
-        || baselines.iter().map(baseline_json).collect(),
+        || baselines.iter().map(json::baseline).collect(),
         || listing(["Set", "SHA-256", "Promoted", "Run", "User", "From"], rows),
     )
-}
-
-fn short(digest: &[u8]) -> String {
-    hex::encode(digest).chars().take(12).collect()
-}
-
-fn set_json(set: &v1::ParameterSet) -> Value {
-    let user = Some(&set.user).filter(|user| !user.is_empty());
-    json!({"name": set.name, "sha256": hex::encode(&set.digest), "user": user, "saved_at": set.saved_at.map(timestamp)})
-}
-
-fn baseline_json(baseline: &v1::Baseline) -> Value {
-    json!({
-        "version": baseline.version,
-        "sha256": hex::encode(&baseline.digest),
-        "label": baseline.label,
-        "run": baseline.run,
-        "flagged": baseline.flagged,
-        "user": Some(&baseline.user).filter(|user| !user.is_empty()),
-        "promoted_at": timestamp(baseline.promoted_at),
-    })
 }

@@ -1,82 +1,55 @@
 //! `replay`.
 
-use clap::Args;
 use rokade_arena::{GameRecord, Player, PlayerEngine, Table};
+use rokade_client::draft::Author;
+use rokade_client::programs::LocalCopy;
 use rokade_engine::Control;
-use rokade_proto::v1;
+use rokade_runs::{Engine, PlayedPair};
 use serde_json::json;
 
-use super::Context;
-use super::sets::stored_values;
-use crate::external::{Stage, Uploads};
+use crate::args::runs::ReplayArgs;
+use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::follow::{Author, require_build, require_tables};
-use crate::report::Figures;
-use crate::run_name::RunName;
-
-#[derive(Args)]
-#[command(after_help = "Example:\n  rokade replay 12 0")]
-pub(crate) struct ReplayArgs {
-    /// The run's number, or `latest`
-    run: RunName,
-    /// The pair's number, from 0, as in the Round tag of its games
-    pair: u64,
-    /// Let this machine run programs that another user brought
-    #[arg(long)]
-    allow_external: bool,
-}
+use crate::play::{require_build, require_tables};
 
 pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
-    let (id, index) = (args.run.id(&context.link).await?, args.pair);
-    let run = context.link.run(id).await?;
-    let (counted, spec) = (Figures::of(&run).penta.pairs(), run.spec.clone().unwrap_or_default());
+    let (connection, index) = (&context.connection, args.pair);
+    let run = args.run.run(connection).await?;
+    let (id, counted, spec) = (run.id, run.tally.pairs(), &run.spec);
     if index >= counted {
         return Err(Failure::new(format!(
             "run {id} has {counted} pairs, which are numbered from 0"
         )));
     }
-    let mut stored = None;
-    context
-        .link
-        .each_pair(id, index..index + 1, true, |pair| {
-            stored = Some(pair);
-            Ok(())
-        })
-        .await?;
-    let stored =
+    let stored = connection.pairs(id, index..index + 1, true).next().await?;
+    let PlayedPair { assignment, games: before } =
         stored.ok_or_else(|| Failure::new(format!("the games of run {id} were pruned")))?;
-    let (before, assignment) = (stored.to_games()?, stored.assignment.unwrap_or_default());
-
-    let players = spec.players.iter().map(v1::Player::to_outline);
-    let mut players = players.collect::<Result<Vec<_>, _>>()?;
+    let mut players: Vec<_> = spec.players.iter().map(|player| player.outline()).collect();
     if !assignment.seats(&players)?.into_iter().all(Player::may_be_deterministic) {
         return Err(Failure::new(format!(
             "run {id} is not reproducible: it used a wall clock or several threads"
         )));
     }
-    require_build(&spec.build.clone().unwrap_or_default())?;
-    require_tables(&spec)?;
-    let mut stages = Vec::new();
-    for at in [assignment.first_player, assignment.second_player].map(|at| at as usize) {
+    spec.required_build().map(require_build).transpose()?;
+    require_tables(spec.adjudication)?;
+    let mut copies = Vec::new();
+    for at in assignment.players.map(|at| at as usize) {
         let player = &spec.players[at];
-        players[at] = if player.external().is_some() {
-            if !args.allow_external {
-                Author::of(&context.link, &run).await?.require_trust()?;
+        players[at] = match player.engine {
+            Engine::Embedded(digest) => {
+                player.with_engine(PlayerEngine::Embedded(connection.stored_params(digest).await?))
             }
-            let stage = stage(context, player).await?;
-            let staged = stage.player.clone();
-            stages.push(stage);
-            staged
-        } else {
-            let params = stored_values(context, player).await?.to_set()?.0;
-            player.to_player(PlayerEngine::Embedded(params))?
+            Engine::External(_) => {
+                if !args.allow_external {
+                    Author::of(&run, connection).await?.require_trust()?;
+                }
+                let copy = LocalCopy::fetch(player, connection).await?;
+                copies.push_mut(copy.ok_or_else(|| not_for_here(&player.label))?).player.clone()
+            }
         };
     }
-    let (book, rules) =
-        (context.link.book(&spec).await?, spec.adjudication.unwrap_or_default().try_into()?);
-    let tuned = spec.tune().into_iter().flat_map(|tune| &tune.parameters);
-    let tuned: Vec<_> = tuned.map(|parameter| parameter.name.clone()).collect();
-    let again = assignment.with_setup(&players, &tuned, &book, rules, |setup| {
+    let (book, tuned) = (connection.book(spec.book.sha256).await?, spec.goal.tuned_names());
+    let again = assignment.with_setup(&players, &tuned, &book, spec.adjudication, |setup| {
         Table::new().play_games(setup, before.len() == 1, &Control::default())
     });
     let again = again?.map_err(Failure::new)?;
@@ -91,10 +64,10 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
         };
         format!("Game {}: {} by {ending} after {plies} plies: {verdict}\n", at + 1, before.result)
     };
-    let json = || json!({"run": id, "pair": index, "same": same});
+    let json = || json!({"run": id.0, "pair": index, "same": same});
     let shown = context.output.emit(json, || games().enumerate().map(describe).collect());
     shown.or_else(Failure::unless_output_closed)?;
-    let who = if stages.is_empty() { "this build plays" } else { "its engines play here" };
+    let who = if copies.is_empty() { "this build plays" } else { "its engines play here" };
     if same {
         Ok(())
     } else {
@@ -102,13 +75,10 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     }
 }
 
-async fn stage(context: &Context, player: &v1::Player) -> Result<Stage> {
-    Stage::new(player, &Uploads::default(), &context.link).await?.ok_or_else(|| {
-        Failure::new(format!(
-            "{} is not a ready program for this machine; `spec` and `submit` play the run again",
-            player.label
-        ))
-    })
+fn not_for_here(label: &str) -> Failure {
+    Failure::new(format!(
+        "{label} is not a ready program for this machine; `spec` and `submit` play the run again"
+    ))
 }
 
 fn first_difference(before: &GameRecord, again: &GameRecord) -> Option<usize> {

@@ -1,99 +1,59 @@
 //! `token`.
 
-use std::path::PathBuf;
-
-use clap::{Args, Subcommand, ValueEnum};
-use rokade_proto::v1;
+use rokade_client::Invitation;
+use rokade_report::json;
+use rokade_report::text::{listing, timestamp};
 use serde_json::{Value, json};
 
-use super::Context;
+use crate::args::admin::{CreateArgs, Role, TokenCommand};
+use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::files::Replacement;
-use crate::invitation::Invitation;
-use crate::report::{timestamp, word};
-use crate::terminal::{self, listing};
-
-#[derive(Subcommand)]
-pub(crate) enum TokenCommand {
-    /// Make a token and print it, which happens only once
-    #[command(after_help = "Example:\n  rokade token create lab --role worker")]
-    Create(CreateArgs),
-    /// List the tokens, without their secrets
-    #[command(after_help = "Example:\n  rokade token list")]
-    List,
-    /// End a token, and the connections that use it
-    #[command(after_help = "Example:\n  rokade token revoke lab")]
-    Revoke {
-        /// The token's name
-        name: String,
-    },
-}
-
-#[derive(Args)]
-pub(crate) struct CreateArgs {
-    /// A name by which to list and revoke it
-    name: String,
-    /// What it allows
-    #[arg(long, default_value = "user")]
-    role: Role,
-    /// Whose runs and workers it acts for [default: its name]
-    #[arg(long)]
-    user: Option<String>,
-    /// Write a worker's token to this file, for `worker --join-file`, and do not print it
-    #[arg(long, value_name = "FILE")]
-    join_file: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Role {
-    /// Everything
-    Admin,
-    /// Read, and submit and change one's own runs and sets
-    User,
-    /// Play games
-    Worker,
-    /// Read
-    Viewer,
-}
+use crate::replacement::Replacement;
+use crate::terminal;
 
 pub(super) async fn run(context: &Context, command: TokenCommand) -> Result {
-    let link = &context.link;
+    let connection = &context.connection;
     match command {
         TokenCommand::Create(args) => create(context, args).await,
         TokenCommand::List => {
-            let tokens = link
-                .call(async |client| client.admin().list_tokens(v1::ListTokensRequest {}).await)
-                .await?
-                .tokens;
+            let tokens = connection.tokens().await?;
             let rows = tokens.iter().map(|t| {
                 let revoked = t.revoked_at.map(timestamp).unwrap_or_default();
-                [t.name.clone(), role(t), t.user.clone(), timestamp(t.created_at), revoked]
+                [
+                    t.name.clone(),
+                    t.role.name().to_owned(),
+                    t.user.clone(),
+                    timestamp(t.created_at),
+                    revoked,
+                ]
             });
             let text = || listing(["Name", "Role", "User", "Created", "Revoked"], rows);
-            context.output.emit(|| tokens.iter().map(json).collect(), text)
+            context.output.emit(|| tokens.iter().map(json::token).collect(), text)
         }
         TokenCommand::Revoke { name } => {
-            let request = v1::RevokeTokenRequest { name };
-            let token = link
-                .call(async |client| client.admin().revoke_token(request.clone()).await)
-                .await?;
-            context.output.emit(|| json(&token), || format!("Revoked the token {}.", token.name))
+            let token = connection.revoke_token(name).await?;
+            context
+                .output
+                .emit(|| json::token(&token), || format!("Revoked the token {}.", token.name))
         }
     }
 }
 
 async fn create(context: &Context, args: CreateArgs) -> Result {
     let role = match args.role {
-        Role::Admin => v1::Role::Admin,
-        Role::User => v1::Role::User,
-        Role::Worker => v1::Role::Worker,
-        Role::Viewer => v1::Role::Viewer,
+        Role::Admin => rokade_runs::Role::Admin,
+        Role::User => rokade_runs::Role::User,
+        Role::Worker => rokade_runs::Role::Worker,
+        Role::Viewer => rokade_runs::Role::Viewer,
     };
-    let server = context.link.server().await?;
-    let joins = server.persistent && role == v1::Role::Worker;
+    let server = context.connection.server().await?;
+    let joins = server.persistent && role == rokade_runs::Role::Worker;
     // Before the token is made, since it can be had only once.
     let file = match &args.join_file {
-        Some(path) if joins => Some(Invitation::replaced_in(path).and(Replacement::private(path))?),
+        Some(path) if joins => {
+            Invitation::replaced_in(path)?;
+            Some(Replacement::private(path)?)
+        }
         Some(_) if server.persistent => {
             return Err(Failure::usage("--join-file needs --role worker"));
         }
@@ -102,16 +62,10 @@ async fn create(context: &Context, args: CreateArgs) -> Result {
         }
         None => None,
     };
-    let (name, user) = (args.name, args.user.unwrap_or_default());
-    let request = v1::CreateTokenRequest { name, user, role: role.into() };
-    let created = context
-        .link
-        .call(async |client| client.admin().create_token(request.clone()).await)
-        .await?;
-    let invitation = Invitation::to(&server, &created.secret)?;
-    let mut document = json(&created.token.unwrap_or_default());
+    let (token, secret) = context.connection.create_token(args.name, args.user, role).await?;
+    let (invitation, mut document) = (Invitation::to(&server, &secret)?, json::token(&token));
     if let Some((file, path)) = file.zip(args.join_file) {
-        invitation.write(file)?;
+        file.finish_with(invitation.file_text().as_bytes())?;
         if invitation.server.is_loopback() {
             let advice = "serves only this machine; for others, serve with --listen 0.0.0.0:7433";
             terminal::warn(&[format!("{} {advice}", invitation.server)]);
@@ -121,8 +75,8 @@ async fn create(context: &Context, args: CreateArgs) -> Result {
         return context.output.emit(|| document, text);
     }
     let join = joins.then(|| invitation.join_line());
-    (document["token"], document["join"]) = (json!(created.secret), json!(join));
-    context.output.emit(|| document, || created.secret.clone())?;
+    (document["token"], document["join"]) = (json!(secret), json!(join));
+    context.output.emit(|| document, || secret.clone())?;
     match join {
         _ if context.output.json || !server.persistent => {}
         Some(line) => terminal::note(&format!("Add a worker with: {line}")),
@@ -132,18 +86,4 @@ async fn create(context: &Context, args: CreateArgs) -> Result {
         }
     }
     Ok(())
-}
-
-fn role(token: &v1::Token) -> String {
-    word(token.role().as_str_name(), "ROLE_").unwrap_or_default()
-}
-
-fn json(token: &v1::Token) -> Value {
-    json!({
-        "name": token.name,
-        "role": role(token),
-        "user": token.user,
-        "created_at": timestamp(token.created_at),
-        "revoked_at": token.revoked_at.map(timestamp),
-    })
 }

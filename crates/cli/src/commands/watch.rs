@@ -4,49 +4,37 @@ use std::collections::HashMap;
 use std::io::{IsTerminal, stdout};
 use std::time::{Duration, Instant};
 
-use clap::Args;
-use rokade_proto::v1;
+use rokade_client::News;
+use rokade_report::{Overview, json};
+use rokade_runs::{Run, RunId, Snapshot};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::Context;
-use crate::dashboard;
+use crate::args::runs::WatchArgs;
+use crate::context::Context;
+use crate::dashboard::{self, RECENT_RUNS};
 use crate::failure::Result;
-use crate::link::News;
-use crate::report::{self, Glance};
-use crate::run_name::RunName;
 use crate::{signals, terminal};
 
 /// The least time between two lines about a run whose state stays the same.
 const TEXT_INTERVAL: Duration = Duration::from_secs(5);
 const JSON_INTERVAL: Duration = Duration::from_secs(1);
 
-#[derive(Args)]
-#[command(after_help = "Without a terminal, or with --json, it writes a line for each change.
-
-Examples:
-  rokade watch
-  rokade watch latest --json | jq .llr")]
-pub(crate) struct WatchArgs {
-    /// The run to open: its number, or `latest` [default: all runs]
-    run: Option<RunName>,
-}
-
 pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
-    let (link, interruption) = (&context.link, signals::interruption());
+    let (connection, interruption) = (&context.connection, signals::interruption());
     let id = match args.run {
-        Some(name) => Some(name.id(link).await?),
+        Some(name) => Some(name.id(connection).await?),
         None => None,
     };
     // What is wrong from the start is an error, not an outage to sit out.
-    let first = link.snapshot(dashboard::request(id)).await?;
-    let news = watch::Sender::new(News { snapshot: Some(first), outage: None });
+    let first = connection.snapshot(id, RECENT_RUNS).await?;
+    let news = watch::Sender::new(News { snapshot: first, outage: None });
     let watching = async {
         if stdout().is_terminal() && !context.output.json && !console::is_dumb() {
-            return dashboard::run(link, id, &news).await;
+            return dashboard::run(connection, id, &news).await;
         }
         tokio::select! {
-            status = link.follow(dashboard::request(id), &news) => Err(status.into()),
+            error = connection.follow(id, RECENT_RUNS, &news) => Err(error.into()),
             outcome = write_lines(news.subscribe(), context.output.json) => outcome,
         }
     };
@@ -60,16 +48,16 @@ pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
 /// Goes on until a run that is followed by itself has ended.
 async fn write_lines(mut news: watch::Receiver<News>, json: bool) -> Result {
     let interval = if json { JSON_INTERVAL } else { TEXT_INTERVAL };
-    let (mut written, mut in_outage) = (HashMap::<u64, (v1::Run, Instant)>::new(), false);
+    let (mut written, mut in_outage) = (HashMap::<RunId, (Run, Instant)>::new(), false);
     loop {
         let News { snapshot, outage } = news.borrow_and_update().clone();
         if let Some(cause) = outage.as_ref().filter(|_| !in_outage) {
             terminal::note(&format!("{cause}; trying again"));
         }
         in_outage = outage.is_some();
-        let v1::Snapshot { mut runs, detail, .. } = snapshot.unwrap_or_default();
-        let (alone, tune) = detail.map_or((None, None), |detail| (detail.run, detail.tune));
-        let is_over = alone.as_ref().is_some_and(|run| run.state().has_ended());
+        let Snapshot { mut runs, detail, .. } = snapshot;
+        let (alone, tune) = detail.map_or((None, None), |detail| (Some(detail.run), detail.tune));
+        let is_over = alone.as_ref().is_some_and(|run| run.state.has_ended());
         let is_whole = alone.is_some();
         runs.extend(alone);
         runs.sort_by_key(|run| run.id);
@@ -84,12 +72,12 @@ async fn write_lines(mut news: watch::Receiver<News>, json: bool) -> Result {
             }
             if json {
                 let document = match is_whole {
-                    true => report::json_with_tune(&run, tune.as_ref()),
-                    false => report::listed_json(&run),
+                    true => json::run(&run, tune.as_ref()),
+                    false => json::listed(&run),
                 };
                 terminal::print_document(&format!("{document}\n"))?;
             } else {
-                terminal::print_lines(&Glance::of(&run).line(run.id))?;
+                terminal::print_lines(&Overview::of(&run).line(run.id))?;
             }
             written.insert(run.id, (run, Instant::now()));
         }

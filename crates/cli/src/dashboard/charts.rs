@@ -7,11 +7,11 @@ use ratatui::symbols::Marker;
 use ratatui::text::Line;
 use ratatui::widgets::canvas::{self, Canvas, Points};
 use ratatui::widgets::{Paragraph, Widget};
+use rokade_report::breakdown::Bar;
+use rokade_report::{Plot, Tone};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{fitted, panel, style, toned};
-use crate::report::breakdown::Bar;
-use crate::report::{Plot, Tone};
 
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 

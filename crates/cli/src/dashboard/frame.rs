@@ -5,12 +5,12 @@ use ratatui::layout::{Constraint, Layout, Margin};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
+use rokade_report::text::{counted, plain};
+use rokade_report::{Tone, health, speed_text};
 
 use super::state::State;
 use super::style::{cut, meter, spread, toned};
 use super::{overview, run_view};
-use crate::report::{Tone, counted, health, speed_text};
-use crate::terminal::plain;
 
 const LEAST_SIZE: (u16, u16) = (60, 12);
 

@@ -5,11 +5,12 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
-use rokade_proto::v1::{self, RunState};
+use rokade_report::text::join;
+use rokade_report::{Overview, Tone};
+use rokade_runs::{Run, State as RunState};
 
 use super::state::State;
 use super::style::{gauge, rule, spread, toned};
-use crate::report::{Glance, Tone, join};
 
 /// One line of the list.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +34,7 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
     let at = rows.iter().position(|&row| Some(row) == cursor.map(Row::Run)).unwrap_or(0);
     let lowest = at.saturating_sub(2).min(rows.len().saturating_sub(height));
     state.list_top = state.list_top.min(lowest).max((at + 2).saturating_sub(height));
-    let digits = runs.iter().map(|run| run.id).max().unwrap_or(0).to_string().len();
+    let digits = runs.iter().map(|run| run.id.0).max().unwrap_or(0).to_string().len();
     let mut lines = Vec::new();
     for &row in rows.iter().skip(state.list_top).take(height) {
         match row {
@@ -48,8 +49,8 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
     Paragraph::new(lines).render(area, buffer);
 }
 
-fn rows(runs: &[v1::Run]) -> Vec<Row> {
-    let is_active = |run: &v1::Run| run.state().is_active();
+fn rows(runs: &[Run]) -> Vec<Row> {
+    let is_active = |run: &Run| run.state.is_active();
     let (mut rows, mut places) = (Vec::new(), 0..);
     for group in runs.chunk_by(|a, b| is_active(a) == is_active(b)) {
         let title = if is_active(&group[0]) { "Running and queued" } else { "Recent" };
@@ -60,24 +61,24 @@ fn rows(runs: &[v1::Run]) -> Vec<Row> {
     rows
 }
 
-fn entry(run: &v1::Run, selected: bool, digits: usize, width: u16) -> [Line<'static>; 2] {
-    let glance = Glance::of(run);
+fn entry(run: &Run, selected: bool, digits: usize, width: u16) -> [Line<'static>; 2] {
+    let overview = Overview::of(run);
     let marker = || toned(if selected { "▌" } else { " " }, Tone::Busy);
-    let state = toned(format!("{:<9} ", glance.state), glance.tone);
-    let start = vec![marker(), format!("{:>digits$} ", run.id).bold(), state];
-    let user = if width >= 98 { &*glance.user } else { "" };
-    let facts = join([glance.kind, user, &glance.played, &glance.speed], " · ");
-    let title = if selected { glance.title.bold() } else { glance.title.into() };
+    let state = toned(format!("{:<9} ", overview.state), overview.tone);
+    let start = vec![marker(), format!("{:>digits$} ", run.id.0).bold(), state];
+    let user = if width >= 98 { &*overview.user } else { "" };
+    let facts = join([overview.kind, user, &overview.played, &overview.speed], " · ");
+    let title = if selected { overview.title.bold() } else { overview.title.into() };
     let first = spread(start, title, facts.dim(), width);
 
     let mut start = vec![marker(), " ".repeat(digits + 1).into()];
-    start.extend(gauge(glance.gauge, usize::from(width.saturating_sub(56) / 2).clamp(5, 41) | 1));
-    start.push(format!("  {:<9}  ", glance.gauge.reading()).into());
-    let outlook = match run.state() {
-        RunState::Running if !glance.speed.is_empty() => Span::raw(glance.outlook),
-        RunState::Finished | RunState::Stopped if !run.flagged => glance.outlook.dim(),
-        RunState::Failed => toned(glance.outlook, Tone::Bad),
-        _ => toned(glance.outlook, Tone::Wary),
+    start.extend(gauge(overview.gauge, usize::from(width.saturating_sub(56) / 2).clamp(5, 41) | 1));
+    start.push(format!("  {:<9}  ", overview.gauge.reading()).into());
+    let outlook = match run.state {
+        RunState::Running if !overview.speed.is_empty() => Span::raw(overview.outlook),
+        RunState::Finished | RunState::Stopped if !run.flagged => overview.outlook.dim(),
+        RunState::Failed => toned(overview.outlook, Tone::Bad),
+        _ => toned(overview.outlook, Tone::Wary),
     };
-    [first, spread(start, glance.elo.into(), outlook, width)]
+    [first, spread(start, overview.elo.into(), outlook, width)]
 }

@@ -6,22 +6,21 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
-use rokade_proto::v1;
+use rokade_report::text::{join, plain};
+use rokade_report::{self as report, Overview, Plot, Tone, breakdown};
+use rokade_runs::{Run, RunDetail};
 use unicode_width::UnicodeWidthStr;
 
 use super::charts;
 use super::state::State;
 use super::style::{cut, fitted, panel, spread, toned};
-use crate::report::{self, Glance, Plot, Tone, breakdown, join};
-use crate::terminal::plain;
 
 /// The least columns and lines of each of a tune's plots.
 const SMALL_PLOT: (u16, u16) = (38, 4);
 const HEADING_WIDTH: usize = 9;
 
 pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
-    let Some((detail, run)) = state.detail.as_ref().and_then(|it| Some((it, it.run.as_ref()?)))
-    else {
+    let Some((detail, run)) = state.detail.as_ref().map(|it| (it, &it.run)) else {
         return;
     };
     let head = head(run, area.width);
@@ -41,12 +40,15 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-fn head(run: &v1::Run, width: u16) -> Vec<Line<'static>> {
-    let glance = Glance::of(run);
-    let start = vec![format!("Run {} ", run.id).bold(), toned(glance.state + "  ", glance.tone)];
-    let speed = if width >= 78 { &*glance.speed } else { "" };
-    let pace = Span::raw(join([speed, &glance.outlook], " · "));
-    let mut lines = vec![spread(start, glance.title.bold(), pace, width)];
+fn head(run: &Run, width: u16) -> Vec<Line<'static>> {
+    let overview = Overview::of(run);
+    let start = vec![
+        format!("Run {} ", run.id).bold(),
+        toned(format!("{}  ", overview.state), overview.tone),
+    ];
+    let speed = if width >= 78 { &*overview.speed } else { "" };
+    let pace = Span::raw(join([speed, &overview.outlook], " · "));
+    let mut lines = vec![spread(start, overview.title.bold(), pace, width)];
     let warnings = run.warnings.iter().take(1).map(|text| ["Warning".to_owned(), text.clone()]);
     // The pentanomial has its bars.
     let findings = report::findings(run).into_iter().filter(|[heading, _]| heading != "Pairs");
@@ -67,18 +69,18 @@ fn headed(heading: &str, text: String) -> Line<'static> {
 }
 
 /// A plot or the ratings, and beside that the scores and the endings.
-fn results(run: &v1::Run, detail: &v1::RunDetail, area: Rect, buffer: &mut Buffer) {
+fn results(run: &Run, detail: &RunDetail, area: Rect, buffer: &mut Buffer) {
     let [main, side] =
         Layout::horizontal([Fill(1), Length(side_width(area))]).spacing(2).areas(area);
     let ((title, scores), endings) = (breakdown::scores(run), breakdown::endings(detail));
     let [mut for_scores, mut for_endings] = Layout::vertical([Length(6), Fill(1)]).areas(side);
     if let Some(plot) = Plot::all(detail).first() {
-        charts::plot(plot, &format!("over {}", Glance::of(run).played), main, buffer);
+        charts::plot(plot, &format!("over {}", Overview::of(run).played), main, buffer);
     } else if let Some(table) = report::rating_table(run) {
         let lines = (table.lines().count() as u16 + 1).min(area.height);
         let [top, rest] = Layout::vertical([Length(lines), Fill(1)]).areas(area);
         Paragraph::new(table)
-            .render(panel("Ratings", &Glance::of(run).played, top, buffer), buffer);
+            .render(panel("Ratings", &Overview::of(run).played, top, buffer), buffer);
         // A tournament's scores would mix its players.
         (for_scores, for_endings) = (Rect::default(), rest);
     } else {
@@ -115,16 +117,10 @@ fn parameters(plots: &[Plot], first: &mut usize, area: Rect, buffer: &mut Buffer
 }
 
 /// The setting and the workers side by side, from the line `first` on.
-fn lists(
-    run: &v1::Run,
-    detail: &v1::RunDetail,
-    first: &mut usize,
-    area: Rect,
-    buffer: &mut Buffer,
-) {
+fn lists(run: &Run, detail: &RunDetail, first: &mut usize, area: Rect, buffer: &mut Buffer) {
     let [left, right] =
         Layout::horizontal([Fill(1), Length(side_width(area))]).spacing(2).areas(area);
-    let (setting, workers) = (setting(run, left.width), workers(run, detail, right.width));
+    let (setting, workers) = (setting(run, left.width), workers(detail, right.width));
     let height = usize::from(area.height).saturating_sub(1);
     *first = (*first).min(setting.len().max(workers.len()).saturating_sub(height));
     let title = format!("Workers ({})", detail.contributors);
@@ -138,7 +134,7 @@ fn lists(
 }
 
 /// What differs comes first, and long texts take several lines.
-fn setting(run: &v1::Run, width: u16) -> Vec<Line<'static>> {
+fn setting(run: &Run, width: u16) -> Vec<Line<'static>> {
     let mut rows = report::setting(run, usize::MAX);
     if let Some(start) = rows.iter().position(|[heading, _]| heading == "Change") {
         let changes =
@@ -153,8 +149,8 @@ fn setting(run: &v1::Run, width: u16) -> Vec<Line<'static>> {
     rows.iter().flat_map(lines).collect()
 }
 
-fn workers(run: &v1::Run, detail: &v1::RunDetail, width: u16) -> Vec<Line<'static>> {
-    let rows = breakdown::contributions(run, detail);
+fn workers(detail: &RunDetail, width: u16) -> Vec<Line<'static>> {
+    let rows = breakdown::contributions(detail);
     let [pairs, elo] = [1, 2].map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
     let line = |(place, [name, played, strength, forfeits]): (usize, &[String; 4])| {
         let figures = format!("{played:>pairs$}  {strength:>elo$}");

@@ -1,12 +1,12 @@
 //! What the dashboard knows, and what keys do to it.
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use rokade_proto::v1;
+use rokade_client::News;
+use rokade_report::Tone;
+use rokade_report::text::plain;
+use rokade_runs::{Fleet, Run, RunDetail, RunId, Snapshot};
 
 use crate::failure::Result;
-use crate::link::News;
-use crate::report::Tone;
-use crate::terminal::plain;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Control {
@@ -18,7 +18,7 @@ pub(super) enum Control {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Effect {
     Quit,
-    Control(Control, u64),
+    Control(Control, RunId),
 }
 
 #[derive(Default)]
@@ -26,15 +26,15 @@ pub(super) struct State {
     /// Where the coordinator is.
     pub place: String,
     pub colour: bool,
-    pub fleet: v1::Fleet,
+    pub fleet: Fleet,
     /// `None` until a list has been heard.
-    pub runs: Option<Vec<v1::Run>>,
+    pub runs: Option<Vec<Run>>,
     /// The run that has the screen, and what has been heard of it.
-    pub open: Option<u64>,
-    pub detail: Option<v1::RunDetail>,
+    pub open: Option<RunId>,
+    pub detail: Option<RunDetail>,
     pub outage: Option<String>,
     /// The marker follows its run as the list changes.
-    selected: Option<u64>,
+    selected: Option<RunId>,
     /// The first line of the list that is on screen.
     pub list_top: usize,
     /// How far the open run is scrolled. Its view holds that within what there is.
@@ -44,24 +44,22 @@ pub(super) struct State {
     /// The window is too small to show what a key would act on.
     pub cramped: bool,
     /// The run that is stopped if the next key is `y`.
-    pub stopping: Option<u64>,
+    pub stopping: Option<RunId>,
     /// Shown until the next key.
     pub message: Option<(String, Tone)>,
 }
 
 impl State {
-    pub fn new(place: String, open: Option<u64>, colour: bool) -> Self {
+    pub fn new(place: String, open: Option<RunId>, colour: bool) -> Self {
         Self { place: plain(&place), open, selected: open, colour, ..Self::default() }
     }
 
     pub fn hear(&mut self, News { snapshot, outage }: News) {
         self.outage = outage;
-        let Some(v1::Snapshot { fleet, runs, detail, .. }) = snapshot else { return };
-        self.fleet = fleet.unwrap_or_default();
+        let Snapshot { fleet, runs, detail, .. } = snapshot;
+        self.fleet = fleet;
         match detail {
-            Some(detail) if detail.run.as_ref().map(|run| run.id) == self.open => {
-                self.detail = Some(detail)
-            }
+            Some(detail) if Some(detail.run.id) == self.open => self.detail = Some(detail),
             Some(_) => {}
             None => {
                 self.runs = Some(runs);
@@ -90,15 +88,15 @@ impl State {
     }
 
     /// The run that keys act on.
-    fn target(&self) -> Option<&v1::Run> {
+    fn target(&self) -> Option<&Run> {
         match self.open {
-            Some(_) => self.detail.as_ref()?.run.as_ref(),
+            Some(_) => Some(&self.detail.as_ref()?.run),
             None => self.runs.as_ref()?.get(self.cursor()?),
         }
     }
 
     /// A control is not kept for later, when it may no longer be wanted.
-    fn send(&mut self, control: Control, id: u64) -> Option<Effect> {
+    fn send(&mut self, control: Control, id: RunId) -> Option<Effect> {
         self.message = Some(match self.outage {
             Some(_) => ("Not sent: the coordinator does not answer.".to_owned(), Tone::Bad),
             None => (
@@ -114,10 +112,9 @@ impl State {
             return None;
         }
         let (stopping, target) = (self.stopping.take(), self.target().map(|run| run.id));
-        // To its user, a tune goes on while its verification does.
+        // To its user, a run goes on while its successor does.
         let has_ended = self.target().is_some_and(|run| {
-            run.state().has_ended()
-                && (run.verification.is_none() || run.verdict() != v1::Verdict::Unspecified)
+            run.state.has_ended() && (run.successor.is_none() || run.verdict.is_some())
         });
         self.message = None;
         if key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) {

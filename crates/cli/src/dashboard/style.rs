@@ -6,9 +6,8 @@ use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
+use rokade_report::{Gauge, Tone};
 use unicode_width::UnicodeWidthStr;
-
-use crate::report::{Gauge, Tone};
 
 pub(super) fn style(tone: Tone) -> Style {
     match tone {

@@ -4,49 +4,52 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Color;
-use rokade_proto::v1::{self, RunState, Verdict, run_spec::Goal};
+use rokade_client::News;
+use rokade_runs::kinds::{
+    DatagenGoal, MatchGoal, SprtGoal, TournamentGoal, TuneGoal, TunedParameter,
+};
+use rokade_runs::{
+    Activity, Contribution, Difference, Fleet, Goal, Run, RunDetail, RunId, Snapshot, Standing,
+    State as RunState, Tally, TuneReport, TunedValue, Verdict, WorkerId, examples,
+};
 use rokade_stats::{Model, Penta, Sprt};
 
 use super::frame;
 use super::state::{Control, Effect, State};
-use crate::link::News;
 
-fn tally(penta: [u64; 5]) -> Option<v1::Tally> {
+fn tally(penta: [u64; 5]) -> Tally {
     let [ll, ld, dd, dw, ww] = penta;
-    let (wins, losses, draws) = (2 * ww + dw, 2 * ll + ld, 2 * dd + ld + dw);
-    Some(v1::Tally { penta: penta.to_vec(), wins, losses, draws, ..Default::default() })
+    let games = [2 * ll + ld, 2 * dd + ld + dw, 2 * ww + dw];
+    Tally { penta: Penta::new(penta), games, ..Tally::default() }
 }
 
-fn run(id: u64, name: &str, goal: Goal, state: RunState, penta: [u64; 5]) -> v1::Run {
-    let player = |name: &str| {
-        let (name, label) = (name.to_owned(), format!("the {name}"));
-        let limit = Some(rokade_arena::Limit::Nodes(5000).into());
-        v1::Player { name, label, limit, threads: 1, hash_mb: 1, ..Default::default() }
-    };
-    let (name, players) = (name.to_owned(), vec![player("dev"), player("base")]);
+fn run(id: u64, name: &str, goal: Goal, state: RunState, penta: [u64; 5]) -> Run {
     let activity = match state {
-        RunState::Running => v1::Activity { games_per_second: 31.0, ..Default::default() },
-        _ => v1::Activity { waiting_for: "a worker with 8 cores".into(), ..Default::default() },
+        RunState::Running => Activity { games_per_second: 31.0, ..Default::default() },
+        _ => Activity { waiting_for: Some("a worker with 8 cores".into()), ..Default::default() },
     };
-    v1::Run {
-        id,
-        user: "ada".into(),
-        spec: Some(v1::RunSpec { name, players, goal: Some(goal), ..Default::default() }),
-        state: state.into(),
-        tally: tally(penta),
-        activity: state.is_active().then_some(activity),
-        ..Default::default()
-    }
+    let activity = state.is_active().then_some(activity);
+    Run { state, tally: tally(penta), activity, ..examples::run(id, name, goal) }
 }
 
-fn runs() -> Vec<v1::Run> {
-    let test = Goal::Sprt(Sprt::new(Model::Normalized, 0.0, 5.0, 0.05, 0.05).unwrap().into());
-    let measure = Goal::Match(v1::MatchGoal { pairs: Some(2000), margin: None });
-    let parameter = v1::TunedParameter { c_end: 20.0, max: 900.0, ..Default::default() };
+fn runs() -> Vec<Run> {
+    let sprt = Sprt::new(Model::Normalized, 0.0, 5.0, 0.05, 0.05).unwrap();
+    let test = Goal::Sprt(SprtGoal { sprt, max_pairs: None, promote: false });
+    let measure = Goal::Match(MatchGoal { pairs: Some(2000), margin: None });
+    let (name, start, fractional) = Default::default();
+    let parameter =
+        TunedParameter { name, start, min: 0.0, max: 900.0, c_end: 20.0, r_end: 0.002, fractional };
     let (parameters, segments) = (vec![parameter; 9], vec![4000]);
-    let tune = Goal::Tune(v1::TuneGoal { parameters, segments, lag: 16, ..Default::default() });
-    let league = Goal::Tournament(v1::TournamentGoal { pairs: 100, gauntlet: false });
-    let games = Goal::Datagen(v1::DatagenGoal { games: 900 });
+    let tune = Goal::Tune(TuneGoal {
+        parameters,
+        segments,
+        lag: 16,
+        average: false,
+        save: None,
+        verify: None,
+    });
+    let league = Goal::Tournament(TournamentGoal { pairs: 100, gauntlet: false });
+    let games = Goal::Datagen(DatagenGoal { games: 900 });
     let mut runs = vec![
         run(12, "reduce late captures", test.clone(), RunState::Running, [95, 470, 850, 500, 105]),
         run(11, "material", tune, RunState::Running, [50, 240, 420, 240, 50]),
@@ -56,56 +59,55 @@ fn runs() -> Vec<v1::Run> {
         run(7, "league", league, RunState::Finished, [5, 20, 40, 25, 10]),
         run(6, "data", games, RunState::Stopped, [100, 0, 250, 0, 150]),
     ];
-    let change = |n: i32| v1::Difference { name: format!("search.lmr.knob_{n}"), dev: n, base: 0 };
+    let change = |n: i32| Difference { name: format!("search.lmr.knob_{n}"), dev: n, base: 0 };
     runs[0].differences = (1..=3).map(change).collect();
-    runs[3].set_verdict(Verdict::Accepted);
-    runs[5].standings =
-        vec![v1::Standing { first_player: 0, second_player: 1, tally: runs[5].tally.clone() }];
+    runs[3].verdict = Some(Verdict::Accepted);
+    runs[5].standings = vec![Standing { players: [0, 1], tally: runs[5].tally }];
     runs
 }
 
-fn detail(run: v1::Run) -> v1::RunDetail {
-    let counts = run.tally.clone().unwrap().to_penta().counts();
+fn detail(run: Run) -> RunDetail {
+    let counts = run.tally.penta.counts();
     let checkpoint = |step: u64| {
         let mut penta = counts.map(|count| count * step / 40);
         penta[3] += step * (40 - step) % 23 * penta[3].min(1);
-        v1::Checkpoint { penta: Penta::new(penta).counts().to_vec() }
+        Penta::new(penta)
     };
-    let ending = |(ending, games): (&str, u64)| v1::EndingCount { ending: ending.into(), games };
-    let worker = |(worker, name): (u64, &str)| v1::Contribution {
-        worker,
+    let ending = |(ending, games): (&str, u64)| (ending.to_owned(), games);
+    let worker = |(worker, name): (u64, &str)| Contribution {
+        worker: WorkerId(worker),
         name: name.into(),
         tally: tally(counts.map(|count| count * worker / 3)),
     };
     let value = |n: i32| {
         let path: Vec<_> = (0..=10).map(|step| f64::from(300 + step * 3 * (n - 4))).collect();
         let name = format!("material.piece_{n}.mg");
-        v1::TunedValue { name, start: 300.0, value: path[10], noise: 25.0, hit_range: false, path }
+        TunedValue { name, start: 300.0, value: path[10], noise: 25.0, hit_range: false, path }
     };
-    let tune = run.spec.as_ref().unwrap().tune().map(|_| v1::Tune {
+    let tune = run.spec.goal.tune().map(|_| TuneReport {
         values: (0..9).map(value).collect(),
         path_pairs: (0..=10).map(|step| step * 100).collect(),
     });
-    v1::RunDetail {
+    RunDetail {
         path: (1..=40).map(checkpoint).collect(),
         endings: [("resignation", 900), ("repetition", 400), ("time_forfeit", 3)]
             .map(ending)
             .into(),
         contributions: [(2, "lab-1"), (1, "desk\x1b[31m")].map(worker).into(),
         contributors: 2,
-        run: Some(run),
+        run,
         tune,
     }
 }
 
-fn news(runs: Vec<v1::Run>, detail: Option<v1::RunDetail>) -> News {
+fn news(runs: Vec<Run>, detail: Option<RunDetail>) -> News {
     let (workers, cores, busy_cores, games_per_second) = (3, 48, 40, 62.0);
-    let fleet =
-        Some(v1::Fleet { workers, cores, busy_cores, games_per_second, ..Default::default() });
-    News { snapshot: Some(v1::Snapshot { fleet, runs, detail, states: Vec::new() }), outage: None }
+    let fleet = Fleet { workers, cores, busy_cores, games_per_second, ..Default::default() };
+    News { snapshot: Snapshot { fleet, runs, detail, states: Vec::new() }, outage: None }
 }
 
 fn state(open: Option<u64>) -> State {
+    let open = open.map(RunId);
     let mut state = State::new("https://hub:7433".into(), open, true);
     state.hear(news(runs(), None));
     if let Some(run) = runs().into_iter().find(|run| Some(run.id) == open) {
@@ -178,15 +180,18 @@ fn the_marker_stays_on_screen_and_on_its_run() {
     assert!(screen(&mut state, 80, 12).to_string().contains("▌ 6 stopped"));
     press(&mut state, "gj");
     state.hear(news(runs().into_iter().rev().collect(), None));
-    assert_eq!(press(&mut state, "p"), [Effect::Control(Control::Pause, 11)]);
+    assert_eq!(press(&mut state, "p"), [Effect::Control(Control::Pause, RunId(11))]);
 }
 
 #[test]
 fn a_run_is_stopped_only_after_a_yes() {
     let mut state = state(None);
     assert_eq!(press(&mut state, "ysnsqy"), []);
-    assert_eq!(press(&mut state, "jsy"), [Effect::Control(Control::Stop, 11)]);
-    assert_eq!(press(&mut state, "rq"), [Effect::Control(Control::Resume, 11), Effect::Quit]);
+    assert_eq!(press(&mut state, "jsy"), [Effect::Control(Control::Stop, RunId(11))]);
+    assert_eq!(
+        press(&mut state, "rq"),
+        [Effect::Control(Control::Resume, RunId(11)), Effect::Quit]
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use rokade_input::{Input, Rules};
+use rokade_report::text::{counted, listing, table};
 use rokade_stats::{Penta, Rating, Sprt, ratings};
 use serde_json::{Value, json};
 
@@ -11,8 +12,7 @@ use super::games::Games;
 use super::pairs::{Pairs, Score};
 use super::summary;
 use crate::failure::{Failure, Result};
-use crate::report::counted;
-use crate::terminal::{self, Output, listing, table};
+use crate::terminal::{self, Output};
 
 /// A PGN is read as a stream, with limits on the size and the number of its games.
 const RULES: Rules = Rules { max_bytes: None, extensions: &["pgn"] };

@@ -1,11 +1,13 @@
 //! What to expect of a test before it is played.
 
+use rokade_report::bounds;
+use rokade_report::text::listing;
 use rokade_stats::{Penta, Plan, Sprt};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::report::{bounds, sprt_json};
-use crate::terminal::{Output, listing};
+
+use crate::terminal::Output;
 
 /// Equal engines on a balanced book.
 const USUAL_PAIRS: Penta = Penta::new([5, 24, 42, 24, 5]);
@@ -45,7 +47,7 @@ pub(super) fn run(output: Output, sprt: Sprt, truths: &[f64], like: Option<Penta
     };
     let headings = ["True nElo", "True Elo", "Passes", "Mean games", "Four times in five"];
     output.emit(
-        || json!({"sprt": sprt_json(&sprt), "penta": like.counts(), "plans": plans.iter().map(one).collect::<Value>()}),
+        || json!({"sprt": rokade_report::json::sprt(&sprt), "penta": like.counts(), "plans": plans.iter().map(one).collect::<Value>()}),
         || format!("SPRT {}, with pairs that spread as {like}\n{}", bounds(&sprt), listing(headings, plans.iter().map(row))),
     )
 }

@@ -1,0 +1,125 @@
+//! The flags of the commands that read or control runs.
+
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use clap::{ArgGroup, Args};
+use rokade_client::RunName;
+use rokade_runs::{RunFilter, RunId, State, kinds};
+
+use super::playing::PlayArgs;
+use super::time;
+
+#[derive(Args)]
+pub(crate) struct RunArg {
+    /// The run's number, or `latest`
+    pub run: RunName,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade runs --state running,queued --user ada --name lmr")]
+pub(crate) struct ListArgs {
+    #[command(flatten)]
+    pub filter: FilterArgs,
+    /// The runs on a page
+    #[arg(long, value_name = "N", default_value = "50")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub limit: u32,
+    /// List them all
+    #[arg(long, conflicts_with = "limit")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct WaitArgs {
+    /// The run's number, or `latest`
+    pub run: RunName,
+    /// Exit with 3 if the test is rejected, and with 4 if it is inconclusive
+    #[arg(long)]
+    pub gate: bool,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct FilterArgs {
+    /// Only runs in one of these states
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(State::names()))]
+    pub state: Vec<String>,
+    /// Only runs of one of these kinds
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(kinds::NAMES))]
+    pub kind: Vec<String>,
+    /// Only this user's runs
+    #[arg(long)]
+    pub user: Option<String>,
+    /// Only runs with this text in their name or in a player's label
+    #[arg(long, value_name = "TEXT")]
+    pub name: Option<String>,
+    /// Only runs older than this one, to get the next page
+    #[arg(long, value_name = "RUN")]
+    pub before: Option<u64>,
+}
+
+#[derive(Args)]
+#[command(after_help = "Without a terminal, or with --json, it writes a line for each change.
+
+Examples:
+  rokade watch
+  rokade watch latest --json | jq .llr")]
+pub(crate) struct WatchArgs {
+    /// The run to open: its number, or `latest` [default: all runs]
+    pub run: Option<RunName>,
+}
+
+#[derive(Args)]
+pub(crate) struct ResumeArgs {
+    /// The run's number, or `latest`
+    pub run: RunName,
+    #[command(flatten)]
+    pub play: PlayArgs,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade extend 12 --pairs 5000")]
+pub(crate) struct ExtendArgs {
+    /// The run's number, or `latest`
+    pub run: RunName,
+    /// How many pairs to add: in a tournament for each two players that meet, in a tune as a new
+    /// segment, and in a datagen as single games
+    #[arg(long, visible_alias = "games", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub pairs: u64,
+    #[command(flatten)]
+    pub play: PlayArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true).multiple(true))]
+#[command(after_help = "Example:\n  rokade prune --older-than 30d")]
+pub(crate) struct PruneArgs {
+    /// Prune these runs
+    #[arg(group = "which")]
+    pub runs: Vec<RunName>,
+    /// Prune the runs that ended this long ago, such as 12h, 30d or 8w
+    #[arg(long, value_name = "DURATION", group = "which", value_parser = time::duration)]
+    pub older_than: Option<Duration>,
+    /// Say what would be deleted, and delete nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  rokade replay 12 0")]
+pub(crate) struct ReplayArgs {
+    /// The run's number, or `latest`
+    pub run: RunName,
+    /// The pair's number, from 0, as in the Round tag of its games
+    pub pair: u64,
+    /// Let this machine run programs that another user brought
+    #[arg(long)]
+    pub allow_external: bool,
+}
+
+impl From<FilterArgs> for RunFilter {
+    fn from(FilterArgs { state, kind, user, name, before }: FilterArgs) -> Self {
+        let states = state.iter().filter_map(|name| State::named(name)).collect();
+        Self { states, kinds: kind, user, name, before: before.map(RunId) }
+    }
+}

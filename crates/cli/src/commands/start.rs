@@ -1,0 +1,82 @@
+//! Commands that start a run: `sprt`, `match`, `tournament`, `datagen`, `rerun` and `submit`.
+
+use rokade_client::draft::{Author, Draft};
+use rokade_client::settings::Limits;
+use rokade_client::spec_file;
+use rokade_runs::kinds::{DatagenGoal, MatchGoal, Seating, TournamentGoal};
+use rokade_runs::{Goal, Request};
+
+use crate::args::playing::PlayArgs;
+use crate::args::start::{
+    DatagenArgs, DuelArgs, MatchArgs, RerunArgs, SprtArgs, SubmitArgs, TournamentArgs,
+};
+use crate::context::{Context, this_machine};
+use crate::export::Export;
+use crate::failure::{Failure, Result};
+use crate::{play, terminal};
+
+pub(super) async fn sprt(context: &Context, args: SprtArgs) -> Result {
+    let (draft, play) = draft_duel(Goal::Sprt(args.test.goal()?), args.duel)?;
+    play::start(context, draft, play, None).await
+}
+
+pub(super) async fn measure(context: &Context, args: MatchArgs) -> Result {
+    let goal = MatchGoal { pairs: args.pairs, margin: args.margin };
+    let (draft, play) = draft_duel(Goal::Match(goal), args.duel)?;
+    play::start(context, draft, play, None).await
+}
+
+pub(super) async fn datagen(context: &Context, args: DatagenArgs) -> Result {
+    let export = args.out.map(|path| Export::to_file(path, args.format)).transpose()?;
+    let (draft, play) = draft_duel(Goal::Datagen(DatagenGoal { games: args.games }), args.duel)?;
+    play::start(context, draft, play, export).await
+}
+
+pub(super) async fn tournament(context: &Context, args: TournamentArgs) -> Result {
+    let goal = TournamentGoal { pairs: args.pairs, gauntlet: args.gauntlet };
+    let (entries, shared) = args.field.entries()?;
+    let mut draft = Draft::new(Goal::Tournament(goal), this_machine());
+    draft.add_players(entries, &shared)?;
+    draft.apply(&args.conditions)?;
+    play::start(context, draft, args.play, None).await
+}
+
+pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
+    let original = args.run.run(&context.connection).await?;
+    let mut request = Request { seed: None, skip_openings: 0, ..original.spec.to_request() };
+    request.goal.rerun(args.promote).map_err(Failure::usage)?;
+    let own_limits = vec![args.sides.dev, args.sides.base];
+    let has_sides = request.goal.seating() == Seating::DevAgainstBase;
+    if !has_sides && own_limits.iter().any(|side| *side != Limits::default()) {
+        let kind = request.goal.name();
+        return Err(Failure::usage(format!("a {kind} has no dev and base to set apart")));
+    }
+    let author = Author::of(&original, &context.connection).await?;
+    let mut draft = Draft::of(request, author, this_machine());
+    draft.own_limits = own_limits;
+    draft.apply(&args.conditions)?;
+    play::start(context, draft, args.play, None).await
+}
+
+pub(super) async fn submit(context: &Context, args: SubmitArgs) -> Result {
+    let draft = spec_file::read(&args.file, &context.connection, this_machine()).await?;
+    play::start(context, draft, args.play, None).await
+}
+
+/// A run of dev, against base or against itself.
+pub(super) fn draft_duel(goal: Goal, args: DuelArgs) -> Result<(Draft, PlayArgs)> {
+    let (kind, is_self_play) = (goal.name(), goal.seating() == Seating::SelfPlay);
+    if is_self_play && args.players.sets_base() {
+        return Err(Failure::usage(format!(
+            "in a {kind} dev plays itself, so base has no settings"
+        )));
+    }
+    if is_self_play && args.players.names_both() {
+        terminal::warn(&[format!("in a {kind} dev plays itself, so --base has no part")]);
+    }
+    let ([dev, base], shared) = args.players.entries();
+    let mut draft = Draft::new(goal, this_machine());
+    draft.add_players(if is_self_play { vec![dev] } else { vec![dev, base] }, &shared)?;
+    draft.apply(&args.conditions)?;
+    Ok((draft, args.play))
+}

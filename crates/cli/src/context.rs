@@ -1,0 +1,70 @@
+//! What a command that talks to a coordinator has at hand.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rokade_client::Connection;
+use rokade_client::draft::{Choice, Host};
+use rokade_client::programs::ThisMachine;
+use rokade_coordinator::{DataFolder, LocalToken};
+use rokade_engine::ParamSet;
+use rokade_report::Report;
+use rokade_runs::{Parameters, Run, Values};
+
+use crate::args::Common;
+use crate::failure::{Failure, Result};
+use crate::terminal::{self, Output};
+
+pub(crate) struct Context {
+    /// It reaches for a coordinator only when it is used.
+    pub connection: Arc<Connection>,
+    pub folder: DataFolder,
+    pub output: Output,
+}
+
+impl Context {
+    pub fn new(common: &Common) -> Result<Self> {
+        let (folder, access) = (common.folder()?, common.access());
+        let connection =
+            Connection::new(&access, folder.clone(), LocalToken::Admin, terminal::tell)?;
+        Ok(Self { connection: Arc::new(connection), folder, output: Output { json: common.json } })
+    }
+
+    /// Prints a run, with a tune's values and the run that followed it.
+    pub async fn show(&self, run: Run) -> Result {
+        let tune = match run.spec.goal.tune() {
+            Some(_) => Some(self.connection.tune(run.id).await?),
+            None => None,
+        };
+        let successor = match run.successor {
+            Some(id) => Some(self.connection.run(id).await?),
+            None => None,
+        };
+        let report = Report { run, tune, successor };
+        self.output.emit(|| report.json(), || report.text())
+    }
+
+    /// A value for every parameter of the coordinator's engine.
+    pub async fn values(&self, parameters: &Parameters) -> Result<Values> {
+        let (values, warnings) = self.connection.resolve(parameters).await?;
+        terminal::warn(&warnings);
+        Ok(values)
+    }
+
+    /// The same, for this build's engine.
+    pub async fn params(&self, parameters: &Parameters) -> Result<ParamSet> {
+        Ok(ParamSet::from_stored(self.values(parameters).await?).map_err(Failure::new)?.0)
+    }
+}
+
+/// The set or the file that the command line names.
+pub(crate) fn choose(player: &str) -> Result<Choice> {
+    let (choice, warnings) = Choice::named(player, Path::new(""))?;
+    terminal::warn(&warnings);
+    Ok(choice)
+}
+
+/// The host of a command's draft: it prints on the terminal, and runs the user's `git`.
+pub(crate) fn this_machine() -> Box<dyn Host> {
+    Box::new(ThisMachine(terminal::tell))
+}

@@ -1,0 +1,65 @@
+//! The worker that a command brings to its own run.
+
+use rokade_client::draft::Author;
+use rokade_runs::{Build, Request};
+use rokade_worker::Config;
+
+use super::eligibility::{check_fit, require_build, spare_cores};
+use crate::args::playing::{PlayArgs, TableArgs};
+use crate::context::Context;
+use crate::failure::{Failure, Result};
+use crate::machine;
+use crate::worker_name::worker_home;
+
+/// Its settings, if this machine is to play. Refuses a run that nobody could play, or that this
+/// machine should not. `build` is the one that a stored run is pinned to.
+pub(super) async fn plan(
+    context: &Context,
+    args: PlayArgs,
+    request: &Request,
+    build: Option<&Build>,
+    author: &Author,
+) -> Result<Option<Config>> {
+    let (connection, all) = (&context.connection, machine::cores());
+    let mut cores =
+        args.cores.unwrap_or(if connection.is_local() && !args.detach { all } else { 0 });
+    let external = request.players.iter().any(|player| player.external().is_some());
+    if external && cores > 0 && !args.allow_external {
+        author.require_trust()?;
+    }
+    if !connection.server().await?.persistent {
+        if args.detach {
+            return Err(Failure::usage(
+                "--detach needs a coordinator that stays: start `rokade serve`",
+            ));
+        }
+        check_fit(request, cores)?;
+        build.map(require_build).transpose()?;
+    }
+    let timed = request.players.iter().any(|player| player.limit.is_timed());
+    if timed && cores > all {
+        return Err(Failure::usage(format!(
+            "timed games need a core each, and this machine has {all}"
+        )));
+    }
+    if timed && cores > 0 {
+        cores = spare_cores(connection, cores, args.cores.is_some()).await?;
+    }
+    let name = format!("{} (local)", machine::host_name());
+    let mut config = Config::new(name, cores, machine::memory_for_hash_mb());
+    config.host = machine::host_name();
+    (config.calibrate, config.allow_external) = (timed, external);
+    config.cache = external.then(|| worker_home(&context.folder).join("cache"));
+    configure_tables(args.tables, &mut config)?;
+    Ok((cores > 0).then_some(config))
+}
+
+pub(crate) fn configure_tables(args: TableArgs, config: &mut Config) -> Result {
+    if let Some(folder) = &args.transcripts {
+        std::fs::create_dir_all(folder).map_err(|error| {
+            Failure::new(format!("cannot create {}: {error}", folder.display()))
+        })?;
+    }
+    (config.transcripts, config.affinity) = (args.transcripts, args.affinity);
+    Ok(())
+}

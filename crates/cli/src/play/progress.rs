@@ -1,0 +1,120 @@
+//! The line that shows how a run is going.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use console::{Term, truncate_str};
+use rokade_report::text::{join, plain};
+use rokade_report::{Gauge, Overview};
+use rokade_runs::{Run, State};
+
+use crate::terminal;
+
+/// Between lines in a log.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+const GAUGE_CELLS: usize = 31;
+/// The columns of the LLR's line beside its gauge.
+const GAUGE_LABELS: usize = 38;
+
+/// Two lines that are redrawn on a terminal, or plain lines now and then in a log.
+pub(super) struct Progress {
+    terminal: Option<Term>,
+    drawn: bool,
+    logged: Instant,
+    said: String,
+    /// The builds under way on this machine, if it plays.
+    building: Option<Arc<AtomicUsize>>,
+}
+
+impl Progress {
+    pub fn new(building: Option<Arc<AtomicUsize>>) -> Self {
+        let terminal = Some(Term::buffered_stderr())
+            .filter(|term| term.is_term() && !console::is_dumb() && !terminal::notes_are_json());
+        Self { terminal, drawn: false, logged: Instant::now(), said: String::new(), building }
+    }
+
+    pub fn show(&mut self, run: &Run) {
+        let overview = Overview::of(run);
+        let waiting_for = run.waiting_for().unwrap_or_default();
+        let building = self.building.as_ref().is_some_and(|builds| builds.load(Relaxed) > 0);
+        let status = match run.state {
+            state if state.has_ended() => return,
+            State::Paused => format!("paused; `rokade resume {}` goes on with it", run.id),
+            _ if building => "building its engines".to_owned(),
+            _ if !waiting_for.is_empty() => format!("waiting for {waiting_for}"),
+            _ if overview.speed.is_empty() && run.tally.pairs() == 0 => "starting".to_owned(),
+            _ => join([&overview.speed, &overview.outlook], "  "),
+        };
+        let line = plain(&join([&overview.played, &overview.elo, &status], "  "));
+        let [_, place] = overview.gauge.bar();
+        if let Some(term) = &self.terminal {
+            let width = usize::from(term.size().1).max(2) - 1;
+            let cells = width.saturating_sub(GAUGE_LABELS).clamp(5, GAUGE_CELLS);
+            let top = match overview.gauge {
+                Gauge::Llr { llr, lower, upper } => {
+                    let gauge = gauge(place, '─', cells);
+                    format!("LLR {llr:>5.2}  reject {lower:.2} {gauge} {upper:.2} accept")
+                }
+                Gauge::Share(_) => gauge(place, '━', cells),
+            };
+            self.draw(Some([&top, &line].map(|text| truncate_str(text, width, "…").into_owned())));
+        } else if run.state == State::Paused
+            || building
+            || (!waiting_for.is_empty() && self.is_due())
+        {
+            self.say(&format!("Run {} is {status}", run.id));
+        } else if self.is_due() {
+            self.say(&match overview.gauge {
+                Gauge::Llr { llr, lower, upper } => {
+                    format!("LLR {llr:.2} ({lower:.2}, {upper:.2})  {line}")
+                }
+                Gauge::Share(_) => line,
+            });
+        }
+    }
+
+    /// A line that stays, unless it was the last one.
+    pub fn say(&mut self, text: &str) {
+        if text != self.said {
+            self.draw(None);
+            terminal::note(text);
+            (self.logged, self.said) = (Instant::now(), text.to_owned());
+        }
+    }
+
+    /// Replaces the lines drawn before. The cursor rests below them, where an echoed ^C moves nothing.
+    fn draw(&mut self, lines: Option<[String; 2]>) {
+        let Some(term) = &self.terminal else { return };
+        if std::mem::replace(&mut self.drawn, lines.is_some()) {
+            let _ = term.clear_line().and_then(|()| term.clear_last_lines(2));
+        }
+        let _ = lines.iter().flatten().try_for_each(|line| term.write_line(line));
+        let _ = term.flush();
+    }
+
+    fn is_due(&self) -> bool {
+        self.logged.elapsed() >= LOG_INTERVAL
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.draw(None);
+    }
+}
+
+/// A marker at `place`, from 0 to 1, with `filler` to its left.
+fn gauge(place: f64, filler: char, cells: usize) -> String {
+    let at = (place.clamp(0.0, 1.0) * (cells - 1) as f64).round() as usize;
+    let cell = |cell: usize| {
+        if cell == at {
+            '●'
+        } else if cell < at {
+            filler
+        } else {
+            '─'
+        }
+    };
+    format!("├{}┤", (0..cells).map(cell).collect::<String>())
+}
