@@ -112,6 +112,11 @@ impl Features {
     pub const fn bits(self) -> u64 {
         self.0
     }
+
+    /// The set that gave these [`bits`](Self::bits).
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
 }
 
 impl FromIterator<Feature> for Features {

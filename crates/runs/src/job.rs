@@ -62,6 +62,15 @@ pub struct PlayedPair {
     pub games: Vec<GameRecord>,
 }
 
+/// A [`PlayedPair`] as it is sent and stored, with its games still encoded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EncodedPair {
+    /// What was played.
+    pub assignment: Assignment,
+    /// What [`GameRecord::encode`] gave for each game.
+    pub games: Vec<Vec<u8>>,
+}
+
 impl JobConditions {
     /// Those of a run.
     pub fn of(run: RunId, spec: &Spec) -> Self {

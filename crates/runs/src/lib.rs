@@ -9,6 +9,7 @@
 #![warn(unreachable_pub)]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod check;
 mod error;
 #[cfg(feature = "examples")]
 pub mod examples;
@@ -16,15 +17,18 @@ mod external;
 mod features;
 mod job;
 pub mod kinds;
+mod lineup;
 mod player;
 mod spec;
 mod view;
 
+pub use check::{check_name, check_opponents, check_promotion, check_text};
 pub use error::{Error, Result};
 pub use external::{Binary, EngineOption, ExternalEngine, File, Program, Source};
 pub use features::{Feature, Features};
-pub use job::{Assignment, Job, JobConditions, PlayedPair};
+pub use job::{Assignment, EncodedPair, Job, JobConditions, PlayedPair};
 pub use kinds::{Goal, Kind};
+pub use lineup::Lineup;
 pub use player::{Engine, Parameters, Player, RequestedPlayer, Start, Values};
 pub use rokade_scheduler::{RunId, Tally, WorkerId};
 pub use spec::{BUILT_IN_BOOK, Build, PinnedBook, Request, RequestedBook, Spec, order_name};

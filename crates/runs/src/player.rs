@@ -174,6 +174,16 @@ impl Player {
     }
 }
 
+impl Player<ParamSet> {
+    /// The player as the arena takes it. An external engine is only an [outline](Self::outline).
+    pub fn to_arena(&self) -> arena::Player {
+        match self.parameters() {
+            Some(params) => self.with_engine(PlayerEngine::Embedded(params.clone())),
+            None => self.outline(),
+        }
+    }
+}
+
 impl RequestedPlayer {
     /// Gives a parameter of the embedded engine, or an option of another engine, a new value.
     pub fn set(&mut self, name: &str, value: f64) {

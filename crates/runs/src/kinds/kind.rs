@@ -150,6 +150,11 @@ pub trait Kind {
         }
         Ok(())
     }
+
+    // How it is listed.
+
+    /// Drops the settings that may be long, so that a thousand runs fit a message.
+    fn abridge(&mut self) {}
 }
 
 /// Who the players of a run are.

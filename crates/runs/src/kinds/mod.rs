@@ -72,10 +72,16 @@ impl Goal {
 
     /// Refuses settings that make no sense for so many players.
     pub fn check(&self, players: usize) -> Result {
+        self.check_length(players)?;
+        self.check_settings()
+    }
+
+    /// The part of [`Goal::check`] that holds before [`Kind::prepare`] too.
+    pub(crate) fn check_length(&self, players: usize) -> Result {
         if self.pair_limit(players).is_some_and(|pairs| !(1..=MAX_PAIRS).contains(&pairs)) {
             let unit = self.unit().plural();
             return Err(Error::Invalid(format!("the number of {unit} is from 1 to {MAX_PAIRS}")));
         }
-        self.check_settings()
+        Ok(())
     }
 }

@@ -177,4 +177,8 @@ impl Kind for TuneGoal {
             None => Ok(()),
         }
     }
+
+    fn abridge(&mut self) {
+        self.parameters.clear();
+    }
 }
