@@ -1,9 +1,8 @@
 //! Pairs to play, and their games.
 
-use std::borrow::Cow;
-
-use rokade_arena::{self as arena, GameRecord, OpeningRef, PairRecord};
+use rokade_arena::{self as arena, GameRecord, PairRecord};
 use rokade_chess::Game;
+use rokade_runs::Assignment;
 
 use super::{InvalidMessage, invalid};
 use crate::v1;
@@ -11,23 +10,17 @@ use crate::v1;
 impl v1::Assignment {
     /// The game up to where the players take over.
     pub fn to_opening(&self, book: &arena::Book) -> Result<Game, InvalidMessage> {
-        let variation = self.variation.iter().map(|&bits| u16::try_from(bits).map_err(invalid));
-        let variation = variation.collect::<Result<_, _>>()?;
-        book.opening(&OpeningRef { index: self.opening, variation }).map_err(invalid)
+        Ok(Assignment::try_from(self.clone())?.to_opening(book)?)
     }
 
     /// The first and the second player, out of those of the run.
     pub fn seats<'a, T>(&self, players: &'a [T]) -> Result<[&'a T; 2], InvalidMessage> {
-        let seat = |at: u32| players.get(at as usize).ok_or_else(|| invalid("no such player"));
-        Ok([seat(self.first_player)?, seat(self.second_player)?])
+        Ok(self.without_opening().seats(players)?)
     }
 
     /// A limit of the run, scaled for the worker that got this assignment.
     pub fn scale(&self, limit: arena::Limit) -> arena::Limit {
-        match self.time_scale_permille {
-            0 | 1000 => limit,
-            permille => limit.scaled(f64::from(permille) / 1000.0),
-        }
+        self.without_opening().scale(limit)
     }
 
     /// Calls `with` on all that it takes to play or to check this pair. `tuned` names the values of
@@ -40,22 +33,15 @@ impl v1::Assignment {
         adjudication: arena::Adjudication,
         with: impl FnOnce(&arena::PairSetup<'_>) -> T,
     ) -> Result<T, InvalidMessage> {
-        let opening = self.to_opening(book)?;
-        let mut seats = self.seats(players)?.map(Cow::Borrowed);
-        for (player, values) in seats.iter_mut().zip([&self.first_values, &self.second_values]) {
-            let limit = self.scale(player.limit);
-            if limit != player.limit {
-                player.to_mut().limit = limit;
-            }
-            if values.len() < tuned.len() {
-                return Err(invalid("an assignment lacks the values of its tune"));
-            }
-            for (name, &value) in tuned.iter().zip(values) {
-                player.to_mut().set(name, value).map_err(invalid)?;
-            }
-        }
-        let (players, chess960) = (seats.each_ref().map(|seat| &**seat), book.is_chess960());
-        Ok(with(&arena::PairSetup { players, opening: &opening, chess960, adjudication }))
+        let assignment = Assignment::try_from(self.clone())?;
+        Ok(assignment.with_setup(players, tuned, book, adjudication, with)?)
+    }
+
+    /// The part that cannot be malformed.
+    fn without_opening(&self) -> Assignment {
+        let Self { index, first_player, second_player, time_scale_permille, .. } = *self;
+        let (players, (opening, values)) = ([first_player, second_player], Default::default());
+        Assignment { index, opening, players, time_scale_permille, values }
     }
 }
 

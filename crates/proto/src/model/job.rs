@@ -1,7 +1,7 @@
 //! Jobs, and their pairs.
 
 use rokade_arena::OpeningRef;
-use rokade_runs::{Assignment, Job, JobConditions, PlayedPair, RunId};
+use rokade_runs::{Assignment, EncodedPair, Job, JobConditions, PlayedPair, RunId};
 
 use super::{Result, invalid, parse_all, required, write_all};
 use crate::{InvalidMessage, v1};
@@ -82,5 +82,21 @@ impl TryFrom<v1::PlayedPair> for PlayedPair {
     fn try_from(message: v1::PlayedPair) -> Result<Self> {
         let games = message.to_games()?;
         Ok(Self { assignment: required("a pair's assignment", message.assignment)?, games })
+    }
+}
+
+#[doc(hidden)]
+impl TryFrom<v1::PlayedPair> for EncodedPair {
+    type Error = InvalidMessage;
+
+    fn try_from(v1::PlayedPair { assignment, games }: v1::PlayedPair) -> Result<Self> {
+        Ok(Self { assignment: required("a pair's assignment", assignment)?, games })
+    }
+}
+
+#[doc(hidden)]
+impl From<EncodedPair> for v1::PlayedPair {
+    fn from(EncodedPair { assignment, games }: EncodedPair) -> Self {
+        Self { assignment: Some(assignment.into()), games }
     }
 }

@@ -50,26 +50,33 @@ impl TryFrom<v1::Player> for Player {
 #[doc(hidden)]
 impl From<&RequestedPlayer> for v1::Player {
     fn from(player: &RequestedPlayer) -> Self {
-        Self {
-            name: player.name.clone(),
-            label: player.label.clone(),
-            engine: Some(match &player.engine {
-                Engine::Embedded(parameters) => player::Engine::Embedded(parameters.into()),
-                Engine::External(engine) => player::Engine::External(engine.into()),
-            }),
-            limit: Some(player.limit.into()),
-            threads: player.threads,
-            hash_mb: player.hash_mb,
-            time_margin_micros: Some(player.time_margin.as_micros() as u64),
-            default_hash: player.default_hash,
-        }
+        write(player, |parameters| parameters.into())
     }
 }
 
 #[doc(hidden)]
 impl From<&Player> for v1::Player {
     fn from(player: &Player) -> Self {
-        (&player.to_requested()).into()
+        write(player, |digest| v1::EmbeddedEngine {
+            start: Some(embedded_engine::Start::Digest(digest.to_vec())),
+            ..Default::default()
+        })
+    }
+}
+
+fn write<P>(player: &Player<P>, embedded: impl FnOnce(&P) -> v1::EmbeddedEngine) -> v1::Player {
+    v1::Player {
+        name: player.name.clone(),
+        label: player.label.clone(),
+        engine: Some(match &player.engine {
+            Engine::Embedded(parameters) => player::Engine::Embedded(embedded(parameters)),
+            Engine::External(engine) => player::Engine::External(engine.into()),
+        }),
+        limit: Some(player.limit.into()),
+        threads: player.threads,
+        hash_mb: player.hash_mb,
+        time_margin_micros: Some(player.time_margin.as_micros() as u64),
+        default_hash: player.default_hash,
     }
 }
 
