@@ -1,77 +1,71 @@
-//! What can go wrong.
-
-use std::io;
-use std::net::SocketAddr;
-use std::path::PathBuf;
-
-use rokade_proto::InvalidMessage;
-use tonic::Status;
-
-/// Why a coordinator did not start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    /// Another coordinator has the data folder.
-    #[error("another coordinator is running on {0}")]
-    Locked(PathBuf),
-    /// A file could not be read or written.
-    #[error("cannot use {0}: {1}")]
-    File(PathBuf, io::Error),
-    /// The database could not be opened.
-    #[error("cannot open {0}: {1}")]
-    Database(PathBuf, String),
-    /// The address could not be bound.
-    #[error("cannot listen on {0}: {1}")]
-    Listen(SocketAddr, io::Error),
-    /// The certificate or its key is not usable.
-    #[error("cannot set up TLS: {0}")]
-    Tls(String),
-}
-
-/// Why a call failed.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    /// The call is at fault, and has changed nothing.
-    #[error("{}", .0.message())]
-    Refused(Box<Status>),
-    /// The database is at fault, and the batch must be undone.
-    #[error("the coordinator cannot use its database: {0}")]
-    Storage(#[from] rusqlite::Error),
-}
+//! Why a call fails. `api/status.rs` gives each cause its status code.
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Every case but `Storage` is a refusal: the call has changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Error {
+    /// What was asked makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    AlreadyExists(String),
+    /// It makes sense, but not as things stand.
+    #[error("{0}")]
+    Conflict(String),
+    /// The caller's token does not allow it.
+    #[error("{0}")]
+    Forbidden(String),
+    /// The caller has no valid token.
+    #[error("{0}")]
+    Unauthenticated(&'static str),
+    #[error("too many calls a second with this token")]
+    TooManyCalls,
+    /// It may work if it is tried again.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Internal(String),
+    /// The database is at fault, and the batch must be undone.
+    #[error("the coordinator cannot use its database: {0}")]
+    Storage(String),
+}
+
 impl Error {
     pub fn invalid(cause: impl ToString) -> Self {
-        Status::invalid_argument(cause.to_string()).into()
+        Self::Invalid(cause.to_string())
     }
 
     pub fn not_found(cause: impl Into<String>) -> Self {
-        Status::not_found(cause).into()
+        Self::NotFound(cause.into())
     }
 
     pub fn conflict(cause: impl Into<String>) -> Self {
-        Status::failed_precondition(cause).into()
+        Self::Conflict(cause.into())
+    }
+
+    pub fn unavailable(cause: impl ToString) -> Self {
+        Self::Unavailable(cause.to_string())
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        !matches!(self, Self::Storage(_))
     }
 }
 
-impl From<Status> for Error {
-    fn from(status: Status) -> Self {
-        Self::Refused(Box::new(status))
-    }
-}
-
-impl From<InvalidMessage> for Error {
-    fn from(error: InvalidMessage) -> Self {
-        Self::invalid(error)
-    }
-}
-
-impl From<Error> for Status {
-    fn from(error: Error) -> Self {
+impl From<rokade_runs::Error> for Error {
+    fn from(error: rokade_runs::Error) -> Self {
         match error {
-            Error::Refused(status) => *status,
-            Error::Storage(_) => Status::unavailable(error.to_string()),
+            rokade_runs::Error::Invalid(cause) => Self::Invalid(cause),
+            rokade_runs::Error::Conflict(cause) => Self::Conflict(cause),
         }
+    }
+}
+
+impl From<rokade_proto::InvalidMessage> for Error {
+    fn from(error: rokade_proto::InvalidMessage) -> Self {
+        Self::invalid(error)
     }
 }

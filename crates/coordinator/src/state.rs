@@ -1,22 +1,17 @@
-//! What the hub and the services both see.
+//! What the hub, the handlers and the views all see.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
-use rokade_proto::v1;
-use rokade_scheduler::{RunId, WorkerId};
-use rusqlite::Connection;
+use rokade_runs::{Activity, Fleet, RunId, WorkerId};
 use tokio::sync::watch;
-use tonic::Status;
 
-use crate::auth::ValidTokens;
-use crate::auth::ticket::TicketSigner;
-use crate::error::Result;
-use crate::play::RunContext;
-use crate::play::books::BookCache;
-use crate::store::Readers;
-use crate::views::history::RunHistories;
+use crate::auth::{TicketSigner, ValidTokens};
+use crate::error::{Error, Result};
+use crate::play::{BookCache, RunContext};
+use crate::store::{Db, Readers};
+use crate::views::RunHistories;
 use crate::{DataFolder, Options};
 
 pub(crate) struct CoordinatorState {
@@ -26,11 +21,13 @@ pub(crate) struct CoordinatorState {
     pub signer: TicketSigner,
     pub books: BookCache,
     pub readers: Readers,
+    pub histories: RunHistories,
+
+    // The hub publishes the rest, and others only read it.
     /// The active runs.
     pub contexts: RwLock<HashMap<RunId, Arc<RunContext>>>,
-    pub activities: Mutex<HashMap<RunId, v1::Activity>>,
-    pub fleet: Mutex<v1::Fleet>,
-    pub histories: RunHistories,
+    pub activities: Mutex<HashMap<RunId, Activity>>,
+    pub fleet: Mutex<Fleet>,
     /// How many processes of each worker are connected.
     pub connected: Mutex<HashMap<WorkerId, u32>>,
     /// Why the last write failed, unless one has succeeded since.
@@ -40,26 +37,30 @@ pub(crate) struct CoordinatorState {
 }
 
 impl CoordinatorState {
-    pub fn context(&self, run: u64) -> Option<Arc<RunContext>> {
-        self.contexts.read().get(&RunId(run)).cloned()
+    pub fn context(&self, run: RunId) -> Option<Arc<RunContext>> {
+        self.contexts.read().get(&run).cloned()
     }
 
-    pub fn activity(&self, run: RunId) -> v1::Activity {
+    pub fn activity(&self, run: RunId) -> Activity {
         let mut activity = self.activities.lock().get(&run).cloned().unwrap_or_default();
         if let Some(error) = &*self.storage_error.lock() {
-            activity.waiting_for = format!("an operator: {error}");
+            activity.waiting_for = Some(format!("an operator: {error}"));
         }
         activity
+    }
+
+    pub fn is_connected(&self, worker: WorkerId) -> bool {
+        self.connected.lock().contains_key(&worker)
     }
 
     /// Reads from one snapshot of the database, off the async runtime.
     pub async fn read<T: Send + 'static>(
         self: &Arc<Self>,
-        read: impl FnOnce(&Connection, &CoordinatorState) -> Result<T> + Send + 'static,
-    ) -> Result<T, Status> {
+        read: impl FnOnce(&Db, &Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let _turn = self.readers.turn().await;
         let shared = Arc::clone(self);
         let task = tokio::task::spawn_blocking(move || shared.readers.with(|db| read(db, &shared)));
-        Ok(task.await.map_err(|error| Status::internal(error.to_string()))??)
+        task.await.map_err(|error| Error::Internal(error.to_string()))?
     }
 }

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use prost::Message;
+use rokade_proto::v1;
 use serde_json::Value;
 
 use crate::harness::*;
@@ -74,6 +76,32 @@ fn a_stored_unfinished_run_goes_on_with_its_own_build_and_anew_with_any() {
             assert_eq!(server.show(id)["verdict"], Value::Null);
         }
     }
+}
+
+#[test]
+fn a_stored_spec_that_cannot_be_parsed_fails_its_own_run_and_no_other() {
+    let mut server = Server::new();
+    (0..3).for_each(|_| _ = server.submit(&format!("match --pairs 2 {STRONGER}")));
+    server.process.kill();
+    let db = server.database();
+    let specs = || -> Vec<Vec<u8>> {
+        let spec = |id| db.query_row("SELECT spec FROM runs WHERE id = ?", [id], |row| row.get(0));
+        vec![spec(1).unwrap(), spec(2).unwrap()]
+    };
+    let mut without_limit = v1::RunSpec::decode(&specs()[0][..]).unwrap();
+    without_limit.players[0].limit = None;
+    let damaged = [without_limit.encode_to_vec(), vec![0xff]];
+    for (id, spec) in (1..).zip(&damaged) {
+        db.execute("UPDATE runs SET spec = ? WHERE id = ?", (spec, id)).unwrap();
+    }
+
+    server.restart();
+    let _worker = server.start_worker("one");
+    assert_eq!(server.wait(3)["pairs"], 2);
+    assert_eq!([&server.show(1)["state"], &server.show(2)["state"]], ["failed", "failed"]);
+    assert_mentions(text(&server.show(1)["error"]), &["its spec cannot be read", "has no limit"]);
+    assert_eq!(server.json("runs").as_array().unwrap().len(), 3);
+    assert_eq!(specs(), damaged, "they are kept for a version that can read them");
 }
 
 #[test]

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use rokade_proto::CHUNK_BYTES;
 use rokade_proto::v1::{self, admin_service_server::AdminService};
+use rokade_runs::{Role, Server};
 use tokio::io::AsyncReadExt;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Status};
 
-use super::{Answer, Services, Stream, StreamSender};
-use crate::auth::{Right, authorize};
+use super::authorize::authorize;
+use super::{Answer, Services, Stream, StreamSender, answer};
+use crate::auth::Right;
 use crate::store;
 
 #[tonic::async_trait]
@@ -18,10 +20,7 @@ impl AdminService for Services {
 
     async fn get_server(&self, request: Request<v1::GetServerRequest>) -> Answer<v1::Server> {
         let (caller, _) = authorize(request, Right::Enter)?;
-        Ok(Response::new(v1::Server {
-            caller: Some(caller.token.clone()),
-            ..(*self.about).clone()
-        }))
+        answer(Server { caller: Some(caller.token.clone()), ..(*self.about).clone() })
     }
 
     async fn create_token(
@@ -29,11 +28,14 @@ impl AdminService for Services {
         request: Request<v1::CreateTokenRequest>,
     ) -> Answer<v1::CreateTokenResponse> {
         let (_, request) = authorize(request, Right::Administer)?;
+        let role = Option::<Role>::from(request.role());
+        let role = role.ok_or_else(|| Status::invalid_argument("a token needs a role"))?;
         let create = self.hub.call(move |hub| {
             let user = if request.user.is_empty() { &request.name } else { &request.user };
-            hub.create_token(&request.name, user, request.role())
+            hub.create_token(&request.name, user, role)
         });
-        create.await.map(Response::new)
+        let (token, secret) = create.await?;
+        answer(v1::CreateTokenResponse { token: Some(token.into()), secret })
     }
 
     async fn list_tokens(
@@ -42,13 +44,13 @@ impl AdminService for Services {
     ) -> Answer<v1::ListTokensResponse> {
         authorize(request, Right::Administer)?;
         let tokens = self.shared.read(|db, _| store::tokens::list(db)).await?;
-        let tokens = tokens.into_iter().map(|(_, token)| token).collect();
-        Ok(Response::new(v1::ListTokensResponse { tokens }))
+        let tokens = tokens.into_iter().map(|(_, token)| token.into()).collect();
+        answer(v1::ListTokensResponse { tokens })
     }
 
     async fn revoke_token(&self, request: Request<v1::RevokeTokenRequest>) -> Answer<v1::Token> {
         let (_, request) = authorize(request, Right::Administer)?;
-        self.hub.call(move |hub| hub.revoke_token(&request.name)).await.map(Response::new)
+        answer(self.hub.call(move |hub| hub.revoke_token(&request.name)).await?)
     }
 
     async fn backup(&self, request: Request<v1::BackupRequest>) -> Answer<Stream<v1::Chunk>> {

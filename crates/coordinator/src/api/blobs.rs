@@ -8,8 +8,9 @@ use rokade_proto::MAX_FILE_BYTES;
 use rokade_proto::v1::{self, blob_service_server::BlobService};
 use tonic::{Request, Response, Status, Streaming};
 
+use super::authorize::authorize;
 use super::{Answer, Services, Stream};
-use crate::auth::{Right, authorize};
+use crate::auth::Right;
 use crate::error::{Error, Result};
 use crate::store;
 
@@ -30,14 +31,12 @@ impl BlobService for Services {
     async fn get_blob(&self, request: Request<v1::BlobRequest>) -> Answer<Stream<v1::Chunk>> {
         let (caller, request) = authorize(request, Right::Enter)?;
         let digest = request.blob().map_err(Error::from)?;
+        let is_private = move |db: &_, _: &_| {
+            Ok(store::blobs::exists(db, digest)? && !store::blobs::is_public(db, digest)?)
+        };
         if !caller.has(Right::Work)
             && !caller.has(Right::Submit)
-            && self
-                .shared
-                .read(move |db, _| {
-                    Ok(store::blobs::exists(db, digest)? && !store::blobs::is_public(db, digest)?)
-                })
-                .await?
+            && self.shared.read(is_private).await?
         {
             return Err(Status::permission_denied("the files of engines need a user's token"));
         }
@@ -91,7 +90,7 @@ impl Services {
             self.store(digest, Arc::new(bytes)).await.map(|()| digest)
         };
         let stored = caller.dismissed.run_until_cancelled(upload).await;
-        stored.unwrap_or_else(|| Err(self.shared.tokens.dismissal()))
+        stored.unwrap_or_else(|| Err(self.shared.tokens.dismissal().into()))
     }
 
     /// In steps, so that results go on flowing between them.

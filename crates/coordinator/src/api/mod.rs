@@ -1,22 +1,26 @@
-//! The gRPC handlers. Each authorizes, converts and delegates.
+//! The gRPC handlers. Each authorizes, parses its message, delegates, and writes the answer.
 
 mod admin;
+mod authorize;
 mod blobs;
 mod monitor;
 mod parameters;
 pub(crate) mod routes;
+mod run_streams;
 mod runs;
 mod session;
+mod status;
 mod workers;
 
 use std::sync::Arc;
 
-use rokade_proto::v1;
+use rokade_runs::Server;
 use tokio::sync::{Semaphore, mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
 use crate::auth::Caller;
+use crate::error::Error;
 use crate::hub::Hub;
 use crate::state::CoordinatorState;
 
@@ -28,9 +32,8 @@ type Stream<T> = ReceiverStream<Result<T, Status>>;
 pub(crate) struct Services {
     pub shared: Arc<CoordinatorState>,
     pub hub: Hub,
-    pub build: v1::Build,
     /// The answer to `GetServer`, but for the caller.
-    pub about: Arc<v1::Server>,
+    pub about: Arc<Server>,
     /// Uploads are held in memory and backups on disk, so only a few go on at once.
     pub transfers: Arc<Semaphore>,
 }
@@ -42,6 +45,19 @@ impl<T> StreamSender<T> {
     pub async fn send(&self, message: T) -> Result<(), Status> {
         self.0.send(Ok(message)).await.map_err(|_| Status::cancelled("the caller has gone"))
     }
+}
+
+/// Parses a message, or refuses the call.
+fn parse<M: TryInto<T, Error: Into<Error>>, T>(message: M) -> Result<T, Error> {
+    message.try_into().map_err(Into::into)
+}
+
+fn answer<M>(value: impl Into<M>) -> Answer<M> {
+    Ok(Response::new(value.into()))
+}
+
+fn messages<M>(values: Vec<impl Into<M>>) -> Vec<M> {
+    values.into_iter().map(Into::into).collect()
 }
 
 impl Services {
@@ -63,7 +79,7 @@ impl Services {
         tokio::spawn(async move {
             let outcome = tokio::select! {
                 outcome = producing => outcome,
-                () = dismissed.cancelled() => Err(shared.tokens.dismissal()),
+                () = dismissed.cancelled() => Err(shared.tokens.dismissal().into()),
                 () = sender.closed() => Ok(()),
             };
             if let Err(status) = outcome {

@@ -4,18 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rokade_proto::v1::{self, monitor_service_server::MonitorService};
-use rokade_scheduler::RunId;
-use rusqlite::Connection;
+use rokade_runs::{RunId, Snapshot};
 use tokio::time::{sleep, timeout};
-use tonic::{Request, Response, Status};
+use tonic::Request;
 
-use super::{Answer, Services, Stream};
-use crate::auth::{Right, authorize};
+use super::authorize::authorize;
+use super::{Answer, Services, Stream, answer};
+use crate::auth::Right;
 use crate::error::Result;
 use crate::state::CoordinatorState;
-use crate::{store, views};
+use crate::views;
 
-const MAX_RECENT: u32 = 200;
 /// A watcher gets news of a run's state after the first, and of anything else after both.
 const LEAST_PAUSE: Duration = Duration::from_millis(100);
 const FURTHER_PAUSE: Duration = Duration::from_millis(400);
@@ -26,7 +25,7 @@ impl MonitorService for Services {
 
     async fn get_snapshot(&self, request: Request<v1::SnapshotRequest>) -> Answer<v1::Snapshot> {
         let (_, request) = authorize(request, Right::Read)?;
-        take(&self.shared, request).await.map(Response::new)
+        answer(take(&self.shared, request).await?)
     }
 
     async fn watch_snapshots(
@@ -39,7 +38,7 @@ impl MonitorService for Services {
             loop {
                 let now = take(&shared, request).await?;
                 if last.as_ref() != Some(&now) {
-                    stream.send(last.insert(now).clone()).await?;
+                    stream.send(last.insert(now).clone().into()).await?;
                 }
                 sleep(LEAST_PAUSE).await;
                 let _ = timeout(FURTHER_PAUSE, transitions.changed()).await;
@@ -48,36 +47,9 @@ impl MonitorService for Services {
     }
 }
 
-async fn take(
-    shared: &Arc<CoordinatorState>,
-    asked: v1::SnapshotRequest,
-) -> Result<v1::Snapshot, Status> {
+async fn take(shared: &Arc<CoordinatorState>, asked: v1::SnapshotRequest) -> Result<Snapshot> {
     let _turn = if asked.run.is_some() { shared.histories.turn().await } else { None };
-    shared.read(move |db, shared| snapshot(db, shared, asked)).await
-}
-
-fn snapshot(
-    db: &Connection,
-    shared: &CoordinatorState,
-    asked: v1::SnapshotRequest,
-) -> Result<v1::Snapshot> {
-    let mut snapshot = v1::Snapshot::default();
-    if let Some(id) = asked.run {
-        snapshot.detail = Some(shared.histories.detail(db, shared, RunId(id))?);
-    } else {
-        let mut rows = store::runs::active(db)?;
-        rows.sort_by_key(|row| std::cmp::Reverse(row.id));
-        rows.extend(store::runs::recent(db, asked.recent.min(MAX_RECENT))?);
-        let listed = rows.into_iter().map(|row| views::listed(db, shared, row));
-        snapshot.runs = listed.collect::<Result<_>>()?;
-        snapshot.states = store::runs::count_by_state(db)?;
-    }
-    let fleet = shared.fleet.lock().clone();
-    snapshot.fleet = Some(v1::Fleet {
-        quarantined: store::workers::count_quarantined(db)?,
-        undelivered: store::outbox::count(db)?,
-        storage_error: shared.storage_error.lock().clone().unwrap_or_default(),
-        ..fleet
-    });
-    Ok(snapshot)
+    shared
+        .read(move |db, shared| views::snapshot(db, shared, asked.run.map(RunId), asked.recent))
+        .await
 }

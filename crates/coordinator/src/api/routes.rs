@@ -13,6 +13,7 @@ use tonic::service::Routes;
 use tonic::service::interceptor::InterceptedService;
 
 use super::Services;
+use super::authorize::authenticate;
 
 /// The one open service, as a probe has no token to send. It answers SERVING.
 pub(crate) fn health() -> Routes {
@@ -21,7 +22,7 @@ pub(crate) fn health() -> Routes {
 
 pub(crate) fn all(services: &Services) -> Routes {
     let shared = Arc::clone(&services.shared);
-    let gate = move |request| shared.tokens.authenticate(request);
+    let gate = move |request| authenticate(&shared.tokens, request);
     let mut routes = health();
     macro_rules! add {
         ($($server:ident),*) => {$(

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use rokade_proto::v1::{self, worker_service_server::WorkerService};
-use rokade_scheduler::WorkerId;
-use tonic::{Request, Response, Streaming};
+use rokade_runs::{Worker, WorkerId, check_text};
+use tonic::{Request, Streaming};
 
-use super::{Answer, Services, Stream};
-use crate::auth::{Right, authorize};
-use crate::text::{check_text, one_line};
-use crate::{api::session, store};
+use super::authorize::authorize;
+use super::session::{self, one_line};
+use super::{Answer, Services, Stream, answer, messages};
+use crate::auth::Right;
+use crate::error::Error;
+use crate::store;
 
 const PAGE_WORKERS: usize = 1000;
 
@@ -35,13 +37,12 @@ impl WorkerService for Services {
     ) -> Answer<v1::ListWorkersResponse> {
         let (_, request) = authorize(request, Right::Read)?;
         let workers = self.shared.read(move |db, shared| {
-            let connected = |id| shared.connected.lock().contains_key(&id);
-            let wanted = |id, quarantined| request.all || quarantined || connected(id);
+            let wanted = |id, quarantined| request.all || quarantined || shared.is_connected(id);
             let mut workers = store::workers::list(db, request.after, PAGE_WORKERS, wanted)?;
-            workers.iter_mut().for_each(|worker| worker.connected = connected(WorkerId(worker.id)));
+            workers.iter_mut().for_each(|worker| worker.connected = shared.is_connected(worker.id));
             Ok(workers)
         });
-        Ok(Response::new(v1::ListWorkersResponse { workers: workers.await? }))
+        answer(v1::ListWorkersResponse { workers: messages(workers.await?) })
     }
 
     async fn quarantine_worker(
@@ -49,11 +50,9 @@ impl WorkerService for Services {
         request: Request<v1::QuarantineWorkerRequest>,
     ) -> Answer<v1::Worker> {
         let (caller, request) = authorize(request, Right::Administer)?;
-        check_text("the reason", &request.reason)?;
-        let (id, reason) = (
-            WorkerId(request.id),
-            format!("{} said: {}", caller.user(), one_line(&request.reason)),
-        );
+        check_text("the reason", &request.reason).map_err(Error::from)?;
+        let id = WorkerId(request.id);
+        let reason = format!("{} said: {}", caller.user(), one_line(&request.reason));
         self.hub.call(move |hub| hub.quarantine(id, reason)).await?;
         self.worker(id).await
     }
@@ -68,7 +67,6 @@ impl WorkerService for Services {
 impl Services {
     async fn worker(&self, id: WorkerId) -> Answer<v1::Worker> {
         let worker = self.shared.read(move |db, _| store::workers::get(db, id)).await?;
-        let connected = self.shared.connected.lock().contains_key(&id);
-        Ok(Response::new(v1::Worker { connected, ..worker }))
+        answer(Worker { connected: self.shared.is_connected(id), ..worker })
     }
 }

@@ -5,10 +5,9 @@
 
 use hmac::{Hmac, KeyInit, Mac};
 use prost::Message;
-use rokade_scheduler::WorkerId;
+use rokade_arena::Digest;
+use rokade_runs::{RunId, WorkerId};
 use sha2::Sha256;
-
-use crate::play::RunContext;
 
 const TAG_BYTES: usize = 16;
 
@@ -31,30 +30,32 @@ impl TicketSigner {
         Self(Hmac::new_from_slice(key).expect("HMAC takes a key of any length"))
     }
 
-    pub fn sign(&self, ticket: &Ticket, worker: WorkerId, run: &RunContext) -> Vec<u8> {
+    /// `identity` is that of the ticket's run.
+    pub fn sign(&self, ticket: &Ticket, worker: WorkerId, identity: Digest) -> Vec<u8> {
         let mut bytes = ticket.encode_to_vec();
-        let tag = self.mac(&bytes, worker, run).finalize().into_bytes();
+        let tag = self.mac(&bytes, worker, identity).finalize().into_bytes();
         bytes.extend(&tag[..TAG_BYTES]);
         bytes
     }
 
-    /// The ticket and its run, if `find` knows the run and the ticket was signed for this worker.
-    pub fn verify<R: AsRef<RunContext>>(
+    /// The ticket and its run, if it was signed for this worker. `find` gives an active run with
+    /// its identity.
+    pub fn verify<R>(
         &self,
         bytes: &[u8],
         worker: WorkerId,
-        find: impl FnOnce(u64) -> Option<R>,
+        find: impl FnOnce(RunId) -> Option<(Digest, R)>,
     ) -> Option<(Ticket, R)> {
         let (body, tag) = bytes.split_at(bytes.len().checked_sub(TAG_BYTES)?);
         let ticket = Ticket::decode(body).ok()?;
-        let run = find(ticket.run)?;
-        self.mac(body, worker, run.as_ref()).verify_truncated_left(tag).ok()?;
+        let (identity, run) = find(RunId(ticket.run))?;
+        self.mac(body, worker, identity).verify_truncated_left(tag).ok()?;
         Some((ticket, run))
     }
 
     /// Covers what the run plays too, as a restored backup may give its id to another run.
-    fn mac(&self, body: &[u8], worker: WorkerId, run: &RunContext) -> Hmac<Sha256> {
-        let mac = self.0.clone().chain_update(run.identity.as_bytes());
+    fn mac(&self, body: &[u8], worker: WorkerId, identity: Digest) -> Hmac<Sha256> {
+        let mac = self.0.clone().chain_update(identity.as_bytes());
         mac.chain_update(worker.0.to_le_bytes()).chain_update(body)
     }
 }

@@ -4,21 +4,22 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rokade_proto::v1::{self, Reason, RunState};
-use rokade_scheduler::{RunId, RunPlan, RunProgress};
+use rokade_arena::Digest;
+use rokade_runs::{ClockScaling, State};
+use rokade_scheduler::{Extras, Needs, RunId, RunPlan, RunProgress};
 
 use super::HubState;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::play::RunContext;
-use crate::store::runs::RunRow;
-use crate::{store, submit, views};
+use crate::store::{self, RunRow};
+use crate::views;
 
 /// A run that the scheduler has.
 pub(super) struct ActiveRun {
     pub context: Arc<RunContext>,
     /// Its stored state is `running`.
     pub started: bool,
-    pub scaling: v1::ClockScaling,
+    pub scaling: ClockScaling,
     /// Since when an attached run has had no client.
     pub abandoned: Option<Duration>,
     pub attached: bool,
@@ -31,15 +32,15 @@ impl HubState {
     /// Hands the scheduler the runs that the store has as active.
     pub(super) fn restore_runs(&mut self) -> Result<()> {
         for row in store::runs::active(&self.db)? {
-            if let Some((plan, progress)) = self.load(row.id)? {
-                self.scheduler.restore(self.now(), row.id, plan, progress);
+            if let Some((plan, needs, progress)) = self.load(row.id)? {
+                self.scheduler.restore_with(self.now(), row.id, plan, needs, progress);
             }
         }
         Ok(())
     }
 
     pub(super) fn activate(&mut self, mut row: RunRow, attached: bool) -> Result<RunId> {
-        row.enter(RunState::Queued, Reason::Unspecified);
+        row.enter(State::Queued, None);
         row.attached = attached;
         store::runs::update(&self.db, &row)?;
         store::runs::set_setup_failure(&self.db, row.id, None)?;
@@ -49,52 +50,38 @@ impl HubState {
 
     /// Hands the scheduler a run afresh, as the store has it.
     pub(super) fn reload(&mut self, id: RunId) -> Result<()> {
-        if let Some((plan, progress)) = self.load(id)? {
-            self.scheduler.activate(id, plan, progress);
+        if let Some((plan, needs, progress)) = self.load(id)? {
+            self.scheduler.activate_with(id, plan, needs, progress);
         }
         Ok(())
     }
 
     /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
-    fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, RunProgress)>> {
+    fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, Needs, RunProgress)>> {
         self.delete_flagged(id)?;
         let row = &store::runs::get(&self.db, id)?;
-        let loaded = submit::goal(&row.spec, row.extended).and_then(|mut goal| {
-            goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
-            Ok((goal, RunContext::load(&self.db, &self.shared.books, row)?))
-        });
-        let (goal, context) = match loaded {
-            Ok((goal, context)) => (goal, Arc::new(context)),
-            Err(Error::Refused(status)) => return self.fail(id, status.message()).map(|()| None),
+        let context = match RunContext::load(&self.db, &self.shared.books, row) {
+            Ok(context) => Arc::new(context),
+            Err(error) if error.is_refusal() => {
+                return self.fail(id, &error.to_string()).map(|()| None);
+            }
             Err(error) => return Err(error),
         };
-        let plan = RunPlan {
-            user: row.user.clone(),
-            priority: row.spec.priority,
-            goal,
-            reproducible: row.reproducible,
-            timed: context.is_timed(),
-            threads: context.threads(),
-            memory_mb: context.memory_mb(),
-            fingerprint: context.build.fingerprint[..].try_into().unwrap_or_default(),
-            extras: context.extras(),
-            lag: row.spec.tune().map(|goal| goal.lag),
-        };
+        let (plan, spec) = (plan(row, &context), &row.spec);
+        let needs = Needs::new(spec.worker_features().bits(), spec.required_build().is_none());
+        let reference_nps = spec.reference_nps.unwrap_or(row.scaling.reference_nps);
         let run = ActiveRun {
             context: Arc::clone(&context),
-            started: row.state == RunState::Running,
-            scaling: v1::ClockScaling {
-                reference_nps: row.spec.reference_nps.unwrap_or(row.scaling.reference_nps),
-                ..row.scaling
-            },
+            started: row.state == State::Running,
+            scaling: ClockScaling { reference_nps, ..row.scaling },
             abandoned: None,
             attached: row.attached,
             stored: 0,
             history: VecDeque::new(),
         };
-        self.runs.insert(row.id, run);
-        self.after_commit(move |shared| drop(shared.contexts.write().insert(context.id, context)));
-        Ok(Some((plan, store::pairs::progress(&self.db, row)?)))
+        self.runs.insert(id, run);
+        self.after_commit(move |shared| drop(shared.contexts.write().insert(id, context)));
+        Ok(Some((plan, needs, store::pairs::progress(&self.db, row)?)))
     }
 
     /// Deletes the pairs that quarantined workers played.
@@ -106,8 +93,8 @@ impl HubState {
     pub(super) fn fail(&mut self, id: RunId, error: &str) -> Result<()> {
         tracing::info!(run = id.0, "run failed: {error}");
         let mut row = store::runs::get(&self.db, id)?;
-        row.enter(RunState::Failed, Reason::Unspecified);
-        row.error = error.to_owned();
+        row.enter(State::Failed, None);
+        row.error = Some(error.to_owned());
         self.deactivate(&row).map(drop)
     }
 
@@ -120,12 +107,7 @@ impl HubState {
         self.announce_transition();
         store::runs::update(&self.db, row)?;
         if row.state.has_ended() && self.shared.options.outbox {
-            // A run whose parameters this build cannot read has ended all the same.
-            let run = views::full(&self.db, &self.shared, id)
-                .or_else(|_| views::listed(&self.db, &self.shared, row.clone()))?;
-            let tune = row.spec.tune().and_then(|_| views::tune(&self.db, &self.shared, id).ok());
-            let ended = v1::RunDetail { run: Some(run), tune, ..Default::default() };
-            store::outbox::push(&self.db, &ended)?;
+            store::outbox::push(&self.db, views::ended(&self.db, &self.shared, row)?)?;
         }
         Ok(id)
     }
@@ -133,4 +115,30 @@ impl HubState {
     pub(super) fn announce_transition(&mut self) {
         self.after_commit(|shared| shared.transitions.send_replace(()));
     }
+}
+
+fn plan(row: &RunRow, context: &RunContext) -> RunPlan {
+    let mut goal = row.spec.stop_rules(row.extended);
+    goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
+    RunPlan {
+        user: row.user.clone(),
+        priority: row.spec.priority,
+        goal,
+        reproducible: row.reproducible,
+        timed: context.is_timed(),
+        threads: context.threads(),
+        memory_mb: context.memory_mb(),
+        fingerprint: row.spec.build.fingerprint.into(),
+        extras: Extras {
+            external: row.spec.players.iter().any(|player| player.external().is_some()),
+            platform: context.platform().map(platform_id),
+            syzygy_pieces: context.syzygy_pieces(),
+        },
+        lag: row.spec.goal.lag(),
+    }
+}
+
+/// A platform as the scheduler knows it.
+pub(super) fn platform_id(platform: &str) -> [u8; 32] {
+    Digest::of(platform.as_bytes()).into()
 }

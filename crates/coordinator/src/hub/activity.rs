@@ -1,10 +1,11 @@
 //! Publishes, twice a second, what goes on in the active runs.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use rokade_proto::v1;
-use rokade_scheduler::{Activity, Fleet, Obstacle};
+use rokade_runs::{Activity, Features, Fleet};
+use rokade_scheduler::{self as scheduler, Obstacle};
 
 use super::HubState;
 use super::active::ActiveRun;
@@ -20,35 +21,34 @@ const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
 
 impl HubState {
     pub(super) fn report_activity(&mut self, now: Duration) -> Result<()> {
-        let (mut all, mut abandoned) = (HashMap::<_, v1::Activity>::new(), Vec::new());
+        let (mut all, mut abandoned) = (HashMap::new(), Vec::new());
+        // It takes a pass over the workers, which few runs call for.
+        let missing_features = OnceCell::new();
         for (id, activity) in self.scheduler.activity() {
             let alone = self.is_abandoned(id);
             let Some(run) = self.runs.get_mut(&id) else { continue };
-            let (games_per_second, waiting_for) =
-                (speed(run, now), waiting_for(run, &activity, now));
-            all.insert(
-                id,
-                v1::Activity {
-                    workers: activity.workers,
-                    games_per_second,
-                    waiting_for,
-                    idle_cores: activity.idle_cores,
-                },
-            );
+            let lacked = || {
+                let missing = missing_features.get_or_init(|| self.scheduler.missing_features());
+                missing.get(&id).copied().map(Features::from_bits)
+            };
+            let scheduler::Activity { workers, idle_cores, .. } = activity;
+            let games_per_second = speed(run, now);
+            let waiting_for = waiting_for(run, &activity, lacked, now);
+            all.insert(id, Activity { workers, games_per_second, waiting_for, idle_cores });
 
             run.abandoned = alone.then(|| run.abandoned.unwrap_or(now));
             if run.abandoned.is_some_and(|since| now >= since + ATTACH_PATIENCE) {
                 abandoned.push(id);
             }
         }
-        let Fleet { workers, cores, busy_cores, .. } = self.scheduler.fleet();
-        *self.shared.fleet.lock() = v1::Fleet {
+        let scheduler::Fleet { workers, cores, busy_cores, .. } = self.scheduler.fleet();
+        *self.shared.fleet.lock() = Fleet {
             workers,
             cores,
             busy_cores,
             games_per_second: all.values().fold(0.0, |sum, run| sum + run.games_per_second),
             games_stored: self.games_stored,
-            ..v1::Fleet::default()
+            ..Fleet::default()
         };
         *self.shared.activities.lock() = all;
         abandoned.into_iter().try_for_each(|id| self.pause_if_abandoned(id))
@@ -70,33 +70,42 @@ fn speed(run: &mut ActiveRun, now: Duration) -> f64 {
     }
     match run.history.front() {
         Some(&(time, stored)) if time < now => {
-            let games = if run.context.blank_job.single_games { 1.0 } else { 2.0 };
+            let games = if run.context.conditions.single_games { 1.0 } else { 2.0 };
             games * (run.stored - stored) as f64 / (now - time).as_secs_f64()
         }
         _ => 0.0,
     }
 }
 
-fn waiting_for(run: &ActiveRun, activity: &Activity, now: Duration) -> String {
+/// Completes "waiting for …". `lacked` gives the features that the nearest worker lacks.
+fn waiting_for(
+    run: &ActiveRun,
+    activity: &scheduler::Activity,
+    lacked: impl FnOnce() -> Option<Features>,
+    now: Duration,
+) -> Option<String> {
     let is_stalled = run.history.back().is_none_or(|&(time, _)| now >= time + TURN_PATIENCE);
     let context = &run.context;
-    match &activity.obstacle {
+    Some(match &activity.obstacle {
         _ if activity.auditing => "audits of its pairs".to_owned(),
         None if activity.workers == 0 && run.started && is_stalled => "its turn".to_owned(),
-        None => String::new(),
+        None => return None,
         Some(Obstacle::NoWorkers) => "a worker".to_owned(),
-        Some(Obstacle::OtherBuild) => format!("a worker with build {}", context.build.label()),
+        Some(Obstacle::OtherBuild) => match lacked() {
+            Some(features) => format!("a worker with {features}; upgrade Rokade on the workers"),
+            None => format!("a worker with build {}", context.build.label()),
+        },
         Some(Obstacle::ExternalNotAllowed) => "a worker with --allow-external".to_owned(),
         Some(Obstacle::OtherPlatform) => {
             format!("a worker on {} with --allow-external", context.platform().unwrap_or_default())
         }
         Some(Obstacle::NoTables) => {
-            format!("a worker with --syzygy tables for {} pieces", context.extras().syzygy_pieces)
+            format!("a worker with --syzygy tables for {} pieces", context.syzygy_pieces())
         }
         Some(Obstacle::TooFewCores) => format!("a worker with {} cores", context.threads()),
         Some(Obstacle::TooLittleMemory) => {
             format!("a worker with {} MB for hash", context.memory_mb())
         }
         Some(Obstacle::SetAside(error)) => format!("another worker; one failed with: {error}"),
-    }
+    })
 }

@@ -1,20 +1,19 @@
 //! Scales a run's wall clocks to the speed of each worker.
 
-use rokade_proto::v1::ClockScaling;
-use rokade_scheduler::WorkerId;
+use rokade_runs::{ClockScaling, WorkerId};
 
 /// Bench speeds within this many thousandths of the reference count as equal to it.
 const SPEED_NOISE_PERMILLE: u64 = 50;
 
 /// By how many thousandths a worker's clocks are multiplied, which is put on record: at most ten
 /// times either way. Without a reference speed, this worker's becomes it.
-pub(crate) fn scale(scaling: &mut ClockScaling, worker: WorkerId, nps: u64) -> u32 {
+pub(super) fn scale(scaling: &mut ClockScaling, worker: WorkerId, nps: u64) -> u32 {
     if scaling.reference_nps == 0 {
-        (scaling.reference_nps, scaling.reference_worker) = (nps, Some(worker.0));
+        (scaling.reference_nps, scaling.reference_worker) = (nps, Some(worker));
     }
     let ratio = (scaling.reference_nps.saturating_mul(1000) / nps.max(1)).clamp(100, 10_000);
     // A bench is short, so on one machine another figure is more likely noise than a change.
-    let is_reference = scaling.reference_worker == Some(worker.0);
+    let is_reference = scaling.reference_worker == Some(worker);
     let permille = if is_reference || ratio.abs_diff(1000) <= SPEED_NOISE_PERMILLE {
         1000
     } else {
@@ -30,7 +29,7 @@ pub(crate) fn scale(scaling: &mut ClockScaling, worker: WorkerId, nps: u64) -> u
 #[cfg(test)]
 mod tests {
     use rokade_arena::Limit;
-    use rokade_proto::v1::Assignment;
+    use rokade_runs::Assignment;
 
     use super::*;
 
@@ -40,7 +39,9 @@ mod tests {
         let mut scaling = ClockScaling::default();
         let mut scaled = |worker, nps| {
             let time_scale_permille = scale(&mut scaling, WorkerId(worker), nps);
-            Assignment { time_scale_permille, ..Default::default() }.scale(clock("10+0.1"))
+            let (index, opening, players, values) = Default::default();
+            Assignment { index, opening, players, time_scale_permille, values }
+                .scale(clock("10+0.1"))
         };
         assert_eq!(scaled(1, 2_000_000), clock("10+0.1"));
         assert_eq!(scaled(2, 1_000_000), clock("20+0.2"));

@@ -3,15 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use rokade_arena::Player;
-use rokade_proto::v1::{Promotion, Reason, RunState, Verdict, run_spec::Goal};
-use rokade_scheduler::{Conclusion, Effect, JobId, PairIndex, RunId, SessionId};
+use rokade_runs::State;
+use rokade_scheduler::{Effect, JobId, PairIndex, RunId, SessionId};
 
-use super::{HubState, Outbound};
-use crate::auth::ticket::Ticket;
+use super::active::ActiveRun;
+use super::{HubState, Outbound, clocks};
+use crate::auth::Ticket;
 use crate::error::Result;
-use crate::store::runs::RunRow;
-use crate::{hub::clocks, store, submit::sets};
+use crate::store::{self, RunRow};
 
 impl HubState {
     pub(super) fn settle(&mut self) -> Result<()> {
@@ -31,11 +30,13 @@ impl HubState {
             }
             Effect::Cancel { session, job } => self.send(session, Outbound::Cancel(job)),
             Effect::Progress { run, tally, issued } => {
-                self.count(run, tally.pairs())?;
+                if let Some(ActiveRun { context, .. }) = self.runs.get(&run) {
+                    context.fold.count(&self.db, run, &context.openings.lineup, tally.pairs())?;
+                }
                 store::tallies::set_standing(&self.db, run, &tally)?;
                 store::runs::set_issued(&self.db, run, issued)?;
             }
-            Effect::Conclude { run, conclusion } => self.conclude(run, conclusion)?,
+            Effect::Conclude { run, conclusion } => self.finish(run, conclusion)?,
             Effect::Fail { run, error } => self.fail(run, &error)?,
             Effect::Audited { run, pair } => store::pairs::mark_audited(&self.db, run, pair)?,
             Effect::Referee { run, pair } => self.referee(run, pair),
@@ -45,28 +46,9 @@ impl HubState {
         Ok(())
     }
 
-    /// Takes the pairs that are newly counted, up to `end`, into a tune's values or a tournament's standings.
-    fn count(&self, id: RunId, end: u64) -> Result<()> {
-        let context = self.runs.get(&id).map(|run| &run.context);
-        let Some(context) = context.filter(|run| run.tune.is_some() || run.is_tournament) else {
-            return Ok(());
-        };
-        let first = store::tallies::standing(&self.db, id)?.pairs();
-        for pair in store::pairs::outcomes(&self.db, id, first, end)? {
-            match &context.tune {
-                Some(tune) => tune.push(&pair),
-                None => {
-                    let players = context.lineup.players(pair.index.0);
-                    store::tallies::add_to_pairing(&self.db, id, players, &pair.outcome)?
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn refold(&mut self, id: RunId) -> Result<()> {
         let row = store::runs::get(&self.db, id)?;
-        if row.spec.tune().is_some() && row.state.is_active() {
+        if row.spec.goal.lag().is_some() && row.state.is_active() {
             return self.reload(id);
         }
         self.delete_flagged(id)?;
@@ -85,7 +67,7 @@ impl HubState {
         let nps = self
             .sessions
             .get(&session)
-            .and_then(|connected| connected.nps)
+            .and_then(|worker| worker.nps)
             .filter(|_| run.context.is_timed());
         let (before, first_job) = (run.scaling, !std::mem::replace(&mut run.started, true));
         let time_scale_permille =
@@ -93,7 +75,7 @@ impl HubState {
         let (context, scaling) = (Arc::clone(&run.context), run.scaling);
         if first_job || scaling != before {
             let mut row = store::runs::get(&self.db, id)?;
-            row.enter(RunState::Running, Reason::Unspecified);
+            row.enter(State::Running, None);
             store::runs::update(&self.db, &RunRow { scaling, ..row })?;
             self.announce_transition();
         }
@@ -101,53 +83,6 @@ impl HubState {
         let ticket = Ticket { job: job.0, run: id.0, pairs, time_scale_permille };
         self.send(session, Outbound::Job(ticket, context));
         Ok(())
-    }
-
-    fn conclude(&mut self, id: RunId, conclusion: Conclusion) -> Result<()> {
-        let mut row = store::runs::get(&self.db, id)?;
-        let played_out = row.openings == Some(store::tallies::standing(&self.db, id)?.pairs());
-        let (reason, verdict) = match conclusion {
-            _ if row.spec.tune().is_some() => (Reason::PairLimit, Verdict::Unspecified),
-            Conclusion::PairLimit | Conclusion::NoDifference
-                if played_out && row.spec.pair_limit() != row.openings =>
-            {
-                (Reason::OutOfOpenings, Verdict::Inconclusive)
-            }
-            Conclusion::Accepted => (Reason::BoundCrossed, Verdict::Accepted),
-            Conclusion::Rejected => (Reason::BoundCrossed, Verdict::Rejected),
-            Conclusion::NoDifference => (Reason::NoDifference, Verdict::Inconclusive),
-            Conclusion::Forfeits => (Reason::Forfeits, Verdict::Inconclusive),
-            Conclusion::PairLimit if row.is_test() => (Reason::PairLimit, Verdict::Inconclusive),
-            Conclusion::PairLimit => (Reason::PairLimit, Verdict::Unspecified),
-            Conclusion::MarginReached => (Reason::MarginReached, Verdict::Unspecified),
-        };
-        row.enter(RunState::Finished, reason);
-        row.verdict = verdict;
-        if reason == Reason::BoundCrossed {
-            store::pairs::delete_uncounted(&self.db, id)?;
-        }
-        if verdict == Verdict::Accepted && matches!(row.spec.goal, Some(Goal::Sprt(g)) if g.promote)
-        {
-            row.promotion = self.promote(&row)?;
-        }
-        self.follow_up(&mut row)?;
-        tracing::info!(run = id.0, ?conclusion, "run finished");
-        self.deactivate(&row).map(drop)
-    }
-
-    fn promote(&self, row: &RunRow) -> Result<Promotion> {
-        let players = self.runs.get(&row.id).map_or(&[][..], |run| &run.context.players);
-        let sets: Vec<_> = players.iter().filter_map(Player::params).collect();
-        match (&sets[..], sets::baseline(&self.db)) {
-            (_, Err(error @ crate::error::Error::Storage(_))) => Err(error),
-            ([dev, base], Ok(baseline)) if **base == baseline => {
-                let label = row.spec.players.first().map_or("", |dev| &dev.label);
-                let digest = sets::write(&self.db, dev)?;
-                store::sets::promote(&self.db, digest, label, Some(row.id), &row.user)?;
-                Ok(Promotion::Promoted)
-            }
-            _ => Ok(Promotion::BaselineMoved),
-        }
     }
 
     /// The coordinator plays the third copy itself, so that no two workers can outvote the truth.

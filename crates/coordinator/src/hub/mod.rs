@@ -2,30 +2,34 @@
 
 mod active;
 mod activity;
+mod attachments;
 mod clocks;
+mod control;
+mod deletion;
 mod effects;
-mod follow_up;
-mod runs;
+mod finish;
+mod quarantine;
+mod sessions;
+mod sets;
 mod state;
 mod tokens;
-mod workers;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
-use tonic::Status;
 
+pub(crate) use self::deletion::prunable;
+pub(crate) use self::sessions::{ClaimedJob, Hello, Outbound, PairsReceipt};
 pub(crate) use self::state::HubState;
-pub(crate) use self::workers::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
 
 const MAX_BATCH: usize = 2048;
 /// The rest after a failed write, since a full disk stays full for a while.
 const FAILURE_REST: Duration = Duration::from_millis(250);
 
-/// Runs in a batch, and leaves its answer in the core until the batch's fate is known.
+/// Runs in a batch, and leaves its answer with the hub until the batch's fate is known.
 type Task = Box<dyn FnOnce(&mut HubState) -> Result<()> + Send>;
 
 enum Command {
@@ -52,7 +56,7 @@ impl Hub {
     pub async fn call<T: Send + 'static>(
         &self,
         task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
-    ) -> Result<T, Status> {
+    ) -> Result<T> {
         self.ask(Command::Run, task).await
     }
 
@@ -60,7 +64,7 @@ impl Hub {
     pub async fn routine<T: Send + 'static>(
         &self,
         task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
-    ) -> Result<T, Status> {
+    ) -> Result<T> {
         self.ask(Command::Routine, task).await
     }
 
@@ -68,28 +72,25 @@ impl Hub {
         &self,
         command: fn(Task) -> Command,
         task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
-    ) -> Result<T, Status> {
+    ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
         let _ = self.0.send(command(Box::new(move |hub| {
-            let (result, fatal) = match task(hub) {
-                Ok(value) => (Ok(value), Ok(())),
-                Err(Error::Refused(status)) => (Err(*status), Ok(())),
-                Err(error) => (Err(Status::unavailable(error.to_string())), Err(error)),
-            };
+            let result = task(hub);
+            let fatal = result.as_ref().err().filter(|error| !error.is_refusal()).cloned();
             hub.replies.push(Box::new(move |failure| {
-                let _ = reply.send(failure.map_or(result, |status| Err(status.clone())));
+                let _ = reply.send(failure.map_or(result, |error| Err(error.clone())));
             }));
-            fatal
+            fatal.map_or(Ok(()), Err)
         })));
         answer.await.unwrap_or_else(|_| {
-            Err(Status::unavailable("the coordinator is stopping, or cannot write"))
+            Err(Error::unavailable("the coordinator is stopping, or cannot write"))
         })
     }
 
     /// Runs `task` on the hub, with nobody to answer.
     pub fn cast(&self, task: impl FnOnce(&mut HubState) -> Result<()> + Send + 'static) {
         let _ = self.0.send(Command::Run(Box::new(move |hub| match task(hub) {
-            Err(Error::Refused(_)) => Ok(()),
+            Err(error) if error.is_refusal() => Ok(()),
             result => result,
         })));
     }

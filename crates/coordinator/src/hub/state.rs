@@ -5,26 +5,25 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use rokade_engine::{Control, ParamSet};
-use rokade_proto::v1::{Fleet, Reason, RunState};
+use rokade_runs::{Fleet, Reason, State};
 use rokade_scheduler::{Config, RunId, Scheduler, SessionId};
-use rusqlite::Connection;
-use tonic::Status;
 
 use super::Hub;
 use super::active::ActiveRun;
-use super::workers::{ConnectedWorker, Outbound};
+use super::sessions::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
 use crate::state::CoordinatorState;
-use crate::{Options, auth, store, submit::sets};
+use crate::store::{self, Db};
+use crate::{Options, auth};
 
 const CHORE_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Given the status to answer with if the batch failed.
-type Reply = Box<dyn FnOnce(Option<&Status>) + Send>;
+/// Given the error to answer with if the batch failed.
+type Reply = Box<dyn FnOnce(Option<&Error>) + Send>;
 type Action = Box<dyn FnOnce(&CoordinatorState) + Send>;
 
 pub(crate) struct HubState {
-    pub db: Connection,
+    pub db: Db,
     pub shared: Arc<CoordinatorState>,
     pub(super) hub: Hub,
     pub(super) scheduler: Scheduler,
@@ -45,7 +44,7 @@ pub(crate) struct HubState {
 
 impl HubState {
     /// Takes up what the store holds.
-    pub fn new(db: Connection, shared: Arc<CoordinatorState>, hub: Hub) -> Result<Self> {
+    pub fn new(db: Db, shared: Arc<CoordinatorState>, hub: Hub) -> Result<Self> {
         let mut state = Self {
             db,
             scheduler: new_scheduler(&shared.options),
@@ -68,13 +67,13 @@ impl HubState {
 
     fn boot(&mut self) -> Result<()> {
         if store::sets::baseline(&self.db, None)?.is_none() {
-            let digest = sets::write(&self.db, &ParamSet::default())?;
-            store::sets::promote(&self.db, digest, "default", None, "")?;
+            let digest = store::parameters::write(&self.db, &ParamSet::default())?;
+            store::sets::promote(&self.db, digest, "default", None, None)?;
         }
         self.load_tokens()?;
         // Their clients resume them if they are still there.
         for mut row in store::runs::active(&self.db)?.into_iter().filter(|row| row.attached) {
-            row.enter(RunState::Paused, Reason::Interrupted);
+            row.enter(State::Paused, Some(Reason::Interrupted));
             store::runs::update(&self.db, &row)?;
         }
         self.restore_runs()
@@ -102,10 +101,11 @@ impl HubState {
     /// Runs `tasks` in one transaction. If that fails, nothing of it was stored, acknowledged or
     /// sent, and the coordinator goes on as if it had restarted.
     pub(super) fn batch(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let writes = self.db.total_changes();
+        let writes = self.db.writes();
         let outcome = self.transact(tasks);
-        let failure = outcome.as_ref().err().map(|error| self.undo(error));
-        if failure.is_none() && self.db.total_changes() > writes {
+        // Whatever broke the batch, its callers may try again.
+        let failure = outcome.as_ref().err().map(Error::unavailable).inspect(|it| self.undo(it));
+        if failure.is_none() && self.db.writes() > writes {
             self.shared.storage_error.lock().take();
         }
         for action in std::mem::take(&mut self.after_commit) {
@@ -118,7 +118,7 @@ impl HubState {
     }
 
     fn transact(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.db.execute_batch("BEGIN")?;
+        self.db.begin()?;
         if std::mem::take(&mut self.stale) {
             self.restore_runs()?;
         }
@@ -130,27 +130,24 @@ impl HubState {
             self.mend_local_tokens()?;
         }
         self.settle()?;
-        Ok(self.db.execute_batch("COMMIT")?)
+        self.db.commit()
     }
 
-    fn undo(&mut self, error: &Error) -> Status {
+    fn undo(&mut self, error: &Error) {
         let message = error.to_string();
         if self.shared.storage_error.lock().replace(message.clone()).is_none() {
             tracing::error!("{message}; nothing is acknowledged until it can write again");
         }
-        // SQLite has rolled back already after some errors, and then this one fails harmlessly.
-        let _ = self.db.execute_batch("ROLLBACK");
-        let status = Status::unavailable(message);
+        self.db.roll_back();
         self.after_commit.clear();
         for (_, connected) in self.sessions.drain() {
-            let _ = connected.outbound.send(Outbound::Close(status.clone()));
+            let _ = connected.outbound.send(Outbound::Close(error.clone()));
         }
         self.shared.connected.lock().clear();
         *self.shared.fleet.lock() = Fleet { games_stored: self.games_stored, ..Fleet::default() };
         self.scheduler = new_scheduler(&self.shared.options);
         self.runs.clear();
         self.stale = true;
-        status
     }
 }
 

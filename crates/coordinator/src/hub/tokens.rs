@@ -1,12 +1,10 @@
 //! Making and revoking tokens.
 
 use rokade_arena::Digest;
-use rokade_proto::v1::{self, Role};
-use tonic::Status;
+use rokade_runs::{Role, Token, check_name};
 
 use super::HubState;
 use crate::error::{Error, Result};
-use crate::text::check_name;
 use crate::{LocalToken, auth, store};
 
 /// The user of the tokens that the coordinator makes itself.
@@ -36,7 +34,7 @@ impl HubState {
             return Ok(());
         }
         match self.renew_local_tokens() {
-            Err(Error::Refused(_)) => Ok(()),
+            Err(error) if error.is_refusal() => Ok(()),
             outcome => outcome,
         }
     }
@@ -52,32 +50,23 @@ impl HubState {
             }
             let secret = new_secret();
             let written = self.shared.folder.write_token(which, &secret);
-            written.map_err(|error| Status::internal(error.to_string()))?;
+            written.map_err(|error| Error::Internal(error.to_string()))?;
             valid.map(|hash| self.end_token(hash)).transpose()?;
             self.add_token(&secret, name, OPERATOR, role)?;
         }
         Ok(())
     }
 
-    pub fn create_token(
-        &mut self,
-        name: &str,
-        user: &str,
-        role: Role,
-    ) -> Result<v1::CreateTokenResponse> {
+    /// Gives the token with its secret.
+    pub fn create_token(&mut self, name: &str, user: &str, role: Role) -> Result<(Token, String)> {
         check_name("a token's name", name)?;
         check_name("a user's name", user)?;
-        if role == Role::Unspecified {
-            return Err(Error::invalid("a token needs a role"));
-        }
         if store::tokens::valid(&self.db, name)?.is_some() {
-            return Err(
-                Status::already_exists(format!("there is a token named {name} already")).into()
-            );
+            return Err(Error::AlreadyExists(format!("there is a token named {name} already")));
         }
         let secret = new_secret();
         let token = self.add_token(&secret, name, user, role)?;
-        Ok(v1::CreateTokenResponse { token: Some(token), secret })
+        Ok((token, secret))
     }
 
     /// A worker's token, unless one of that name was ever made.
@@ -85,7 +74,7 @@ impl HubState {
         if store::tokens::list(&self.db)?.iter().any(|(_, token)| token.name == name) {
             return Ok(None);
         }
-        Ok(Some(self.create_token(name, OPERATOR, Role::Worker)?.secret))
+        Ok(Some(self.create_token(name, OPERATOR, Role::Worker)?.1))
     }
 
     /// An earlier token stays valid, since a fleet may hold it although its file was lost.
@@ -94,7 +83,7 @@ impl HubState {
         valid.retain(|(_, token)| token.revoked_at.is_none());
         let works = |secret: &String| {
             let wanted = Digest::of(secret.as_bytes());
-            valid.iter().any(|(hash, token)| *hash == wanted && token.role() == Role::Worker)
+            valid.iter().any(|(hash, token)| *hash == wanted && token.role == Role::Worker)
         };
         if let Some(secret) = known.filter(works) {
             return Ok(secret);
@@ -105,20 +94,20 @@ impl HubState {
         if free != name {
             tracing::warn!("made the token {free}; {name} stays valid until it is revoked");
         }
-        Ok(self.create_token(&free, OPERATOR, Role::Worker)?.secret)
+        Ok(self.create_token(&free, OPERATOR, Role::Worker)?.1)
     }
 
     /// A revoked local token is replaced at once, so that the operator is never locked out.
-    pub fn revoke_token(&mut self, name: &str) -> Result<v1::Token> {
+    pub fn revoke_token(&mut self, name: &str) -> Result<Token> {
         check_name("a token's name", name)?;
         let (hash, token) = store::tokens::valid(&self.db, name)?
             .ok_or_else(|| Error::not_found(format!("there is no valid token named {name}")))?;
         let revoked_at = Some(self.end_token(hash)?);
         self.renew_local_tokens()?;
-        Ok(v1::Token { revoked_at, ..token })
+        Ok(Token { revoked_at, ..token })
     }
 
-    fn add_token(&mut self, secret: &str, name: &str, user: &str, role: Role) -> Result<v1::Token> {
+    fn add_token(&mut self, secret: &str, name: &str, user: &str, role: Role) -> Result<Token> {
         let hash = Digest::of(secret.as_bytes());
         let token = store::tokens::insert(&self.db, hash, name, user, role)?;
         let admitted = token.clone();

@@ -5,17 +5,17 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use rokade_arena::{Book, Digest};
-use rusqlite::Connection;
+use rokade_runs::RequestedBook;
 
 use crate::error::{Error, Result};
-use crate::store;
+use crate::store::{self, Db};
 
 #[derive(Default)]
 pub(crate) struct BookCache(Mutex<HashMap<Digest, Weak<Book>>>);
 
 impl BookCache {
     /// Parsing a large book takes a while: call this off the hub first, and keep the result.
-    pub fn book(&self, db: &Connection, sha256: Digest) -> Result<Arc<Book>> {
+    pub fn get(&self, db: &Db, sha256: Digest) -> Result<Arc<Book>> {
         if let Some(book) = self.0.lock().get(&sha256).and_then(Weak::upgrade) {
             return Ok(book);
         }
@@ -28,5 +28,10 @@ impl BookCache {
         books.retain(|_, book| book.strong_count() > 0);
         books.insert(sha256, Arc::downgrade(&book));
         Ok(book)
+    }
+
+    /// The book that a request names, or else the built-in one.
+    pub fn requested(&self, db: &Db, book: Option<&RequestedBook>) -> Result<Arc<Book>> {
+        book.map_or_else(|| Ok(Book::builtin()), |book| self.get(db, book.sha256))
     }
 }

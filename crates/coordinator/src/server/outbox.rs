@@ -31,6 +31,6 @@ impl Outbox {
 
     /// Removes the entry of this number.
     pub async fn remove(&self, entry: u64) -> Result<(), Status> {
-        self.hub.call(move |hub| store::outbox::remove(&hub.db, entry)).await
+        Ok(self.hub.call(move |hub| store::outbox::remove(&hub.db, entry)).await?)
     }
 }

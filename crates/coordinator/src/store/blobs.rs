@@ -3,19 +3,20 @@
 use std::ops::Range;
 
 use rokade_arena::Digest;
-use rokade_proto::{CHUNK_BYTES, v1};
-use rokade_scheduler::RunId;
-use rusqlite::{Connection, OptionalExtension};
+use rokade_proto::CHUNK_BYTES;
+use rokade_runs::{ExternalEngine, Player, RunId, Spec};
+use rusqlite::OptionalExtension;
 
-use super::bytes;
+use super::Db;
+use super::columns::bytes;
 use crate::error::{Error, Result};
 
-pub(crate) fn exists(db: &Connection, digest: Digest) -> Result<bool> {
-    let mut select = db.prepare_cached("SELECT 1 FROM blobs WHERE digest = ? AND part = 0")?;
+pub(crate) fn exists(db: &Db, digest: Digest) -> Result<bool> {
+    let mut select = db.sql.prepare_cached("SELECT 1 FROM blobs WHERE digest = ? AND part = 0")?;
     Ok(select.exists([bytes(digest)])?)
 }
 
-pub(crate) fn write(db: &Connection, data: &[u8]) -> Result<Digest> {
+pub(crate) fn write(db: &Db, data: &[u8]) -> Result<Digest> {
     let digest = Digest::of(data);
     write_parts(db, digest, data, 0..parts(data))?;
     Ok(digest)
@@ -27,13 +28,8 @@ pub(crate) fn parts(data: &[u8]) -> usize {
 }
 
 /// Writes some parts of a blob. Part 0 must come last.
-pub(crate) fn write_parts(
-    db: &Connection,
-    digest: Digest,
-    data: &[u8],
-    parts: Range<usize>,
-) -> Result<()> {
-    let mut insert = db.prepare_cached("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)")?;
+pub(crate) fn write_parts(db: &Db, digest: Digest, data: &[u8], parts: Range<usize>) -> Result<()> {
+    let mut insert = db.sql.prepare_cached("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)")?;
     for part in parts {
         let data = data.chunks(CHUNK_BYTES).nth(part).unwrap_or_default();
         insert.execute((bytes(digest), part, data))?;
@@ -42,15 +38,16 @@ pub(crate) fn write_parts(
 }
 
 /// `None` past the last part, and an error if there is no such blob.
-pub(crate) fn part(db: &Connection, digest: Digest, part: usize) -> Result<Option<Vec<u8>>> {
-    let mut select = db.prepare_cached("SELECT data FROM blobs WHERE digest = ? AND part = ?")?;
+pub(crate) fn part(db: &Db, digest: Digest, part: usize) -> Result<Option<Vec<u8>>> {
+    let mut select =
+        db.sql.prepare_cached("SELECT data FROM blobs WHERE digest = ? AND part = ?")?;
     match select.query_row((bytes(digest), part), |row| row.get(0)).optional()? {
         None if part == 0 => Err(Error::not_found(format!("the coordinator has no blob {digest}"))),
         data => Ok(data),
     }
 }
 
-pub(crate) fn read(db: &Connection, digest: Digest) -> Result<Vec<u8>> {
+pub(crate) fn read(db: &Db, digest: Digest) -> Result<Vec<u8>> {
     let mut all = Vec::new();
     for index in 0.. {
         let Some(data) = part(db, digest, index)? else { break };
@@ -59,17 +56,13 @@ pub(crate) fn read(db: &Connection, digest: Digest) -> Result<Vec<u8>> {
     Ok(all)
 }
 
-pub(crate) fn parameters(db: &Connection, digest: Digest) -> Result<v1::ParameterValues> {
-    Ok(v1::ParameterValues::from_blob(&part(db, digest, 0)?.unwrap_or_default())?)
-}
-
-/// Records the blobs that a pinned spec needs.
-pub(super) fn keep_for(db: &Connection, run: RunId, spec: &v1::RunSpec) -> Result<()> {
-    let book = spec.book.iter().flat_map(v1::Book::blob);
-    let public = book.chain(spec.players.iter().flat_map(v1::Player::parameters));
-    let engines = spec.players.iter().filter_map(v1::Player::external);
-    let private = engines.flat_map(v1::ExternalEngine::all_files).flat_map(v1::File::blob);
-    let mut insert = db.prepare_cached("INSERT OR IGNORE INTO run_blobs VALUES (?, ?, ?)")?;
+/// Records the blobs that a spec needs.
+pub(super) fn keep_for(db: &Db, run: RunId, spec: &Spec) -> Result<()> {
+    let parameters = spec.players.iter().filter_map(Player::parameters).copied();
+    let public = [spec.book.sha256].into_iter().chain(parameters);
+    let engines = spec.players.iter().filter_map(Player::external);
+    let private = engines.flat_map(ExternalEngine::all_files).map(|file| file.digest);
+    let mut insert = db.sql.prepare_cached("INSERT OR IGNORE INTO run_blobs VALUES (?, ?, ?)")?;
     for (digest, private) in public.map(|d| (d, false)).chain(private.map(|d| (d, true))) {
         insert.execute((run.0, bytes(digest), private))?;
     }
@@ -77,22 +70,22 @@ pub(super) fn keep_for(db: &Connection, run: RunId, spec: &v1::RunSpec) -> Resul
 }
 
 /// Whether it is known to be a book or parameter values, which viewers may have.
-pub(crate) fn is_public(db: &Connection, digest: Digest) -> Result<bool> {
+pub(crate) fn is_public(db: &Db, digest: Digest) -> Result<bool> {
     let sql = "SELECT 1 FROM run_blobs WHERE digest = ?1 AND NOT private
                UNION ALL SELECT 1 FROM sets WHERE digest = ?1
                UNION ALL SELECT 1 FROM baselines WHERE digest = ?1";
-    Ok(db.prepare_cached(sql)?.exists([bytes(digest)])?)
+    Ok(db.sql.prepare_cached(sql)?.exists([bytes(digest)])?)
 }
 
 /// Deletes the blobs that only this run needs.
-pub(super) fn release(db: &Connection, run: RunId) -> Result<()> {
-    db.execute(
+pub(super) fn release(db: &Db, run: RunId) -> Result<()> {
+    db.sql.execute(
         "DELETE FROM blobs WHERE digest IN (
              SELECT digest FROM run_blobs AS own WHERE run = ?1
              AND NOT EXISTS (SELECT 1 FROM run_blobs WHERE digest = own.digest AND run != ?1)
              EXCEPT SELECT digest FROM sets EXCEPT SELECT digest FROM baselines)",
         [run.0],
     )?;
-    db.execute("DELETE FROM run_blobs WHERE run = ?", [run.0])?;
+    db.sql.execute("DELETE FROM run_blobs WHERE run = ?", [run.0])?;
     Ok(())
 }

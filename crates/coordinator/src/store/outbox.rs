@@ -2,26 +2,31 @@
 
 use prost::Message;
 use rokade_proto::v1;
-use rusqlite::{Connection, OptionalExtension};
+use rokade_runs::RunDetail;
+use rusqlite::OptionalExtension;
 
-use super::message_at;
+use super::Db;
+use super::columns::{bounded, message_at};
 use crate::error::Result;
 
-pub(crate) fn push(db: &Connection, run: &v1::RunDetail) -> Result<()> {
-    db.execute("INSERT INTO outbox (run) VALUES (?)", [run.encode_to_vec()])?;
+pub(crate) fn push(db: &Db, run: RunDetail) -> Result<()> {
+    db.sql.execute(
+        "INSERT INTO outbox (run) VALUES (?)",
+        [v1::RunDetail::from(run).encode_to_vec()],
+    )?;
     Ok(())
 }
 
-pub(crate) fn oldest(db: &Connection) -> Result<Option<(u64, v1::RunDetail)>> {
-    let mut select = db.prepare_cached("SELECT id, run FROM outbox ORDER BY id LIMIT 1")?;
+pub(crate) fn oldest(db: &Db) -> Result<Option<(u64, v1::RunDetail)>> {
+    let mut select = db.sql.prepare_cached("SELECT id, run FROM outbox ORDER BY id LIMIT 1")?;
     Ok(select.query_row([], |row| Ok((row.get(0)?, message_at(row, 1)?))).optional()?)
 }
 
-pub(crate) fn remove(db: &Connection, id: u64) -> Result<()> {
-    db.execute("DELETE FROM outbox WHERE id = ?", [super::bounded(id)])?;
+pub(crate) fn remove(db: &Db, id: u64) -> Result<()> {
+    db.sql.execute("DELETE FROM outbox WHERE id = ?", [bounded(id)])?;
     Ok(())
 }
 
-pub(crate) fn count(db: &Connection) -> Result<u64> {
-    Ok(db.prepare_cached("SELECT count(*) FROM outbox")?.query_row([], |row| row.get(0))?)
+pub(crate) fn count(db: &Db) -> Result<u64> {
+    Ok(db.sql.prepare_cached("SELECT count(*) FROM outbox")?.query_row([], |row| row.get(0))?)
 }

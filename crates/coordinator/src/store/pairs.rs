@@ -1,17 +1,16 @@
-//! Played pairs: their results, and their games.
+//! Played pairs and their results.
 
 use prost::Message;
 use rokade_arena::Ending;
 use rokade_proto::v1;
+use rokade_runs::EncodedPair;
 use rokade_scheduler::{
     Forfeit, GameOutcome, PairIndex, PairOutcome, RunId, RunProgress, StoredPair, WorkerId,
 };
-use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+use rusqlite::{Params, params};
 
-use super::runs::{self, RunRow};
-use super::{bounded, message_at, tallies};
+use super::{Db, RunRow, runs, tallies};
 use crate::error::Result;
-use crate::play::Games;
 
 const IN_RANGE: &str = "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx";
 const FROM_FLAGGED: &str = "run = ?1 AND worker IN (SELECT worker FROM flags WHERE run = ?1)";
@@ -26,27 +25,21 @@ pub(crate) struct CheckedPair {
 }
 
 impl CheckedPair {
-    /// Only a pair that is `reproducible` is ever compared, and needs a digest.
-    pub fn new(played: &v1::PlayedPair, games: &Games, reproducible: bool) -> Self {
-        let assignment = played.assignment.clone().unwrap_or_default();
-        let (points, endings, mirrored) = match games {
-            Games::Pair(pair) => {
-                let endings = pair.games.each_ref().map(|game| game.ending.code());
-                (pair.half_points(), endings, pair.is_mirrored())
-            }
-            Games::Single(game) => ([game.white_half_points(); 2], [game.ending.code(); 2], false),
-        };
+    /// `results` has the first player's half points and the ending of each game; a single game is
+    /// there twice.
+    pub fn new(
+        played: EncodedPair,
+        results: [(u8, Ending); 2],
+        mirrored: bool,
+        digest: u64,
+    ) -> Self {
+        let games = results.map(|(half_points, ending)| game_outcome(half_points, ending.code()));
         Self {
-            index: PairIndex(assignment.index),
-            outcome: PairOutcome {
-                games: [0, 1].map(|game| game_outcome(points[game], endings[game])),
-                single: matches!(games, Games::Single(_)),
-                mirrored,
-                digest: if reproducible { games.play_digest() } else { 0 },
-            },
-            players: [assignment.first_player, assignment.second_player],
-            endings,
-            played: played.encode_to_vec(),
+            index: PairIndex(played.assignment.index),
+            outcome: PairOutcome { games, single: played.games.len() == 1, mirrored, digest },
+            players: played.assignment.players,
+            endings: results.map(|(_, ending)| ending.code()),
+            played: v1::PlayedPair::from(played).encode_to_vec(),
         }
     }
 }
@@ -63,16 +56,17 @@ fn game_outcome(half_points: u8, ending: u8) -> GameOutcome {
 }
 
 pub(crate) fn insert(
-    db: &Connection,
+    db: &Db,
     run: RunId,
     worker: WorkerId,
     pair: &CheckedPair,
     unaudited: bool,
 ) -> Result<()> {
     let games =
-        db.prepare_cached("INSERT INTO games (played) VALUES (?)")?.insert([&pair.played])?;
+        db.sql.prepare_cached("INSERT INTO games (played) VALUES (?)")?.insert([&pair.played])?;
     let CheckedPair { index, outcome, players, endings, .. } = *pair;
-    db.prepare_cached("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+    db.sql
+        .prepare_cached("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
             run.0,
             index.0,
@@ -93,12 +87,12 @@ pub(crate) fn insert(
 
 /// Visits pairs, each with how its one or two games ended.
 fn scan(
-    db: &Connection,
+    db: &Db,
     rest: &str,
     params: impl Params,
     mut visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
 ) -> Result<()> {
-    let mut select = db.prepare_cached(&format!(
+    let mut select = db.sql.prepare_cached(&format!(
         "SELECT idx, worker, points_1, ending_1, points_2, ending_2, mirrored, digest FROM pairs {rest}"
     ))?;
     let mut rows = select.query(params)?;
@@ -119,13 +113,13 @@ fn scan(
     Ok(())
 }
 
-fn select(db: &Connection, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
+fn select(db: &Db, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
     let mut pairs = Vec::new();
     scan(db, rest, params, |pair, _| pairs.push(pair)).map(|()| pairs)
 }
 
 /// What the scheduler needs to go on with a run. It reads no pair that is counted and audited.
-pub(crate) fn progress(db: &Connection, run: &RunRow) -> Result<RunProgress> {
+pub(crate) fn progress(db: &Db, run: &RunRow) -> Result<RunProgress> {
     let tally = tallies::standing(db, run.id)?;
     Ok(RunProgress {
         tally,
@@ -140,20 +134,20 @@ pub(crate) fn progress(db: &Connection, run: &RunRow) -> Result<RunProgress> {
     })
 }
 
-pub(crate) fn mark_audited(db: &Connection, run: RunId, pair: PairIndex) -> Result<()> {
+pub(crate) fn mark_audited(db: &Db, run: RunId, pair: PairIndex) -> Result<()> {
     let sql = "UPDATE pairs SET unaudited = 0 WHERE run = ? AND idx = ?";
-    db.prepare_cached(sql)?.execute([run.0, pair.0])?;
+    db.sql.prepare_cached(sql)?.execute([run.0, pair.0])?;
     Ok(())
 }
 
 /// The stored pairs in `from..to`, in order.
-pub(crate) fn outcomes(db: &Connection, run: RunId, from: u64, to: u64) -> Result<Vec<StoredPair>> {
+pub(crate) fn outcomes(db: &Db, run: RunId, from: u64, to: u64) -> Result<Vec<StoredPair>> {
     select(db, IN_RANGE, [run.0, from, to])
 }
 
 /// The same one at a time, each with how its games ended.
 pub(crate) fn each_outcome(
-    db: &Connection,
+    db: &Db,
     run: RunId,
     from: u64,
     to: u64,
@@ -163,95 +157,39 @@ pub(crate) fn each_outcome(
 }
 
 /// Deletes the pairs past a final verdict.
-pub(crate) fn delete_uncounted(db: &Connection, run: RunId) -> Result<()> {
+pub(crate) fn delete_uncounted(db: &Db, run: RunId) -> Result<()> {
     delete_from(db, run, tallies::standing(db, run)?.pairs())
 }
 
-fn delete_from(db: &Connection, run: RunId, first: u64) -> Result<()> {
+fn delete_from(db: &Db, run: RunId, first: u64) -> Result<()> {
     for pair in select(db, "WHERE run = ? AND idx >= ?", [run.0, first])? {
         tallies::contribute(db, run, &pair, -1)?;
     }
     delete(db, "run = ? AND idx >= ?", [run.0, first]).map(drop)
 }
 
-/// Deletes a run's pairs from the workers that it is flagged for, and in a tune all that follow the
-/// first of them. If there were any, its totals go back to zero, to be folded afresh.
-pub(crate) fn delete_flagged(db: &Connection, run: RunId) -> Result<()> {
-    if !db.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.0])? {
+/// Deletes a run's pairs from the workers that it is flagged for, and in a run with a lag all
+/// that follow the first of them. If there were any, its totals go back to zero, to be folded afresh.
+pub(crate) fn delete_flagged(db: &Db, run: RunId) -> Result<()> {
+    if !db.sql.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.0])? {
         return Ok(());
     }
     let first = format!("SELECT min(idx) FROM pairs WHERE {FROM_FLAGGED}");
-    if runs::get(db, run)?.spec.tune().is_some()
-        && let Some(first) = db.query_row(&first, [run.0], |row| row.get(0))?
+    if runs::get(db, run)?.spec.goal.lag().is_some()
+        && let Some(first) = db.sql.query_row(&first, [run.0], |row| row.get(0))?
     {
         delete_from(db, run, first)?;
         runs::rewind(db, run, first)?;
     }
     delete(db, FROM_FLAGGED, [run.0])?;
-    db.execute(&format!("DELETE FROM contributions WHERE {FROM_FLAGGED}"), [run.0])?;
-    db.execute("DELETE FROM flags WHERE run = ?", [run.0])?;
+    db.sql.execute(&format!("DELETE FROM contributions WHERE {FROM_FLAGGED}"), [run.0])?;
+    db.sql.execute("DELETE FROM flags WHERE run = ?", [run.0])?;
     tallies::reset(db, run)
 }
 
-fn delete(db: &Connection, condition: &str, params: impl Params + Copy) -> Result<usize> {
+fn delete(db: &Db, condition: &str, params: impl Params + Copy) -> Result<usize> {
     let games =
         format!("DELETE FROM games WHERE id IN (SELECT games FROM pairs WHERE {condition})");
-    db.execute(&games, params)?;
-    Ok(db.execute(&format!("DELETE FROM pairs WHERE {condition}"), params)?)
-}
-
-/// Deletes the games of the pairs in `from..to`, and says how many games that was.
-pub(crate) fn prune(db: &Connection, run: RunId, from: u64, to: u64) -> Result<u64> {
-    let (range, params) = ("run = ? AND idx >= ? AND idx < ?", [run.0, from, to]);
-    let games = count_games(db, run, from, to)?;
-    db.execute(
-        &format!("DELETE FROM games WHERE id IN (SELECT games FROM pairs WHERE {range})"),
-        params,
-    )?;
-    db.execute(
-        &format!("UPDATE pairs SET games = NULL WHERE {range} AND games IS NOT NULL"),
-        params,
-    )?;
-    Ok(games)
-}
-
-pub(crate) fn count_games(db: &Connection, run: RunId, from: u64, to: u64) -> Result<u64> {
-    let sql = "SELECT count(*) + count(points_2) FROM pairs
-               WHERE run = ? AND idx >= ? AND idx < ? AND games IS NOT NULL";
-    Ok(db.prepare_cached(sql)?.query_row([run.0, from, to], |row| row.get(0))?)
-}
-
-/// The pairs in `from..to` that still have their games.
-pub(crate) fn played(
-    db: &Connection,
-    run: RunId,
-    from: u64,
-    to: u64,
-) -> Result<Vec<v1::PlayedPair>> {
-    let mut select = db.prepare_cached(
-        "SELECT played FROM pairs JOIN games ON games.id = pairs.games
-         WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx",
-    )?;
-    let rows = select.query_map([run.0, from, to].map(bounded), |row| message_at(row, 0))?;
-    Ok(rows.collect::<Result<_, _>>()?)
-}
-
-/// The last game before pair `end` in which the first player got `points` through a forfeit with
-/// this ending: its pair, its place in that, and its worker's name.
-pub(crate) fn last_forfeit(
-    db: &Connection,
-    run: RunId,
-    end: u64,
-    ending: Ending,
-    points: u8,
-) -> Result<Option<(v1::PlayedPair, usize, String)>> {
-    let mut select = db.prepare_cached(
-        "SELECT played, (ending_2, points_2) IS (?3, ?4), name FROM pairs INDEXED BY forfeited_pairs
-         JOIN games ON games.id = pairs.games JOIN workers ON workers.id = pairs.worker
-         WHERE run = ?1 AND idx < ?2 AND (ending_1 BETWEEN 7 AND 10 OR ending_2 BETWEEN 7 AND 10)
-         AND (?3, ?4) IN (VALUES (ending_1, points_1), (ending_2, points_2))
-         ORDER BY idx DESC LIMIT 1",
-    )?;
-    let read = |row: &Row<'_>| Ok((message_at(row, 0)?, row.get(1)?, row.get(2)?));
-    Ok(select.query_row((run.0, end, ending.code(), points), read).optional()?)
+    db.sql.execute(&games, params)?;
+    Ok(db.sql.execute(&format!("DELETE FROM pairs WHERE {condition}"), params)?)
 }

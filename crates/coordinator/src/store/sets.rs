@@ -1,77 +1,85 @@
 //! Saved parameter sets, and the baseline's history.
 
 use rokade_arena::Digest;
-use rokade_proto::v1;
-use rokade_scheduler::RunId;
-use rusqlite::{Connection, OptionalExtension};
+use rokade_runs::{Baseline, ParameterSet, RunId};
+use rusqlite::OptionalExtension;
 
-use super::{bounded, bytes, digest_at, now};
+use super::Db;
+use super::columns::{bounded, bytes, digest_at, now};
 use crate::error::Result;
 
 /// A set's values and its owner.
-pub(crate) fn find(db: &Connection, name: &str) -> Result<Option<(Digest, String)>> {
+pub(crate) fn find(db: &Db, name: &str) -> Result<Option<(Digest, String)>> {
     let sql = "SELECT digest, user FROM sets WHERE name = ?";
-    Ok(db.query_row(sql, [name], |row| Ok((digest_at(row, 0)?, row.get(1)?))).optional()?)
+    Ok(db.sql.query_row(sql, [name], |row| Ok((digest_at(row, 0)?, row.get(1)?))).optional()?)
 }
 
-pub(crate) fn list(db: &Connection) -> Result<Vec<v1::ParameterSet>> {
-    let mut select = db.prepare("SELECT name, digest, user, saved_at FROM sets ORDER BY name")?;
+pub(crate) fn list(db: &Db) -> Result<Vec<ParameterSet>> {
+    let mut select =
+        db.sql.prepare("SELECT name, digest, user, saved_at FROM sets ORDER BY name")?;
     let sets = select.query_map([], |row| {
-        let (name, digest, user, saved_at) = row.try_into()?;
-        Ok(v1::ParameterSet { name, digest, user, saved_at })
+        Ok(ParameterSet {
+            name: row.get(0)?,
+            digest: digest_at(row, 1)?,
+            user: row.get(2)?,
+            saved_at: row.get(3)?,
+        })
     })?;
     Ok(sets.collect::<Result<_, _>>()?)
 }
 
-pub(crate) fn save(
-    db: &Connection,
-    name: &str,
-    digest: Digest,
-    user: &str,
-) -> Result<v1::ParameterSet> {
+pub(crate) fn save(db: &Db, name: &str, digest: Digest, user: &str) -> Result<ParameterSet> {
     let saved_at = now();
-    db.execute("REPLACE INTO sets VALUES (?, ?, ?, ?)", (name, bytes(digest), user, saved_at))?;
-    let (name, digest, user) = (name.to_owned(), bytes(digest).to_vec(), user.to_owned());
-    Ok(v1::ParameterSet { name, digest, user, saved_at: Some(saved_at) })
+    db.sql
+        .execute("REPLACE INTO sets VALUES (?, ?, ?, ?)", (name, bytes(digest), user, saved_at))?;
+    let (name, user) = (name.to_owned(), Some(user.to_owned()));
+    Ok(ParameterSet { name, digest, user, saved_at: Some(saved_at) })
 }
 
 /// One version of the baseline, or the current one.
-pub(crate) fn baseline(db: &Connection, version: Option<u64>) -> Result<Option<Digest>> {
+pub(crate) fn baseline(db: &Db, version: Option<u64>) -> Result<Option<Digest>> {
     let sql = "SELECT digest FROM baselines WHERE ?1 IS NULL OR version = ?1 ORDER BY version DESC";
-    Ok(db.query_row(sql, [version.map(bounded)], |row| digest_at(row, 0)).optional()?)
+    Ok(db.sql.query_row(sql, [version.map(bounded)], |row| digest_at(row, 0)).optional()?)
 }
 
-pub(crate) fn baselines(db: &Connection) -> Result<Vec<v1::Baseline>> {
-    let sql = "SELECT version, digest, label, run, user, promoted_at,
+pub(crate) fn baselines(db: &Db) -> Result<Vec<Baseline>> {
+    let sql = "SELECT version, digest, label, run, nullif(user, ''), promoted_at,
                       EXISTS (SELECT 1 FROM flags WHERE flags.run = baselines.run)
                FROM baselines ORDER BY version";
-    let mut select = db.prepare(sql)?;
+    let mut select = db.sql.prepare(sql)?;
     let baselines = select.query_map([], |row| {
-        let (version, digest, label, run, user, promoted_at, flagged) = row.try_into()?;
-        Ok(v1::Baseline { version, digest, label, run, user, promoted_at, flagged })
+        Ok(Baseline {
+            version: row.get(0)?,
+            digest: digest_at(row, 1)?,
+            label: row.get(2)?,
+            run: row.get::<_, Option<u64>>(3)?.map(RunId),
+            user: row.get(4)?,
+            promoted_at: row.get(5)?,
+            flagged: row.get(6)?,
+        })
     })?;
     Ok(baselines.collect::<Result<_, _>>()?)
 }
 
 /// A flagged test that made these values the baseline, if there is one.
-pub(crate) fn flagged_promotion(db: &Connection, digest: Digest) -> Result<Option<u64>> {
+pub(crate) fn flagged_promotion(db: &Db, digest: Digest) -> Result<Option<u64>> {
     let sql = "SELECT run FROM baselines JOIN flags USING (run) WHERE digest = ?";
-    Ok(db.prepare_cached(sql)?.query_row([bytes(digest)], |row| row.get(0)).optional()?)
+    Ok(db.sql.prepare_cached(sql)?.query_row([bytes(digest)], |row| row.get(0)).optional()?)
 }
 
 pub(crate) fn promote(
-    db: &Connection,
+    db: &Db,
     digest: Digest,
     label: &str,
     run: Option<RunId>,
-    user: &str,
-) -> Result<v1::Baseline> {
-    let (run, promoted_at) = (run.map(|run| run.0), now());
-    let version = db.query_row(
+    user: Option<&str>,
+) -> Result<Baseline> {
+    let promoted_at = now();
+    let version = db.sql.query_row(
         "INSERT INTO baselines VALUES (NULL, ?, ?, ?, ?, ?) RETURNING version",
-        (bytes(digest), label, run, user, promoted_at),
+        (bytes(digest), label, run.map(|run| run.0), user.unwrap_or_default(), promoted_at),
         |row| row.get(0),
     )?;
-    let (digest, label, user) = (bytes(digest).to_vec(), label.to_owned(), user.to_owned());
-    Ok(v1::Baseline { version, digest, label, run, user, promoted_at, flagged: false })
+    let (label, user) = (label.to_owned(), user.map(str::to_owned));
+    Ok(Baseline { version, digest, label, run, user, promoted_at, flagged: false })
 }

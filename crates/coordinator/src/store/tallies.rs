@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use rokade_runs::Standing;
 use rokade_scheduler::{PairOutcome, RunId, StoredPair, Tally, WorkerId};
 use rokade_stats::Penta;
-use rusqlite::{Connection, OptionalExtension, Row, params_from_iter};
+use rusqlite::{OptionalExtension, Row, params_from_iter};
 
+use super::Db;
 use crate::error::Result;
 
 const COLUMNS: &str = "ll, ld, dd, dw, ww, losses, draws, wins, \
@@ -45,17 +47,17 @@ fn counts<const N: usize>(row: &Row<'_>, first: usize) -> rusqlite::Result<[u64;
 }
 
 /// Of all a run's counted pairs.
-pub(crate) fn standing(db: &Connection, run: RunId) -> Result<Tally> {
+pub(crate) fn standing(db: &Db, run: RunId) -> Result<Tally> {
     between(db, run, WHOLE)
 }
 
-pub(crate) fn set_standing(db: &Connection, run: RunId, tally: &Tally) -> Result<()> {
+pub(crate) fn set_standing(db: &Db, run: RunId, tally: &Tally) -> Result<()> {
     set_between(db, run, WHOLE, tally)
 }
 
-/// Adds a counted pair of a tournament to the totals of its two players.
+/// Adds a counted pair to the totals of its two players.
 pub(crate) fn add_to_pairing(
-    db: &Connection,
+    db: &Db,
     run: RunId,
     players: [u32; 2],
     pair: &PairOutcome,
@@ -65,58 +67,54 @@ pub(crate) fn add_to_pairing(
     set_between(db, run, players, &tally)
 }
 
-/// Of each two players that have met in a tournament.
-pub(crate) fn pairings(db: &Connection, run: RunId) -> Result<Vec<([u32; 2], Tally)>> {
-    let mut select = db.prepare_cached(&format!(
+/// Of each two players that have met, if the run keeps them apart.
+pub(crate) fn pairings(db: &Db, run: RunId) -> Result<Vec<Standing>> {
+    let mut select = db.sql.prepare_cached(&format!(
         "SELECT {COLUMNS}, first_player, second_player FROM standings
          WHERE run = ? AND second_player > 0 ORDER BY first_player, second_player"
     ))?;
-    let rows = select
-        .query_map([run.0], |row| Ok(([row.get(WIDTH)?, row.get(WIDTH + 1)?], read(row)?)))?;
+    let rows = select.query_map([run.0], |row| {
+        Ok(Standing { players: [row.get(WIDTH)?, row.get(WIDTH + 1)?], tally: read(row)? })
+    })?;
     Ok(rows.collect::<Result<_, _>>()?)
 }
 
 /// Takes a run back to no counted pairs.
-pub(super) fn reset(db: &Connection, run: RunId) -> Result<()> {
-    db.execute("DELETE FROM standings WHERE run = ?", [run.0])?;
+pub(super) fn reset(db: &Db, run: RunId) -> Result<()> {
+    db.sql.execute("DELETE FROM standings WHERE run = ?", [run.0])?;
     Ok(())
 }
 
-fn between(db: &Connection, run: RunId, [first, second]: [u32; 2]) -> Result<Tally> {
-    let mut select = db.prepare_cached(&format!(
+fn between(db: &Db, run: RunId, [first, second]: [u32; 2]) -> Result<Tally> {
+    let mut select = db.sql.prepare_cached(&format!(
         "SELECT {COLUMNS} FROM standings WHERE (run, first_player, second_player) = (?, ?, ?)"
     ))?;
     Ok(select.query_row((run.0, first, second), read).optional()?.unwrap_or_default())
 }
 
-fn set_between(
-    db: &Connection,
-    run: RunId,
-    [first, second]: [u32; 2],
-    tally: &Tally,
-) -> Result<()> {
+fn set_between(db: &Db, run: RunId, [first, second]: [u32; 2], tally: &Tally) -> Result<()> {
     let mut replace =
-        db.prepare_cached(&format!("REPLACE INTO standings VALUES (?, ?, ?, {VALUES})"))?;
+        db.sql.prepare_cached(&format!("REPLACE INTO standings VALUES (?, ?, ?, {VALUES})"))?;
     let key = [run.0, first.into(), second.into()];
     replace.execute(params_from_iter(key.into_iter().chain(values(tally))))?;
     Ok(())
 }
 
-pub(crate) fn contributions(db: &Connection, run: RunId) -> Result<Vec<(WorkerId, Tally)>> {
+pub(crate) fn contributions(db: &Db, run: RunId) -> Result<Vec<(WorkerId, Tally)>> {
     let sql = format!(
         "SELECT {COLUMNS}, worker FROM contributions WHERE run = ? AND losses + draws + wins > 0"
     );
-    let mut select = db.prepare_cached(&sql)?;
+    let mut select = db.sql.prepare_cached(&sql)?;
     let rows = select.query_map([run.0], |row| Ok((WorkerId(row.get(WIDTH)?), read(row)?)))?;
     Ok(rows.collect::<Result<_, _>>()?)
 }
 
 /// Adds a pair to its worker's contribution, or with a `sign` of -1 takes it off.
-pub(super) fn contribute(db: &Connection, run: RunId, pair: &StoredPair, sign: i64) -> Result<()> {
+pub(super) fn contribute(db: &Db, run: RunId, pair: &StoredPair, sign: i64) -> Result<()> {
     let mut tally = Tally::default();
     tally.add(&pair.outcome);
     let key = [run.0 as i64, pair.worker.0 as i64];
     let values = key.into_iter().chain(values(&tally).map(|count| sign * count as i64));
-    db.prepare_cached(&CONTRIBUTE)?.execute(params_from_iter(values))?;
+    db.sql.prepare_cached(&CONTRIBUTE)?.execute(params_from_iter(values))?;
     Ok(())
 }

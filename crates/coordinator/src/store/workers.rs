@@ -2,10 +2,10 @@
 
 use prost::Message;
 use rokade_proto::v1;
-use rokade_scheduler::{RunId, WorkerId};
-use rusqlite::Connection;
+use rokade_runs::{Machine, RunId, Worker, WorkerId};
 
-use super::{bounded, message_at, now};
+use super::Db;
+use super::columns::{bounded, damaged, message_at, now};
 use crate::error::{Error, Result};
 
 /// A quarantined worker's part in a run.
@@ -16,38 +16,36 @@ pub(crate) struct Flag {
 }
 
 /// Records a hello. Returns the worker, and the reason if it is quarantined.
-pub(crate) fn greet(
-    db: &Connection,
-    user: &str,
-    hello: &v1::Hello,
-) -> Result<(WorkerId, Option<String>)> {
-    let mut upsert = db.prepare_cached(
+pub(crate) fn greet(db: &Db, user: &str, machine: &Machine) -> Result<(WorkerId, Option<String>)> {
+    let mut upsert = db.sql.prepare_cached(
         "INSERT INTO workers (user, name, hello, seen_at) VALUES (?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET hello = excluded.hello, seen_at = excluded.seen_at
          RETURNING id, iif(quarantined, quarantine_reason, NULL)",
     )?;
-    let hello = v1::Hello { nonce: 0, claims: Vec::new(), ..hello.clone() };
+    let hello = v1::Hello::from(machine.clone());
     let params = (user, &hello.name, hello.encode_to_vec(), now());
     Ok(upsert.query_row(params, |row| Ok((WorkerId(row.get(0)?), row.get(1)?)))?)
 }
 
-pub(crate) fn mark_seen(db: &Connection, worker: WorkerId) -> Result<()> {
-    db.prepare_cached("UPDATE workers SET seen_at = ? WHERE id = ?")?.execute((now(), worker.0))?;
+pub(crate) fn mark_seen(db: &Db, worker: WorkerId) -> Result<()> {
+    db.sql
+        .prepare_cached("UPDATE workers SET seen_at = ? WHERE id = ?")?
+        .execute((now(), worker.0))?;
     Ok(())
 }
 
 /// Up to `limit` workers with ids above `after`, of those that `wanted` picks by id and quarantine.
 pub(crate) fn list(
-    db: &Connection,
+    db: &Db,
     after: u64,
     limit: usize,
     wanted: impl Fn(WorkerId, bool) -> bool,
-) -> Result<Vec<v1::Worker>> {
-    let mut count = db.prepare_cached(
+) -> Result<Vec<Worker>> {
+    let mut count = db.sql.prepare_cached(
         "SELECT coalesce(sum(ll + ld + dd + dw + ww), 0) FROM contributions WHERE worker = ?",
     )?;
-    let mut select = db.prepare_cached(
-        "SELECT id, quarantined, user, hello, seen_at, quarantine_reason FROM workers
+    let mut select = db.sql.prepare_cached(
+        "SELECT id, quarantined, user, hello, seen_at, nullif(quarantine_reason, '') FROM workers
          WHERE id > ? ORDER BY id",
     )?;
     let (mut rows, mut workers) = (select.query([bounded(after)])?, Vec::new());
@@ -57,21 +55,11 @@ pub(crate) fn list(
         let (id, quarantined) = (row.get(0)?, row.get(1)?);
         if wanted(WorkerId(id), quarantined) {
             let hello: v1::Hello = message_at(row, 3)?;
-            workers.push(v1::Worker {
-                id,
-                name: hello.name,
+            workers.push(Worker {
+                id: WorkerId(id),
                 user: row.get(2)?,
+                machine: (&hello).try_into().map_err(|error| damaged(3, error))?,
                 connected: false,
-                cores: hello.cores,
-                memory_mb: hello.memory_mb,
-                nps: hello.nps,
-                build: hello.build,
-                platform: hello.platform,
-                host: hello.host,
-                features: hello.features,
-                only_run: hello.only_run,
-                allow_external: hello.allow_external,
-                syzygy_pieces: hello.syzygy_pieces,
                 pairs: count.query_row([id], |row| row.get(0))?,
                 seen_at: row.get(4)?,
                 quarantined,
@@ -82,27 +70,30 @@ pub(crate) fn list(
     Ok(workers)
 }
 
-pub(crate) fn get(db: &Connection, id: WorkerId) -> Result<v1::Worker> {
+pub(crate) fn get(db: &Db, id: WorkerId) -> Result<Worker> {
     let next = list(db, id.0.saturating_sub(1), 1, |_, _| true)?.pop();
-    next.filter(|worker| worker.id == id.0)
+    next.filter(|worker| worker.id == id)
         .ok_or_else(|| Error::not_found(format!("there is no worker {id}")))
 }
 
-pub(crate) fn name(db: &Connection, id: WorkerId) -> Result<String> {
-    let mut select = db.prepare_cached("SELECT name FROM workers WHERE id = ?")?;
+pub(crate) fn name(db: &Db, id: WorkerId) -> Result<String> {
+    let mut select = db.sql.prepare_cached("SELECT name FROM workers WHERE id = ?")?;
     Ok(select.query_row([id.0], |row| row.get(0))?)
 }
 
-pub(crate) fn count_quarantined(db: &Connection) -> Result<u32> {
-    let mut select = db.prepare_cached("SELECT count(*) FROM workers WHERE quarantined")?;
+pub(crate) fn count_quarantined(db: &Db) -> Result<u32> {
+    let mut select = db.sql.prepare_cached("SELECT count(*) FROM workers WHERE quarantined")?;
     Ok(select.query_row([], |row| row.get(0))?)
 }
 
 /// Puts the reason on record, and flags every run that holds a pair of the worker.
-pub(crate) fn quarantine(db: &Connection, worker: WorkerId, reason: &str) -> Result<()> {
+pub(crate) fn quarantine(db: &Db, worker: WorkerId, reason: &str) -> Result<()> {
     let params = (worker.0, reason);
-    db.execute("UPDATE workers SET quarantined = 1, quarantine_reason = ?2 WHERE id = ?1", params)?;
-    db.execute(
+    db.sql.execute(
+        "UPDATE workers SET quarantined = 1, quarantine_reason = ?2 WHERE id = ?1",
+        params,
+    )?;
+    db.sql.execute(
         "INSERT OR IGNORE INTO flags
          SELECT run, worker, ?2 FROM contributions WHERE worker = ?1 AND losses + draws + wins > 0",
         params,
@@ -110,13 +101,13 @@ pub(crate) fn quarantine(db: &Connection, worker: WorkerId, reason: &str) -> Res
     Ok(())
 }
 
-pub(crate) fn admit(db: &Connection, worker: WorkerId) -> Result<()> {
-    db.execute("UPDATE workers SET quarantined = 0 WHERE id = ?", [worker.0])?;
+pub(crate) fn admit(db: &Db, worker: WorkerId) -> Result<()> {
+    db.sql.execute("UPDATE workers SET quarantined = 0 WHERE id = ?", [worker.0])?;
     Ok(())
 }
 
-pub(crate) fn flags(db: &Connection, run: RunId) -> Result<Vec<Flag>> {
-    let mut select = db.prepare_cached(
+pub(crate) fn flags(db: &Db, run: RunId) -> Result<Vec<Flag>> {
+    let mut select = db.sql.prepare_cached(
         "SELECT name, ll + ld + dd + dw + ww, reason
          FROM flags JOIN contributions USING (run, worker) JOIN workers ON workers.id = flags.worker
          WHERE run = ? LIMIT 100",

@@ -1,22 +1,17 @@
 //! Turns a set's name, or a digest, into parameter values.
 
-use prost::Message;
-use rokade_arena::Digest;
 use rokade_engine::ParamSet;
-use rokade_proto::v1::{self, embedded_engine::Start};
-use rusqlite::Connection;
+use rokade_runs::{ParameterSet, Parameters, Start};
 
 use crate::error::{Error, Result};
-use crate::{store, text};
+use crate::store::parameters::{self, Resolved};
+use crate::store::{self, Db};
 
-pub(crate) const BUILT_IN: [&str; 3] = ["default", "textbook", "baseline"];
-
-/// The values, and a warning for each retired name.
-pub(crate) type Resolved = (ParamSet, Vec<String>);
+const BUILT_IN: [&str; 3] = ["default", "textbook", "baseline"];
 
 /// Checks a name under which a set is to be saved.
 pub(crate) fn check_name(name: &str) -> Result<()> {
-    text::check_name("a set's name", name)?;
+    rokade_runs::check_name("a set's name", name)?;
     if BUILT_IN.contains(&name) {
         return Err(Error::invalid(format!("the set `{name}` is built in")));
     }
@@ -26,45 +21,35 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn read(db: &Connection, digest: Digest) -> Result<Resolved> {
-    Ok(store::blobs::parameters(db, digest)?.to_set()?)
+/// The built-in sets, then the saved ones.
+pub(crate) fn list(db: &Db) -> Result<Vec<ParameterSet>> {
+    let built_in = BUILT_IN.into_iter().map(|name| {
+        let digest = parameters::digest(&named(db, name)?.0);
+        Ok(ParameterSet { name: name.to_owned(), digest, user: None, saved_at: None })
+    });
+    built_in.chain(store::sets::list(db)?.into_iter().map(Ok)).collect()
 }
 
-pub(crate) fn write(db: &Connection, params: &ParamSet) -> Result<Digest> {
-    store::blobs::write(db, &blob(params))
-}
-
-pub(crate) fn digest(params: &ParamSet) -> Digest {
-    Digest::of(&blob(params))
-}
-
-fn blob(params: &ParamSet) -> Vec<u8> {
-    v1::ParameterValues::from(params).encode_to_vec()
-}
-
-pub(crate) fn baseline(db: &Connection) -> Result<ParamSet> {
+pub(crate) fn baseline(db: &Db) -> Result<ParamSet> {
     Ok(named(db, "baseline")?.0)
 }
 
-pub(crate) fn resolve(db: &Connection, engine: &v1::EmbeddedEngine) -> Result<Resolved> {
-    let (start, mut warnings) = match &engine.start {
-        None => named(db, "baseline")?,
-        Some(Start::Set(name)) => named(db, name)?,
-        Some(Start::Digest(digest)) => {
-            read(db, v1::BlobRequest { digest: digest.clone() }.blob()?)?
-        }
+pub(crate) fn resolve(db: &Db, Parameters { start, changes }: &Parameters) -> Result<Resolved> {
+    let (start, mut warnings) = match start {
+        Start::Set(name) => named(db, name)?,
+        Start::Digest(digest) => parameters::read(db, *digest)?,
     };
-    if engine.changes.is_empty() {
+    if changes.is_empty() {
         return Ok((start, warnings));
     }
-    let mut values = v1::ParameterValues::from(&start);
-    values.values.extend(engine.changes.clone());
-    let (params, retired) = values.to_set()?;
+    let mut values = Parameters::of(&start).changes;
+    values.extend(changes.clone());
+    let (params, retired) = ParamSet::from_stored(values).map_err(Error::invalid)?;
     warnings.extend(retired);
     Ok((params, warnings))
 }
 
-pub(crate) fn named(db: &Connection, name: &str) -> Result<Resolved> {
+fn named(db: &Db, name: &str) -> Result<Resolved> {
     let version = name.strip_prefix("baseline@").and_then(|version| version.parse().ok());
     let digest = match name {
         "default" => return Ok((ParamSet::default(), Vec::new())),
@@ -74,12 +59,12 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<Resolved> {
         _ => store::sets::find(db, name)?.map(|(digest, _)| digest),
     };
     match digest {
-        Some(digest) => read(db, digest),
+        Some(digest) => parameters::read(db, digest),
         None => Err(unknown(db, name)?),
     }
 }
 
-fn unknown(db: &Connection, name: &str) -> Result<Error> {
+fn unknown(db: &Db, name: &str) -> Result<Error> {
     let name: String = name.chars().take(64).collect();
     let saved = store::sets::list(db)?.into_iter().map(|set| set.name);
     let known = BUILT_IN.map(String::from).into_iter().chain(saved);

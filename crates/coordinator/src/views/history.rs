@@ -7,15 +7,12 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rokade_arena::Ending;
-use rokade_proto::v1;
-use rokade_scheduler::{RunId, Tally, WorkerId};
+use rokade_runs::{Contribution, RunId, Tally, TuneReport, WorkerId};
 use rokade_stats::Penta;
-use rusqlite::Connection;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::error::Result;
-use crate::state::CoordinatorState;
-use crate::{store, views};
+use crate::store::{self, Db};
 
 const MAX_CHECKPOINTS: usize = 256;
 const WORKERS_LISTED: usize = 100;
@@ -37,51 +34,21 @@ impl Default for RunHistories {
 }
 
 #[derive(Default)]
-struct RunHistory {
-    total: Tally,
+pub(super) struct RunHistory {
+    pub total: Tally,
     /// After every 2^`thinnings` pairs.
     checkpoints: Vec<Penta>,
     thinnings: u32,
     endings: HashMap<Ending, u64>,
     workers: HashMap<WorkerId, Tally>,
     /// Kept until the next pair, since a tune that is not active is folded from its start.
-    tune: Option<v1::Tune>,
+    pub tune: Option<TuneReport>,
 }
 
 impl RunHistories {
-    /// To be held around a read that calls `detail`.
+    /// To be held around the read of a run in detail.
     pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
         self.turns.acquire().await.ok()
-    }
-
-    /// `db` must have read nothing yet: its snapshot then begins under the history's lock, and is no
-    /// older than the history.
-    pub fn detail(
-        &self,
-        db: &Connection,
-        shared: &CoordinatorState,
-        id: RunId,
-    ) -> Result<v1::RunDetail> {
-        let history = self.of(id);
-        let mut history = history.lock();
-        let (run, standing) = (views::full(db, shared, id)?, store::tallies::standing(db, id)?);
-        history.extend(db, id, standing.pairs())?;
-        if history.total != standing {
-            // A quarantined worker's pairs were replaced.
-            *history = RunHistory::default();
-            history.extend(db, id, standing.pairs())?;
-        }
-        if history.tune.is_none() && run.spec.as_ref().is_some_and(|spec| spec.tune().is_some()) {
-            history.tune = Some(views::tune(db, shared, id)?);
-        }
-        Ok(v1::RunDetail {
-            tune: history.tune.clone(),
-            run: Some(run),
-            path: history.path(),
-            endings: history.endings(),
-            contributions: history.contributions(db)?,
-            contributors: history.workers.len() as u32,
-        })
     }
 
     /// For a run whose counted pairs are deleted.
@@ -89,7 +56,7 @@ impl RunHistories {
         self.kept.lock().retain(|&(run, _)| run != id);
     }
 
-    fn of(&self, id: RunId) -> Arc<Mutex<RunHistory>> {
+    pub(super) fn of(&self, id: RunId) -> Arc<Mutex<RunHistory>> {
         let mut kept = self.kept.lock();
         let place = kept.iter().position(|&(run, _)| run == id);
         let history = place.map(|place| kept.remove(place).1).unwrap_or_default();
@@ -102,7 +69,7 @@ impl RunHistories {
 }
 
 impl RunHistory {
-    fn extend(&mut self, db: &Connection, id: RunId, end: u64) -> Result<()> {
+    pub fn extend(&mut self, db: &Db, id: RunId, end: u64) -> Result<()> {
         store::pairs::each_outcome(db, id, self.total.pairs(), end, |pair, endings| {
             self.tune = None;
             self.total.add(&pair.outcome);
@@ -120,28 +87,26 @@ impl RunHistory {
         })
     }
 
-    fn path(&self) -> Vec<v1::Checkpoint> {
+    pub fn path(&self) -> Vec<Penta> {
         let earlier = self.checkpoints.iter().filter(|&&penta| penta != self.total.penta);
-        let path = earlier.chain([&self.total.penta]);
-        path.map(|penta| v1::Checkpoint { penta: penta.counts().to_vec() }).collect()
+        earlier.chain([&self.total.penta]).copied().collect()
     }
 
-    fn endings(&self) -> Vec<v1::EndingCount> {
+    pub fn endings(&self) -> Vec<(String, u64)> {
         let mut endings: Vec<_> = self.endings.iter().collect();
         endings.sort_by_key(|&(ending, games)| (Reverse(games), ending.code()));
-        let count = |(ending, &games): (&Ending, &u64)| v1::EndingCount {
-            ending: ending.name().to_owned(),
-            games,
-        };
-        endings.into_iter().map(count).collect()
+        endings.into_iter().map(|(ending, &games)| (ending.name().to_owned(), games)).collect()
     }
 
-    fn contributions(&self, db: &Connection) -> Result<Vec<v1::Contribution>> {
+    pub fn contributors(&self) -> u32 {
+        self.workers.len() as u32
+    }
+
+    pub fn contributions(&self, db: &Db) -> Result<Vec<Contribution>> {
         let mut workers: Vec<_> = self.workers.iter().collect();
         workers.sort_by_cached_key(|&(worker, tally)| (Reverse(tally.pairs()), worker));
-        let contribution = |(&worker, tally): (&WorkerId, &Tally)| {
-            let name = store::workers::name(db, worker)?;
-            Ok(v1::Contribution { worker: worker.0, name, tally: Some(views::tally(tally)) })
+        let contribution = |(&worker, &tally)| {
+            Ok(Contribution { worker, name: store::workers::name(db, worker)?, tally })
         };
         workers.into_iter().take(WORKERS_LISTED).map(contribution).collect()
     }

@@ -1,0 +1,42 @@
+//! A worker's first message.
+
+use rokade_proto::v1;
+use rokade_runs::check_text;
+use rokade_scheduler::JobId;
+
+use crate::error::{Error, Result};
+use crate::hub::{ClaimedJob, Hello};
+
+const MAX_CORES: u32 = 4096;
+const MAX_JOBS: usize = 16_384;
+
+pub(super) fn parse(hello: v1::Hello) -> Result<Hello> {
+    check(&hello)?;
+    let claim = |v1::Claim { job, ticket, pairs }| ClaimedJob { job: JobId(job), ticket, pairs };
+    Ok(Hello {
+        machine: (&hello).try_into()?,
+        nonce: hello.nonce,
+        claims: hello.claims.into_iter().map(claim).collect(),
+    })
+}
+
+fn check(hello: &v1::Hello) -> Result<()> {
+    let build = hello.build.clone().unwrap_or_default();
+    check_text("a worker's platform", &hello.platform)?;
+    check_text("a worker's host", &hello.host)?;
+    check_text("a worker's version", &build.version)?;
+    let fault = if !(1..=64).contains(&hello.name.chars().count()) {
+        "a worker's name has 1 to 64 characters".to_owned()
+    } else if !(1..=MAX_CORES).contains(&hello.cores) {
+        format!("a worker has 1 to {MAX_CORES} cores")
+    } else if build.fingerprint.len() != 32 {
+        "a worker's fingerprint is 32 bytes long".to_owned()
+    } else if hello.nps == Some(0) {
+        "a worker's speed is above 0".to_owned()
+    } else if hello.claims.len() > MAX_JOBS {
+        format!("a worker has at most {MAX_JOBS} jobs")
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid(fault))
+}

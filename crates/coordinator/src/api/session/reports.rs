@@ -1,0 +1,113 @@
+//! What a worker reports: results, progress and failures. Results come by the thousand a second.
+
+use std::time::Duration;
+
+use rokade_proto::MAX_RESULT_PAIRS;
+use rokade_proto::v1::{self, coordinator_message::Kind as Out};
+use rokade_runs::EncodedPair;
+use rokade_scheduler::{JobId, JobProgress};
+use tonic::Status;
+
+use super::Session;
+use crate::auth::Ticket;
+use crate::error::Result;
+use crate::hub::PairsReceipt;
+use crate::play::RunContext;
+use crate::store::pairs::CheckedPair;
+
+const MAX_LINE_CHARS: usize = 2000;
+const MAX_LOG_BYTES: usize = 16 << 10;
+
+impl Session {
+    pub(super) async fn take_results(&self, results: v1::Results) -> Result<(), Status> {
+        let v1::Results { job, ticket, pairs, heartbeat } = results;
+        if pairs.len() > MAX_RESULT_PAIRS {
+            return Err(Status::invalid_argument(format!(
+                "at most {MAX_RESULT_PAIRS} pairs a message"
+            )));
+        }
+        let (id, shared) = (self.id, &self.services.shared);
+        let find = |run| shared.context(run).map(|run| (run.identity, run));
+        let verified = shared.signer.verify(&ticket, id.worker, find);
+        let Some((ticket, run)) = verified.filter(|(ticket, _)| ticket.job == job) else {
+            let unwanted = pairs.iter().map(|pair| pair.index).collect();
+            if let Some(heartbeat) = heartbeat {
+                self.take_heartbeat(heartbeat).await?;
+            }
+            return self
+                .send(Out::Receipt(v1::Receipt { job, stored: Vec::new(), unwanted }))
+                .await;
+        };
+        let mut checked = Vec::with_capacity(pairs.len());
+        for v1::PairResult { index, games, elapsed_micros } in pairs {
+            match check(&run, &ticket, index, games).await {
+                Ok(pair) => checked.push((pair, Duration::from_micros(elapsed_micros))),
+                Err(cause) => {
+                    let fault = format!("its pair {index} of run {} is invalid: {cause}", run.id);
+                    return Ok(self.reject(job, fault).await?);
+                }
+            }
+        }
+        let progress = heartbeat.map(progress);
+        let receipt = self.services.hub.routine(move |hub| {
+            progress.iter().for_each(|jobs| hub.heartbeat(id, jobs));
+            hub.report(id, &ticket, run.identity, &checked)
+        });
+        let PairsReceipt { stored, unwanted } = receipt.await?;
+        self.send(Out::Receipt(v1::Receipt { job, stored, unwanted })).await
+    }
+
+    pub(super) async fn take_heartbeat(&self, heartbeat: v1::Heartbeat) -> Result<()> {
+        let (id, jobs) = (self.id, progress(heartbeat));
+        let beat = self.services.hub.routine(move |hub| {
+            hub.heartbeat(id, &jobs);
+            Ok(())
+        });
+        beat.await
+    }
+
+    pub(super) async fn take_failure(&self, failure: v1::Failure) -> Result<()> {
+        let (id, job) = (self.id, JobId(failure.job));
+        let (error, log) = (one_line(&failure.error), tail(&failure.log));
+        self.services.hub.call(move |hub| hub.job_failed(id, job, error, log)).await
+    }
+
+    /// No sound worker of this build sends an invalid game. One of another build may, if its rules
+    /// of adjudication differ, and so it is only kept from that run.
+    async fn reject(&self, job: u64, fault: String) -> Result<()> {
+        if !self.plays_as_we_do {
+            return self.take_failure(v1::Failure { job, error: fault, log: String::new() }).await;
+        }
+        let worker = self.id.worker;
+        self.services.hub.call(move |hub| hub.quarantine(worker, fault)).await
+    }
+}
+
+async fn check(
+    run: &RunContext,
+    ticket: &Ticket,
+    index: u64,
+    games: Vec<Vec<u8>>,
+) -> Result<CheckedPair, String> {
+    if !ticket.pairs.contains(&index) {
+        return Err("it was not given that pair".to_owned());
+    }
+    let assignment = run.openings.assignment(index, ticket.time_scale_permille).await;
+    run.check(EncodedPair { assignment, games })
+}
+
+fn progress(heartbeat: v1::Heartbeat) -> Vec<JobProgress> {
+    let parse =
+        |v1::JobProgress { job, work, queued }| JobProgress { job: JobId(job), work, queued };
+    heartbeat.jobs.into_iter().map(parse).collect()
+}
+
+/// A caller's words, cut to length and made safe for a log line.
+pub(crate) fn one_line(text: &str) -> String {
+    text.chars().take(MAX_LINE_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// The end of a log. It is escaped wherever it is shown.
+fn tail(log: &str) -> String {
+    log[log.ceil_char_boundary(log.len().saturating_sub(MAX_LOG_BYTES))..].to_owned()
+}

@@ -1,0 +1,173 @@
+//! What a user does to a run: submit, pause, stop, resume and extend it.
+
+use rokade_arena::Book;
+use rokade_runs::{Reason, Request, RunId, State, check_text};
+
+use super::HubState;
+use crate::auth::Caller;
+use crate::error::{Error, Result};
+use crate::store::{self, RunRow};
+use crate::submit;
+
+const MAX_ACTIVE_RUNS: usize = 1000;
+
+impl HubState {
+    /// A request whose `request_id` was seen before gives the same run again.
+    pub fn submit(
+        &mut self,
+        user: &str,
+        request_id: &str,
+        request: Request,
+        book: &Book,
+        attached: bool,
+    ) -> Result<RunId> {
+        check_text("the request id", request_id)?;
+        if let Some(id) = store::runs::by_request(&self.db, user, request_id)? {
+            return Ok(id);
+        }
+        self.check_room()?;
+        if let Some(save) = request.goal.save() {
+            self.check_saving(user, save, None)?;
+        }
+        let spec = submit::pin(&self.db, request, book)?;
+        let row = store::runs::insert(&self.db, user, request_id, &spec)?;
+        tracing::info!(run = row.id.0, user, "run submitted");
+        self.activate(row, attached)
+    }
+
+    pub fn pause(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
+        let mut row = self.run_to_control(caller, id)?;
+        if row.state.has_ended() {
+            return Err(Error::conflict(format!("run {} has ended", row.id)));
+        }
+        row.enter(State::Paused, Some(Reason::ByHand));
+        self.deactivate(&row)
+    }
+
+    pub fn stop(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
+        let mut row = self.run_to_control(caller, id)?;
+        if row.state.has_ended() {
+            return Ok(row.id);
+        }
+        row.enter(State::Stopped, Some(Reason::ByHand));
+        row.verdict = row.spec.goal.verdict_if_cut_short();
+        self.deactivate(&row)
+    }
+
+    pub fn resume(&mut self, caller: &Caller, id: RunId, attached: bool) -> Result<RunId> {
+        let row = self.run_to_control(caller, id)?;
+        let id = row.id;
+        match row.state {
+            State::Queued | State::Running => {
+                // Lending cores to a detached run does not tie it to the lender.
+                if row.attached && !attached {
+                    store::runs::update(&self.db, &RunRow { attached, ..row })?;
+                    self.runs.entry(id).and_modify(|run| run.attached = false);
+                }
+                Ok(id)
+            }
+            State::Finished => {
+                refuse_if_final(&row)?;
+                Err(Error::conflict(format!(
+                    "run {id} has finished; `rokade extend {id} --pairs N` plays more pairs"
+                )))
+            }
+            State::Paused | State::Stopped | State::Failed => {
+                self.check_room().and_then(|()| self.activate(row, attached))
+            }
+        }
+    }
+
+    /// Allows a run so many `rounds` in all, which are the pairs of each two players that meet.
+    pub fn extend(
+        &mut self,
+        caller: &Caller,
+        id: RunId,
+        rounds: u64,
+        attached: bool,
+    ) -> Result<RunId> {
+        let mut row = self.own_run(caller, id)?;
+        row.check_readable()?;
+        refuse_if_final(&row)?;
+        self.check_room()?;
+        if row.extended && row.spec.goal.rounds() == Some(rounds) && row.state.is_active() {
+            return Ok(id);
+        }
+        let least = self.rounds_before_extension(&row)?;
+        if rounds <= least {
+            return Err(Error::invalid(format!(
+                "run {id} can only be extended past {least} pairs"
+            )));
+        }
+        row.spec.goal.extend(rounds);
+        row.spec.goal.check(row.spec.players.len())?;
+        if let Some(last) = store::links::last_successor(&self.db, &row)?
+            && !last.state.has_ended()
+        {
+            let (test, kind) = (last.id, row.spec.goal.name());
+            return Err(Error::conflict(format!(
+                "run {test} is testing this {kind}'s result; stop it first"
+            )));
+        }
+        store::specs::update_goal(&self.db, &row)?;
+        store::links::clear_successor(&self.db, &mut row)?;
+        row.extended = true;
+        let attached = attached && (row.attached || !row.state.is_active());
+        self.activate(row, attached)
+    }
+
+    fn rounds_before_extension(&self, row: &RunRow) -> Result<u64> {
+        let (id, goal) = (row.id, &row.spec.goal);
+        if row.state == State::Finished {
+            let counted = store::tallies::standing(&self.db, id)?.pairs();
+            return Ok(counted / row.spec.pairings().len() as u64);
+        }
+        if goal.extends_only_when_finished() {
+            let kind = goal.name();
+            return Err(Error::conflict(format!(
+                "a {kind} is extended once it has finished, and run {id} has not"
+            )));
+        }
+        goal.rounds().ok_or_else(|| Error::conflict(format!("run {id} has no limit on its pairs")))
+    }
+
+    /// Lets a run play no pair from `end` on, as its book has no opening left for that.
+    pub fn limit_openings(&mut self, id: RunId, end: u64) -> Result<()> {
+        let row = store::runs::get(&self.db, id)?;
+        if row.state.is_active() && row.openings.is_none() {
+            let attached = row.attached;
+            self.activate(RunRow { openings: Some(end), ..row }, attached)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn own_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
+        let row = store::runs::get(&self.db, id)?;
+        caller.require_owner(&row.user, &format!("run {id}"))?;
+        Ok(row)
+    }
+
+    /// To its user, a run goes on until its last successor has finished.
+    fn run_to_control(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
+        let row = self.own_run(caller, id)?;
+        let last = store::links::last_successor(&self.db, &row)?;
+        Ok(last.filter(|last| last.state != State::Finished).unwrap_or(row))
+    }
+
+    fn check_room(&self) -> Result<()> {
+        if self.runs.len() >= MAX_ACTIVE_RUNS {
+            return Err(Error::conflict(format!(
+                "{MAX_ACTIVE_RUNS} runs are active, which is the limit"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn refuse_if_final(row: &RunRow) -> Result<()> {
+    let Some(verdict) = row.verdict.filter(|verdict| verdict.is_final()) else { return Ok(()) };
+    let (id, verdict) = (row.id, verdict.name());
+    Err(Error::conflict(format!(
+        "run {id} is {verdict}, which is final; `rokade rerun {id}` starts anew"
+    )))
+}

@@ -1,0 +1,64 @@
+//! Saving parameter sets, and moving the baseline by hand.
+
+use rokade_arena::Digest;
+use rokade_runs::kinds::Save;
+use rokade_runs::{Baseline, ParameterSet, Parameters, check_text};
+
+use super::HubState;
+use crate::auth::Caller;
+use crate::error::{Error, Result};
+use crate::store::{self, parameters};
+use crate::submit::sets;
+
+impl HubState {
+    pub fn save_set(
+        &self,
+        caller: &Caller,
+        save: &Save,
+        values: &Parameters,
+    ) -> Result<ParameterSet> {
+        let name = &save.name;
+        sets::check_name(name)?;
+        let params = sets::resolve(&self.db, values)?.0;
+        let mut user = caller.user().to_owned();
+        if let Some((digest, owner)) = store::sets::find(&self.db, name)? {
+            caller.require_owner(&owner, &format!("the set `{name}`"))?;
+            if digest != parameters::digest(&params) && !save.replace {
+                let cause = format!("the set `{name}` has other values; --force replaces them");
+                return Err(Error::AlreadyExists(cause));
+            }
+            user = owner;
+        }
+        store::sets::save(&self.db, name, parameters::write(&self.db, &params)?, &user)
+    }
+
+    pub fn promote_set(&self, user: &str, values: &Parameters, label: &str) -> Result<Baseline> {
+        check_text("the label", label)?;
+        let params = sets::resolve(&self.db, values)?.0;
+        if sets::baseline(&self.db).is_ok_and(|baseline| baseline == params) {
+            return Err(Error::conflict("those values are the baseline already"));
+        }
+        let digest = parameters::write(&self.db, &params)?;
+        store::sets::promote(&self.db, digest, label, None, Some(user))
+    }
+
+    /// Whether a run may save its result there. It may always replace what it saved `earlier`.
+    pub(super) fn check_saving(
+        &self,
+        user: &str,
+        save: &Save,
+        earlier: Option<Digest>,
+    ) -> Result<()> {
+        let name = &save.name;
+        sets::check_name(name)?;
+        match store::sets::find(&self.db, name)? {
+            Some((_, owner)) if owner != user => {
+                Err(Error::conflict(format!("the set `{name}` belongs to {owner}")))
+            }
+            Some((digest, _)) if !save.replace && earlier != Some(digest) => {
+                Err(Error::conflict(format!("there is a set `{name}`; --force replaces it")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

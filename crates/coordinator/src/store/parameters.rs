@@ -1,0 +1,35 @@
+//! Blobs that hold values of the embedded engine's parameters.
+
+use prost::Message;
+use rokade_arena::Digest;
+use rokade_engine::ParamSet;
+use rokade_proto::v1;
+use rokade_runs::Values;
+
+use super::{Db, blobs};
+use crate::error::{Error, Result};
+
+/// Values for this build's engine, and a warning for each retired name.
+pub(crate) type Resolved = (ParamSet, Vec<String>);
+
+/// As they were written, by whichever build.
+pub(crate) fn values(db: &Db, digest: Digest) -> Result<Values> {
+    Ok(v1::ParameterValues::from_blob(&blobs::part(db, digest, 0)?.unwrap_or_default())?.values)
+}
+
+pub(crate) fn read(db: &Db, digest: Digest) -> Result<Resolved> {
+    ParamSet::from_stored(values(db, digest)?).map_err(Error::invalid)
+}
+
+pub(crate) fn write(db: &Db, params: &ParamSet) -> Result<Digest> {
+    blobs::write(db, &encode(params))
+}
+
+/// What `write` would give.
+pub(crate) fn digest(params: &ParamSet) -> Digest {
+    Digest::of(&encode(params))
+}
+
+fn encode(params: &ParamSet) -> Vec<u8> {
+    v1::ParameterValues::from(params).encode_to_vec()
+}

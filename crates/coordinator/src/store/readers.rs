@@ -1,0 +1,56 @@
+//! The connections that read.
+
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, OpenFlags};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::Db;
+use crate::error::Result;
+
+const READERS: usize = 8;
+
+/// In WAL mode they neither wait for the writer nor hold it up.
+pub(crate) struct Readers {
+    path: PathBuf,
+    idle: Mutex<Vec<Db>>,
+    turns: Semaphore,
+}
+
+impl Readers {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, idle: Mutex::default(), turns: Semaphore::new(READERS) }
+    }
+
+    /// Keeps the number of connections bounded.
+    pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
+        self.turns.acquire().await.ok()
+    }
+
+    pub fn with<T>(&self, read: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+        let idle = self.idle.lock().pop();
+        let db = idle.map_or_else(|| self.connect(), Ok)?;
+        let snapshot = db.sql.unchecked_transaction()?;
+        let result = read(&db);
+        drop(snapshot);
+        self.idle.lock().push(db);
+        result
+    }
+
+    /// Writes a consistent, compact copy of the database to a new or empty file.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        self.connect()?.sql.execute("VACUUM INTO ?", [path.to_string_lossy()])?;
+        Ok(())
+    }
+
+    /// The last connection to close folds the log into the database, if it is the one that writes.
+    pub fn close_idle(&self) {
+        self.idle.lock().clear();
+    }
+
+    fn connect(&self) -> Result<Db> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Ok(Db { sql: Connection::open_with_flags(&self.path, flags)? })
+    }
+}

@@ -1,0 +1,103 @@
+//! A run as it is stored.
+
+use rokade_arena::Digest;
+use rokade_proto::v1;
+use rokade_runs::{ClockScaling, Promotion, Reason, RunId, Spec, State, Verdict};
+use rusqlite::Row;
+
+use super::columns::{case_at, message_at, now, optional_case_at};
+use super::specs;
+use crate::error::{Error, Result};
+
+/// What [`RunRow::read`] takes.
+pub(super) const COLUMNS: &str = "id, user, spec, reproducible, state, verdict, reason, error, promotion, \
+    attached, extended, pruned, issued, created_at, ended_at, openings, rewinds, successor, notice, \
+    saved, parent, scaling, changed_at";
+
+#[derive(Clone, Debug)]
+pub(crate) struct RunRow {
+    pub id: RunId,
+    pub user: String,
+    /// A stand-in of an unknown kind if the run is `unreadable`.
+    pub spec: Spec,
+    /// Why this build cannot parse the stored spec. The run can still be listed and deleted.
+    pub unreadable: Option<String>,
+    pub reproducible: bool,
+    pub state: State,
+    /// Its own, whatever its successor's.
+    pub verdict: Option<Verdict>,
+    pub reason: Option<Reason>,
+    pub error: Option<String>,
+    pub promotion: Option<Promotion>,
+    /// It is paused when its client goes away.
+    pub attached: bool,
+    pub extended: bool,
+    pub pruned: bool,
+    /// No pair from this index on was handed out.
+    pub issued: u64,
+    pub created_at: i64,
+    /// When it entered its state.
+    pub changed_at: i64,
+    pub ended_at: Option<i64>,
+    /// Set once the book is known to give no more pairs than this.
+    pub openings: Option<u64>,
+    /// How often it went back to an earlier pair.
+    pub rewinds: u64,
+    /// Only [`links`](super::links) changes these two.
+    pub parent: Option<RunId>,
+    pub successor: Option<RunId>,
+    /// The values that it last saved as its result.
+    pub saved: Option<Digest>,
+    pub scaling: ClockScaling,
+    /// What could not be done when it ended.
+    pub notice: String,
+}
+
+impl RunRow {
+    pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let run_at = |column| row.get::<_, Option<u64>>(column).map(|id| id.map(RunId));
+        let (spec, unreadable) = match specs::decode(row.get_ref(2)?.as_blob()?) {
+            Ok(spec) => (spec, None),
+            Err(error) => (specs::stand_in(), Some(format!("its spec cannot be read: {error}"))),
+        };
+        Ok(Self {
+            id: RunId(row.get(0)?),
+            user: row.get(1)?,
+            spec,
+            unreadable,
+            reproducible: row.get(3)?,
+            state: case_at::<v1::RunState, _>(row, 4)?,
+            verdict: optional_case_at::<v1::Verdict, _>(row, 5)?,
+            reason: optional_case_at::<v1::Reason, _>(row, 6)?,
+            error: Some(row.get::<_, String>(7)?).filter(|error| !error.is_empty()),
+            promotion: optional_case_at::<v1::Promotion, _>(row, 8)?,
+            attached: row.get(9)?,
+            extended: row.get(10)?,
+            pruned: row.get(11)?,
+            issued: row.get(12)?,
+            created_at: row.get(13)?,
+            ended_at: row.get(14)?,
+            openings: row.get(15)?,
+            rewinds: row.get(16)?,
+            successor: run_at(17)?,
+            notice: row.get(18)?,
+            saved: row.get::<_, Option<[u8; 32]>>(19)?.map(Digest::from),
+            parent: run_at(20)?,
+            scaling: message_at::<v1::ClockScaling>(row, 21)?.into(),
+            changed_at: row.get(22)?,
+        })
+    }
+
+    /// Refuses a run whose spec is only a stand-in.
+    pub fn check_readable(&self) -> Result<()> {
+        self.unreadable.as_ref().map_or(Ok(()), |cause| Err(Error::invalid(cause)))
+    }
+
+    /// Moves to a state, and forgets what belonged to the one before.
+    pub fn enter(&mut self, state: State, reason: Option<Reason>) {
+        (self.state, self.reason, self.verdict, self.error) = (state, reason, None, None);
+        self.notice.clear();
+        self.changed_at = now();
+        self.ended_at = state.has_ended().then_some(self.changed_at);
+    }
+}

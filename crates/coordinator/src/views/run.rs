@@ -1,0 +1,91 @@
+//! A run as it stands, in full or as lists have it.
+
+use rokade_runs::{Difference, Engine, ExternalEngine, Run, RunId, Spec, State};
+
+use super::incidents::incidents;
+use super::warnings::warnings;
+use crate::error::Result;
+use crate::state::CoordinatorState;
+use crate::store::{self, Db, RunRow};
+
+/// All of a run.
+pub(crate) fn full(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<Run> {
+    let row = store::runs::get(db, id)?;
+    let differences =
+        if row.unreadable.is_none() { differences(db, &row.spec)? } else { Vec::new() };
+    Ok(Run { differences, ..with_failures(db, shared, row)? })
+}
+
+/// A run without its differences, which are costly and never change.
+pub(crate) fn current(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<Run> {
+    with_failures(db, shared, store::runs::get(db, id)?)
+}
+
+/// A run without its parts that may be long, so that a thousand fit a message.
+pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Result<Run> {
+    row.spec.goal.abridge();
+    for player in &mut row.spec.players {
+        if let Engine::External(engine) = &mut player.engine {
+            *engine = ExternalEngine::new(engine.program.clone());
+        }
+    }
+    brief(db, shared, row)
+}
+
+fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
+    let mut run = brief(db, shared, row)?;
+    run.incidents = incidents(db, run.id, &run.tally)?;
+    run.setup_failure = store::runs::setup_failure(db, run.id)?;
+    Ok(run)
+}
+
+fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
+    let (tally, flags) =
+        (store::tallies::standing(db, row.id)?, store::workers::flags(db, row.id)?);
+    Ok(Run {
+        id: row.id,
+        reproducible: row.reproducible,
+        parent: row.parent,
+        successor: row.successor,
+        state: row.state,
+        verdict: store::links::last_successor(db, &row)?.map_or(row.verdict, |last| last.verdict),
+        reason: row.reason,
+        tally,
+        standings: store::tallies::pairings(db, row.id)?,
+        differences: Vec::new(),
+        promotion: row.promotion,
+        saved: is_saved(db, &row)?,
+        warnings: warnings(db, &row, &tally, &flags)?,
+        flagged: !flags.is_empty(),
+        pruned: row.pruned,
+        incidents: Vec::new(),
+        setup_failure: None,
+        clock_scaling: Some(row.scaling).filter(|scaling| scaling.most_permille > 0),
+        activity: row.state.is_active().then(|| shared.activity(row.id)),
+        created_at: row.created_at,
+        ended_at: row.ended_at,
+        error: row.error,
+        user: row.user,
+        spec: row.spec,
+    })
+}
+
+/// Whether the set that its goal names holds its result.
+fn is_saved(db: &Db, row: &RunRow) -> Result<bool> {
+    let save = row.spec.goal.save().filter(|_| row.state == State::Finished);
+    let Some((save, digest)) = save.zip(row.saved) else { return Ok(false) };
+    Ok(store::sets::find(db, &save.name)?.is_some_and(|(held, _)| held == digest))
+}
+
+fn differences(db: &Db, spec: &Spec) -> Result<Vec<Difference>> {
+    let [dev, base] = &spec.players[..] else { return Ok(Vec::new()) };
+    let Some((&dev, &base)) = dev.parameters().zip(base.parameters()) else {
+        return Ok(Vec::new());
+    };
+    let (dev, base) = (store::parameters::values(db, dev)?, store::parameters::values(db, base)?);
+    let differs = |(name, dev): (String, i32)| {
+        let base = *base.get(&name).filter(|&&base| base != dev)?;
+        Some(Difference { name, dev, base })
+    };
+    Ok(dev.into_iter().filter_map(differs).collect())
+}
