@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 /// How often waiting work looks at its `Control`, and shows progress. Heartbeats are slower.
 pub(crate) const TICK: Duration = Duration::from_millis(20);
@@ -47,8 +47,8 @@ impl Background {
     /// progress, since a compiler may be silent for minutes, so `work` must have a deadline.
     pub async fn blocking<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Control) -> Result<T, Fault> + Send + 'static,
-    ) -> Result<T, Fault> {
+        work: impl FnOnce(&Control) -> Result<T, JobFailure> + Send + 'static,
+    ) -> Result<T, JobFailure> {
         let stop = StopOnDrop(Arc::default());
         let control = Arc::clone(&stop.0);
         let mut thread = self.tracker.spawn_blocking(move || work(&control));
@@ -73,8 +73,8 @@ impl Background {
 }
 
 /// Lets blocking work end early.
-pub(crate) fn go_on(control: &Control) -> Result<(), Fault> {
-    if control.is_stopped() { Err(Fault::new("the job was cancelled")) } else { Ok(()) }
+pub(crate) fn go_on(control: &Control) -> Result<(), JobFailure> {
+    if control.is_stopped() { Err(JobFailure::new("the job was cancelled")) } else { Ok(()) }
 }
 
 #[cfg(test)]

@@ -5,14 +5,12 @@ mod background;
 mod backoff;
 mod build;
 mod cache;
-mod call;
+mod config;
+mod connection;
 mod external;
-mod fault;
+mod failure;
 mod idle;
 mod jobs;
-mod link;
-mod materials;
-mod setups;
 mod slots;
 mod speed;
 #[cfg(all(test, unix))]
@@ -20,4 +18,5 @@ mod tests;
 mod worker;
 
 pub use backoff::Backoff;
-pub use worker::{Config, WorkerError, run};
+pub use config::Config;
+pub use worker::{WorkerError, run};

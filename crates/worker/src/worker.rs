@@ -2,75 +2,21 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant};
 
-use rokade_proto::{Client, explain, is_transient, v1};
+use rokade_proto::{Client, explain, is_transient};
+use rokade_runs::{Build, Features, Machine, RunId};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
 use crate::background::Background;
-use crate::call::Call;
-use crate::jobs::Jobs;
-use crate::link::Link;
-use crate::materials::Materials;
-use crate::setups::Setups;
+use crate::connection::{Call, Downloader};
+use crate::jobs::{Jobs, Preparer, Setups};
 use crate::slots::Slots;
-use crate::{Backoff, idle, speed};
+use crate::{Backoff, Config, idle, speed};
 
 /// After a call that lasted this long, reconnection starts again from short delays.
 const STEADY: Duration = Duration::from_secs(5);
-
-/// A worker's settings.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Config {
-    /// Names it across restarts.
-    pub name: String,
-    /// The name of its machine.
-    pub host: String,
-    /// Cores to fill.
-    pub cores: u32,
-    /// Memory to give to hash tables.
-    pub memory_mb: u64,
-    /// Play this run and no other.
-    pub only_run: Option<u64>,
-    /// Measure the machine's speed at the start, without which it gets no wall-clock games.
-    pub calibrate: bool,
-    /// A folder for books and engines, which several workers may share. Without one, engines are
-    /// kept in a temporary folder until the worker ends.
-    pub cache: Option<PathBuf>,
-    /// Build and run the programs that runs bring.
-    pub allow_external: bool,
-    /// A folder for the UCI traffic of each pair, in files named `run-R-pair-P.log`.
-    pub transcripts: Option<PathBuf>,
-    /// Keep each pair on CPUs of its own.
-    pub affinity: bool,
-    /// Stop after this long with nothing to play or to prepare.
-    pub max_idle: Option<Duration>,
-    /// The worker keeps the number of its builds and benches under way in this.
-    pub building: Arc<AtomicUsize>,
-}
-
-impl Config {
-    /// A worker that plays any run of the embedded engine, and caches nothing on disk.
-    pub fn new(name: String, cores: u32, memory_mb: u64) -> Self {
-        Self {
-            name,
-            host: String::new(),
-            cores,
-            memory_mb,
-            only_run: None,
-            calibrate: true,
-            cache: None,
-            allow_external: false,
-            transcripts: None,
-            affinity: false,
-            max_idle: None,
-            building: Arc::default(),
-        }
-    }
-}
 
 /// Why a worker gave up.
 #[derive(Debug, thiserror::Error)]
@@ -119,21 +65,23 @@ async fn work<F>(
 where
     F: Future<Output = Result<Client, Status>>,
 {
-    let hello = introduce(config).await?;
-    let (slots, link) =
-        (Slots::start(config, background)?, Arc::new(Link::new(background.clone())));
-    let materials = Materials::new(config, Arc::clone(&link), background.clone(), slots.cores());
+    let machine = describe(config).await?;
+    let nonce = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
+    let (slots, downloader) =
+        (Slots::start(config, background)?, Arc::new(Downloader::new(background.clone())));
+    let preparer =
+        Preparer::new(config, Arc::clone(&downloader), background.clone(), slots.cores());
     let stop = &dismissed.child_token();
     let _idleness = config.max_idle.map(|limit| {
         background.spawn(idle::stop_after(limit, slots.cores(), background.clone(), stop.clone()))
     });
-    let mut jobs = Jobs::new(slots, Setups::new(materials, background.clone()), background.clone());
+    let mut jobs = Jobs::new(slots, Setups::new(preparer, background.clone()), background.clone());
     let (mut backoff, mut complaint) = (Backoff::default(), String::new());
     let mut reached = false;
     loop {
         jobs.tidy();
-        let hello = v1::Hello { claims: jobs.claims(), ..hello.clone() };
-        let open = async { Call::open(connect().await?, hello).await };
+        let claims = jobs.claims();
+        let open = async { Call::open(connect().await?, machine.clone(), nonce, claims).await };
         let Some(call) = stop.run_until_cancelled(open).await else {
             let in_vain = !(reached || dismissed.is_cancelled() || complaint.is_empty());
             return if in_vain { Err(WorkerError::Unreached(complaint)) } else { Ok(()) };
@@ -142,8 +90,8 @@ where
         let outcome = match call {
             Ok(call) => {
                 reached = true;
-                announce(config, &call.welcome);
-                link.connect(call.client.clone());
+                announce(&machine, call.build.as_ref());
+                downloader.connect(call.client.clone());
                 complaint.clear();
                 call.work(&mut jobs, stop).await
             }
@@ -170,34 +118,35 @@ where
     }
 }
 
-async fn introduce(config: &Config) -> std::io::Result<v1::Hello> {
+async fn describe(config: &Config) -> std::io::Result<Machine> {
     let (cores, calibrate) = (config.cores, config.calibrate);
-    let measure =
-        move || (v1::Build::current(), calibrate.then(|| speed::measure(cores)).flatten());
+    let measure = move || (Build::current(), calibrate.then(|| speed::measure(cores)).flatten());
     let (build, nps) = tokio::task::spawn_blocking(measure).await?;
-    Ok(v1::Hello {
+    Ok(Machine {
         name: config.name.clone(),
-        nonce: getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?,
-        build: Some(build),
+        host: config.host.clone(),
+        platform: rokade_proto::platform(),
+        build,
+        features: Features::current(),
         cores,
         memory_mb: config.memory_mb,
         nps,
-        only_run: config.only_run,
-        claims: Vec::new(),
-        features: Vec::new(),
-        host: config.host.clone(),
-        platform: rokade_proto::platform(),
+        only_run: config.only_run.map(RunId),
         allow_external: config.allow_external,
         syzygy_pieces: rokade_arena::Syzygy::pieces().into(),
     })
 }
 
-fn announce(config: &Config, welcome: &v1::Welcome) {
-    tracing::info!(name = ?config.name, cores = config.cores, memory_mb = config.memory_mb, "connected");
-    let (ours, theirs) = (v1::Build::current(), welcome.build.clone().unwrap_or_default());
-    if ours.fingerprint != theirs.fingerprint {
+/// `theirs` is the coordinator's build.
+fn announce(machine: &Machine, theirs: Option<&Build>) {
+    let Machine { name, cores, memory_mb, build: ours, .. } = machine;
+    tracing::info!(?name, cores, memory_mb, "connected");
+    if let Some(theirs) = theirs.filter(|theirs| theirs.fingerprint != ours.fingerprint) {
+        let flag =
+            if machine.allow_external { "" } else { " if it is started with --allow-external" };
         tracing::warn!(
-            "this build, {}, plays differently from the coordinator's, {}, and gets none of its new runs",
+            "this build, {}, plays differently from the coordinator's, {}, and gets no new run of \
+             the embedded engine; it still plays runs of other engines{flag}",
             ours.label(),
             theirs.label().escape_debug()
         );

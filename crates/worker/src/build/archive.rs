@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use rokade_engine::Control;
 use tar::EntryType;
 
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
@@ -39,7 +39,7 @@ pub(super) fn unpack(
     top: &Path,
     limits: Limits,
     control: &Control,
-) -> Result<(), Fault> {
+) -> Result<(), JobFailure> {
     let file = File::open(archive).and_then(zstd::Decoder::new);
     file.and_then(|tar| extract(tar, top, limits, control)).context("cannot unpack the source")
 }

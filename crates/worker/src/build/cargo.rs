@@ -6,7 +6,7 @@ use std::process::Command;
 use cargo_metadata::{Message, Metadata, MetadataCommand};
 
 use super::step::Steps;
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 struct Binary<'a> {
     name: &'a str,
@@ -29,7 +29,7 @@ pub(super) fn build(
     cargo: impl Fn() -> Command,
     wanted: &str,
     steps: &Steps<'_>,
-) -> Result<PathBuf, Fault> {
+) -> Result<PathBuf, JobFailure> {
     let mut command = cargo();
     command.args(["metadata", "--no-deps", "--format-version=1"]);
     let (_, metadata) = steps.query("cargo metadata", command)?;
@@ -48,7 +48,8 @@ pub(super) fn build(
         _ => None,
     });
     let executable = made.last().map(PathBuf::from);
-    executable.ok_or_else(|| Fault { error: format!("cargo did not make {}", binary.name), log })
+    executable
+        .ok_or_else(|| JobFailure { error: format!("cargo did not make {}", binary.name), log })
 }
 
 fn binaries(metadata: &Metadata) -> Vec<Binary<'_>> {
@@ -67,10 +68,10 @@ fn binaries(metadata: &Metadata) -> Vec<Binary<'_>> {
     binaries
 }
 
-fn choose<'a>(mut binaries: Vec<Binary<'a>>, wanted: &str) -> Result<Binary<'a>, Fault> {
+fn choose<'a>(mut binaries: Vec<Binary<'a>>, wanted: &str) -> Result<Binary<'a>, JobFailure> {
     let names = binaries.iter().map(|binary| binary.name).collect::<Vec<_>>().join(", ");
     if binaries.is_empty() {
-        return Err(Fault::new("the Cargo project has no binary"));
+        return Err(JobFailure::new("the Cargo project has no binary"));
     }
     binaries.retain(|binary| wanted.is_empty() || binary.name == wanted);
     let preferences: [fn(&Binary<'_>) -> bool; 3] = [
@@ -85,10 +86,12 @@ fn choose<'a>(mut binaries: Vec<Binary<'a>>, wanted: &str) -> Result<Binary<'a>,
     }
     match binaries.pop() {
         Some(binary) if binaries.is_empty() => Ok(binary),
-        Some(_) => Err(Fault::new(format!(
+        Some(_) => Err(JobFailure::new(format!(
             "the Cargo project has several binaries; name one as the build's output: {names}"
         ))),
-        None => Err(Fault::new(format!("the Cargo project has no binary {wanted}, only {names}"))),
+        None => {
+            Err(JobFailure::new(format!("the Cargo project has no binary {wanted}, only {names}")))
+        }
     }
 }
 
@@ -115,7 +118,7 @@ mod tests {
         }
         let metadata = serde_json::from_value(metadata).unwrap();
         choose(binaries(&metadata), wanted)
-            .map_or_else(|fault| fault.error, |it| format!("{} of {}", it.name, it.package))
+            .map_or_else(|failure| failure.error, |it| format!("{} of {}", it.name, it.package))
     }
 
     #[test]

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use rokade_arena::{Digest, UciEngine};
 use rokade_engine::Control;
-use rokade_proto::v1;
+use rokade_runs::Source;
 
 use self::note::Note;
 use self::recipe::Recipe;
@@ -26,7 +26,7 @@ use self::step::Steps;
 use crate::Config;
 use crate::cache::Entry;
 use crate::external::Workspace;
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 use crate::slots::Cores;
 
 const BUILD_TIME: Duration = Duration::from_secs(30 * 60);
@@ -36,7 +36,7 @@ const MAX_PROGRAM_BYTES: u64 = 1 << 30;
 
 /// What to build.
 pub(crate) struct Build {
-    pub source: v1::Source,
+    pub source: Source,
     pub archive: Arc<Entry>,
     pub network: Option<Arc<Entry>>,
 }
@@ -44,7 +44,7 @@ pub(crate) struct Build {
 impl Build {
     /// All that decides the program, but for the machine.
     fn key(&self) -> Digest {
-        let v1::Source { folder, command, output, .. } = &self.source;
+        let Source { folder, command, output, .. } = &self.source;
         let network = self.network.as_ref().map(|network| &network.path);
         key(&(env!("CARGO_PKG_VERSION"), self.archive.digest, folder, command, output, network))
     }
@@ -79,7 +79,7 @@ impl Builder {
     }
 
     /// The cached program, which is built first if it is missing or damaged.
-    fn program(&self, build: &Build, control: &Control) -> Result<Entry, Fault> {
+    fn program(&self, build: &Build, control: &Control) -> Result<Entry, JobFailure> {
         let cache = &self.workspace.cache;
         let key = key(&(build.key(), &self.host, toolchain::identity(cache.folder(), control)));
         let note = Note::take(cache, key, BUILD_TIME, control)?;
@@ -92,12 +92,12 @@ impl Builder {
         let (url, commit) = (&build.source.url, &build.source.commit);
         tracing::info!(url = ?url, commit = ?commit, "building");
         let program =
-            self.build(build, control).map_err(|fault| fault.about("the build failed"))?;
+            self.build(build, control).map_err(|failure| failure.about("the build failed"))?;
         note.write(program.digest);
         Ok(program)
     }
 
-    fn build(&self, build: &Build, control: &Control) -> Result<Entry, Fault> {
+    fn build(&self, build: &Build, control: &Control) -> Result<Entry, JobFailure> {
         let folder = self.workspace.folder("build").context("cannot make a folder")?;
         // Cargo looks for a workspace no higher than a `target/package`. The data folder may be in one.
         let top = folder.path().join("target/package/source");
@@ -114,7 +114,7 @@ impl Builder {
         let program = File::open(made).context("cannot read the program")?;
         if program.metadata().is_ok_and(|metadata| metadata.len() > MAX_PROGRAM_BYTES) {
             let most = MAX_PROGRAM_BYTES >> 20;
-            return Err(Fault::new(format!("the program is larger than {most} MiB")));
+            return Err(JobFailure::new(format!("the program is larger than {most} MiB")));
         }
         self.workspace.cache.put(program).context("cannot cache the program")
     }
@@ -124,10 +124,10 @@ impl Builder {
         &self,
         engine: &UciEngine,
         program: Digest,
-        files: &[v1::File],
+        files: &[rokade_runs::File],
         expected: u64,
         control: &Control,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), JobFailure> {
         let key = key(&(program, &self.host, &engine.env, files));
         let note = Note::take(&self.workspace.cache, key, BENCH_TIME, control)?;
         if note.read() == Some(expected) {
@@ -151,7 +151,7 @@ impl Builder {
             None if ran.status.success() => "bench prints no line like `1234 nodes`".to_owned(),
             None => format!("bench ended with {}", ran.status),
         };
-        Err(Fault { error, log: ran.log })
+        Err(JobFailure { error, log: ran.log })
     }
 }
 

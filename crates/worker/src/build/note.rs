@@ -13,7 +13,7 @@ use rokade_engine::Control;
 
 use crate::background::{TICK, go_on};
 use crate::cache::Cache;
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 /// A note that nobody has used for this long is removed.
 const KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
@@ -28,7 +28,7 @@ impl Note {
         key: Digest,
         patience: Duration,
         control: &Control,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, JobFailure> {
         let folder = cache.folder().join("builds");
         let file = fs::create_dir_all(&folder).and_then(|()| {
             let path = folder.join(key.to_string());

@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rokade_proto::v1;
+use rokade_runs::Source;
 
 use super::archive::under;
 use super::step::Steps;
 use super::{cargo, toolchain};
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 /// The names that make looks for.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
 pub(super) struct Recipe<'a> {
-    pub source: &'a v1::Source,
+    pub source: &'a Source,
     /// Where the source is unpacked.
     pub top: &'a Path,
     /// The value of EXE.
@@ -25,11 +25,11 @@ pub(super) struct Recipe<'a> {
 
 impl Recipe<'_> {
     /// Builds, and gives the path of the program.
-    pub fn follow(&self, steps: &Steps<'_>) -> Result<PathBuf, Fault> {
-        let v1::Source { folder: subfolder, command, output, .. } = self.source;
+    pub fn follow(&self, steps: &Steps<'_>) -> Result<PathBuf, JobFailure> {
+        let Source { folder: subfolder, command, output, .. } = self.source;
         let folder = under(self.top, Path::new(subfolder)).context("the folder to build in")?;
         if !folder.is_dir() {
-            return Err(Fault::new(format!("the commit has no folder {subfolder:?}")));
+            return Err(JobFailure::new(format!("the commit has no folder {subfolder:?}")));
         }
         let tool = |program: &str| self.tool(program, &folder);
         let (label, command) = if !command.is_empty() {
@@ -46,7 +46,7 @@ impl Recipe<'_> {
             return cargo::build(|| tool("cargo"), output, steps);
         } else {
             let place = if subfolder.is_empty() { "its top folder" } else { subfolder };
-            return Err(Fault::new(format!(
+            return Err(JobFailure::new(format!(
                 "the commit has no Makefile or Cargo.toml in {place}; name the folder that has one, or give a build command"
             )));
         };
@@ -55,7 +55,10 @@ impl Recipe<'_> {
         let log = steps.run(label, command)?.log;
         let found = [path, folder.join(format!("{name}.exe"))].into_iter().find(|it| it.is_file());
         let advice = if output.is_empty() { ", the file that EXE names" } else { "" };
-        found.ok_or_else(|| Fault { error: format!("{label} did not make {name}{advice}"), log })
+        found.ok_or_else(|| JobFailure {
+            error: format!("{label} did not make {name}{advice}"),
+            log,
+        })
     }
 
     fn tool(&self, program: &str, folder: &Path) -> Command {

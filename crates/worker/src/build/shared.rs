@@ -11,9 +11,9 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{Build, Builder};
 use crate::background::Background;
 use crate::cache::Entry;
-use crate::fault::Fault;
+use crate::failure::JobFailure;
 
-type Outcome = Result<Arc<Entry>, Fault>;
+type Outcome = Result<Arc<Entry>, JobFailure>;
 
 struct Underway {
     outcome: Arc<SetOnce<Outcome>>,

@@ -12,7 +12,7 @@ use rokade_arena::GuardedChild;
 use rokade_engine::Control;
 
 use crate::background::go_on;
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 /// As much as a coordinator keeps.
 const LOG_BYTES: usize = 16 << 10;
@@ -39,17 +39,17 @@ impl<'a> Steps<'a> {
     }
 
     /// Runs a command that must succeed. Both of its outputs are in the log.
-    pub fn run(&self, label: &str, command: Command) -> Result<Ran, Fault> {
+    pub fn run(&self, label: &str, command: Command) -> Result<Ran, JobFailure> {
         succeeded(label, self.attempt(label, command)?)
     }
 
     /// The same for a command that may fail.
-    pub fn attempt(&self, label: &str, command: Command) -> Result<Ran, Fault> {
+    pub fn attempt(&self, label: &str, command: Command) -> Result<Ran, JobFailure> {
         self.watch(label, command, None)
     }
 
     /// Runs a command that must succeed, and gives its stderr and its stdout.
-    pub fn query(&self, label: &str, command: Command) -> Result<(String, String), Fault> {
+    pub fn query(&self, label: &str, command: Command) -> Result<(String, String), JobFailure> {
         let (answer, pipe) = Tail::start(ANSWER_BYTES).context("cannot make a pipe")?;
         let ran = succeeded(label, self.watch(label, command, Some(pipe))?)?;
         Ok((ran.log, answer.finish()))
@@ -60,7 +60,7 @@ impl<'a> Steps<'a> {
         label: &str,
         mut command: Command,
         stdout: Option<io::PipeWriter>,
-    ) -> Result<Ran, Fault> {
+    ) -> Result<Ran, JobFailure> {
         go_on(self.control)?;
         let (log, stderr) = Tail::start(LOG_BYTES).context("cannot make a pipe")?;
         let stdout = stdout.map_or_else(|| stderr.try_clone(), Ok).context("cannot make a pipe")?;
@@ -76,17 +76,19 @@ impl<'a> Steps<'a> {
             if self.started.elapsed() > self.allowed {
                 child.kill();
                 let error = format!("{label} took more than {} s", self.allowed.as_secs());
-                return Err(Fault { error, log: log.finish() });
+                return Err(JobFailure { error, log: log.finish() });
             }
             thread::sleep(POLL);
         }
     }
 }
 
-fn succeeded(label: &str, ran: Ran) -> Result<Ran, Fault> {
+fn succeeded(label: &str, ran: Ran) -> Result<Ran, JobFailure> {
     match ran.status.success() {
         true => Ok(ran),
-        false => Err(Fault { error: format!("{label} ended with {}", ran.status), log: ran.log }),
+        false => {
+            Err(JobFailure { error: format!("{label} ended with {}", ran.status), log: ran.log })
+        }
     }
 }
 
@@ -136,15 +138,16 @@ mod tests {
     #[test]
     fn a_failure_has_the_end_of_both_outputs() {
         let script = shell("yes | head -c 1000000; echo out; echo err >&2; exit 3");
-        let fault = Steps::new(Duration::MAX, &Control::default()).run("it", script).err().unwrap();
-        assert_eq!(fault.error, "it ended with exit status: 3");
-        assert!(fault.log.ends_with("y\nout\nerr\n") && fault.log.len() == LOG_BYTES);
+        let failure =
+            Steps::new(Duration::MAX, &Control::default()).run("it", script).err().unwrap();
+        assert_eq!(failure.error, "it ended with exit status: 3");
+        assert!(failure.log.ends_with("y\nout\nerr\n") && failure.log.len() == LOG_BYTES);
     }
 
     #[test]
     fn a_command_that_never_ends_meets_its_deadline() {
         let control = Control::default();
-        let fault = Steps::new(POLL, &control).run("it", shell("sleep 1000")).err().unwrap();
-        assert_eq!(fault.error, "it took more than 0 s");
+        let failure = Steps::new(POLL, &control).run("it", shell("sleep 1000")).err().unwrap();
+        assert_eq!(failure.error, "it took more than 0 s");
     }
 }

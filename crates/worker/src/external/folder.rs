@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::Workspace;
 use crate::cache::Entry;
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 pub(crate) struct Folder {
     folder: TempDir,
@@ -19,7 +19,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub fn new(workspace: &Workspace) -> Result<Self, Fault> {
+    pub fn new(workspace: &Workspace) -> Result<Self, JobFailure> {
         let folder = workspace.folder("engine").context("cannot make the engine's folder")?;
         Ok(Self { folder, placed: HashMap::new() })
     }
@@ -29,10 +29,12 @@ impl Folder {
     }
 
     /// Adds a file that the engine finds by its name.
-    pub fn add(&mut self, name: &str, entry: &Entry) -> Result<PathBuf, Fault> {
+    pub fn add(&mut self, name: &str, entry: &Entry) -> Result<PathBuf, JobFailure> {
         match self.placed.get(&name.to_lowercase()) {
             Some((digest, path)) if *digest == entry.digest => return Ok(path.clone()),
-            Some(_) => return Err(Fault::new(format!("two different files are named {name}"))),
+            Some(_) => {
+                return Err(JobFailure::new(format!("two different files are named {name}")));
+            }
             None => {}
         }
         let path = self.path().join(name);
@@ -42,7 +44,7 @@ impl Folder {
     }
 
     /// Adds a file that is found by its path, and so may go in a subfolder if its name is taken.
-    pub fn add_anywhere(&mut self, name: &str, entry: &Entry) -> Result<PathBuf, Fault> {
+    pub fn add_anywhere(&mut self, name: &str, entry: &Entry) -> Result<PathBuf, JobFailure> {
         let taken = self.placed.get(&name.to_lowercase());
         if taken.is_none_or(|(digest, _)| *digest == entry.digest) {
             return self.add(name, entry);

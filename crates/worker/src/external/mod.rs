@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rokade_arena::{Player, UciEngine};
-use rokade_proto::v1::{self, external_engine::Program};
+use rokade_runs::{Binary, ExternalEngine, File, Program, Source};
 use tokio::sync::{Mutex, OnceCell};
 
 pub(crate) use self::folder::Folder;
@@ -16,8 +16,8 @@ use crate::Config;
 use crate::background::Background;
 use crate::build::{Build, Builder, Builds};
 use crate::cache::Entry;
-use crate::fault::{Context, Fault};
-use crate::link::Link;
+use crate::connection::Downloader;
+use crate::failure::{Context, JobFailure};
 use crate::slots::Cores;
 
 /// The files of an engine, which are there while this lives.
@@ -31,7 +31,7 @@ pub(crate) struct Installed {
 /// Only a worker that allows external engines has one.
 pub(crate) struct Installer {
     config: Config,
-    link: Arc<Link>,
+    downloader: Arc<Downloader>,
     background: Background,
     cores: Cores,
     /// Made for the first engine.
@@ -42,37 +42,38 @@ pub(crate) struct Installer {
 }
 
 impl Installer {
-    pub fn new(config: Config, link: Arc<Link>, background: Background, cores: Cores) -> Self {
+    pub fn new(
+        config: Config,
+        downloader: Arc<Downloader>,
+        background: Background,
+        cores: Cores,
+    ) -> Self {
         let (builder, builds, fetching) = Default::default();
-        Self { config, link, background, cores, builder, builds, fetching }
+        Self { config, downloader, background, cores, builder, builds, fetching }
     }
 
     pub async fn install(
         &self,
-        engine: &v1::ExternalEngine,
-    ) -> Result<(UciEngine, Installed), Fault> {
-        for file in engine.all_files() {
-            file.safe_name()?;
-        }
+        engine: &ExternalEngine,
+    ) -> Result<(UciEngine, Installed), JobFailure> {
         let builder = self.builder().await?;
         let (name, program, network, bench) = match &engine.program {
-            Some(Program::Binary(v1::Binary { file: Some(file), .. })) => {
+            Program::Binary(Binary { file, .. }) => {
                 (file.name.clone(), self.fetch(file).await?, None, None)
             }
-            Some(Program::Source(source @ v1::Source { archive: Some(archive), .. })) => {
+            Program::Source(source) => {
                 let network = match &source.network {
                     Some(network) => Some(self.fetch(network).await?),
                     None => None,
                 };
-                let program = self.build(source, archive, network.clone()).await?;
+                let program = self.build(source, network.clone()).await?;
                 (format!("engine{}", std::env::consts::EXE_SUFFIX), program, network, source.bench)
             }
-            _ => return Err(Fault::new("it has no program that this version knows")),
         };
         let mut files = HashMap::new();
         let of_options = engine.options.iter().filter_map(|option| option.file.as_ref());
         for file in engine.files.iter().chain(of_options) {
-            files.insert(file.digest.clone(), self.fetch(file).await?);
+            files.insert(file.digest, self.fetch(file).await?);
         }
         let engine = engine.clone();
         let set_out = move |control: &_| {
@@ -106,7 +107,7 @@ impl Installer {
     }
 
     /// Starts a player once, on cores that no game is using, to see that it can play.
-    pub async fn probe(&self, player: Player) -> Result<(), Fault> {
+    pub async fn probe(&self, player: Player) -> Result<(), JobFailure> {
         let cores = self.cores.clone();
         let probe = move |control: &_| {
             let _held = cores.hold(player.threads, control)?;
@@ -115,7 +116,7 @@ impl Installer {
         self.background.blocking(probe).await
     }
 
-    async fn builder(&self) -> Result<Arc<Builder>, Fault> {
+    async fn builder(&self) -> Result<Arc<Builder>, JobFailure> {
         let (config, cores) = (self.config.clone(), self.cores.clone());
         let open = move |_: &_| {
             let workspace = Workspace::open(config.cache.as_deref());
@@ -125,24 +126,25 @@ impl Installer {
         self.builder.get_or_try_init(|| self.background.blocking(open)).await.cloned()
     }
 
-    async fn fetch(&self, file: &v1::File) -> Result<Arc<Entry>, Fault> {
-        let (digest, builder) = (file.blob()?, self.builder().await?);
+    async fn fetch(&self, file: &File) -> Result<Arc<Entry>, JobFailure> {
+        let (digest, builder) = (file.digest, self.builder().await?);
         let _turn = self.fetching.lock().await;
         let cache = builder.workspace.cache.clone();
         let entry = match self.background.blocking(move |_| Ok(cache.get(digest))).await? {
             Some(entry) => Ok(entry),
-            None => self.link.download(digest, &builder.workspace.cache).await,
+            None => self.downloader.download(digest, &builder.workspace.cache).await,
         };
-        entry.map(Arc::new).map_err(|fault| fault.about(format_args!("cannot fetch {}", file.name)))
+        entry
+            .map(Arc::new)
+            .map_err(|failure| failure.about(format_args!("cannot fetch {}", file.name)))
     }
 
     async fn build(
         &self,
-        source: &v1::Source,
-        archive: &v1::File,
+        source: &Source,
         network: Option<Arc<Entry>>,
-    ) -> Result<Arc<Entry>, Fault> {
-        let archive = self.fetch(archive).await?;
+    ) -> Result<Arc<Entry>, JobFailure> {
+        let archive = self.fetch(&source.archive).await?;
         let build = Build { source: source.clone(), archive, network };
         self.builds.get(build, self.builder().await?, &self.background).await
     }

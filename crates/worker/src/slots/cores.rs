@@ -6,7 +6,7 @@ use rokade_engine::Control;
 
 use super::Inner;
 use crate::background::{TICK, go_on};
-use crate::fault::Fault;
+use crate::failure::JobFailure;
 
 #[derive(Clone)]
 pub(crate) struct Cores(pub(super) Arc<Inner>);
@@ -31,7 +31,7 @@ impl Cores {
     }
 
     /// Waits for `count` cores, or for all that there are. No pair starts meanwhile.
-    pub fn hold(&self, count: usize, control: &Control) -> Result<Held<'_>, Fault> {
+    pub fn hold(&self, count: usize, control: &Control) -> Result<Held<'_>, JobFailure> {
         let (slots, count) = (&*self.0, count.min(self.0.cores));
         let mut state = slots.state.lock();
         state.borrowers += 1;

@@ -17,23 +17,22 @@ use std::{io, mem, thread};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rokade_arena::Table;
 use rokade_engine::Control;
-use rokade_proto::v1;
 use tokio::sync::Notify;
 
 pub(crate) use self::cores::Cores;
 use self::cpus::Cpus;
 use self::spare::Spares;
-pub(crate) use self::task::Task;
+pub(crate) use self::task::{PairResult, Task};
 use crate::Config;
 use crate::background::Background;
-use crate::fault::Fault;
+use crate::failure::JobFailure;
 
 pub(crate) struct Finished {
     pub job: u64,
-    pub result: Result<v1::PairResult, Fault>,
+    pub result: Result<PairResult, JobFailure>,
 }
 
-type Play = fn(&Task, &mut Table, &Control) -> Result<Vec<Vec<u8>>, Fault>;
+type Play = fn(&Task, &mut Table, &Control) -> Result<Vec<Vec<u8>>, JobFailure>;
 
 struct Playing {
     job: u64,
@@ -188,7 +187,7 @@ impl Inner {
             let played = catch_unwind(AssertUnwindSafe(|| play(&task, &mut table, &control)));
             let table = played.is_ok().then_some(table);
             (
-                played.unwrap_or_else(|_| Err(Fault::new("a game panicked"))),
+                played.unwrap_or_else(|_| Err(JobFailure::new("a game panicked"))),
                 table,
                 started.elapsed(),
             )
@@ -200,8 +199,8 @@ impl Inner {
             state.spares.put(table, &task);
         }
         if !control.is_stopped() {
-            let (index, elapsed_micros) = (task.assignment.index, elapsed.as_micros() as u64);
-            let result = played.map(|games| v1::PairResult { index, games, elapsed_micros });
+            let result =
+                played.map(|games| PairResult { index: task.assignment.index, games, elapsed });
             state.finished.push(Finished { job: task.job, result });
             self.has_finished.notify_one();
         }

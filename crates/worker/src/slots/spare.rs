@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rokade_arena::Table;
 
 use super::Task;
-use crate::materials::Conditions;
+use crate::jobs::Conditions;
 
 /// How long external engines are kept without a game.
 const LINGER: Duration = Duration::from_secs(20);
@@ -30,7 +30,7 @@ impl Spares {
         self.0.push(Spare {
             table,
             run: task.conditions.run,
-            seats: seats(task),
+            seats: task.assignment.players,
             memory_mb: task.needs().1,
             external: is_external.then(|| (Instant::now() + LINGER, Arc::clone(&task.conditions))),
         });
@@ -41,7 +41,11 @@ impl Spares {
         let fit = |at: &usize| {
             let spare = &self.0[*at];
             let is_of_run = spare.run == task.conditions.run;
-            (is_of_run, is_of_run && spare.seats == seats(task), spare.external.is_none())
+            (
+                is_of_run,
+                is_of_run && spare.seats == task.assignment.players,
+                spare.external.is_none(),
+            )
         };
         let mut surplus = Vec::new();
         let table = match (0..self.0.len()).max_by_key(fit).map(|at| self.0.remove(at)) {
@@ -72,10 +76,6 @@ impl Spare {
     fn expiry(&self) -> Option<Instant> {
         self.external.as_ref().map(|(at, _)| *at)
     }
-}
-
-fn seats(task: &Task) -> [u32; 2] {
-    [task.assignment.first_player, task.assignment.second_player]
 }
 
 #[cfg(test)]

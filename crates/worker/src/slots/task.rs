@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use rokade_arena::{Ending, GameRecord, PairSetup, Table};
 use rokade_engine::Control;
-use rokade_proto::v1;
+use rokade_runs::Assignment;
 
-use crate::fault::Fault;
-use crate::materials::Conditions;
+use crate::failure::JobFailure;
+use crate::jobs::Conditions;
 
 /// A batch system or a shutdown signals engines together with their worker. Its own signal must
 /// come in time to drop the pair, or the engine would be charged with a crash.
@@ -18,9 +18,17 @@ const CRASH_DELAY: Duration = Duration::from_millis(250);
 pub(crate) struct Task {
     pub job: u64,
     pub conditions: Arc<Conditions>,
-    pub assignment: v1::Assignment,
+    pub assignment: Assignment,
     /// The job's count of work, to which a finished pair adds its nodes.
     pub work: Arc<AtomicU64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PairResult {
+    pub index: u64,
+    /// Encoded.
+    pub games: Vec<Vec<u8>>,
+    pub elapsed: Duration,
 }
 
 impl Task {
@@ -31,7 +39,11 @@ impl Task {
     }
 
     /// Gives the encoded games.
-    pub(super) fn play(&self, table: &mut Table, control: &Control) -> Result<Vec<Vec<u8>>, Fault> {
+    pub(super) fn play(
+        &self,
+        table: &mut Table,
+        control: &Control,
+    ) -> Result<Vec<Vec<u8>>, JobFailure> {
         let Conditions { run, players, tuned, book, adjudication, .. } = &*self.conditions;
         let transcripts = self.conditions.transcripts.as_ref();
         let pair = self.assignment.index;

@@ -2,9 +2,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use rokade_arena::{Book, Limit, Player};
+use rokade_runs::Assignment;
 
 use super::*;
-use crate::materials::Conditions;
+use crate::jobs::Conditions;
 
 pub(super) fn task(run: u64, threads: usize, hash_mb: usize) -> Task {
     let player = Player { threads, hash_mb, ..Player::new(Default::default(), Limit::Nodes(1)) };
@@ -18,7 +19,8 @@ pub(super) fn task(run: u64, threads: usize, hash_mb: usize) -> Task {
         transcripts: None,
         installed: Vec::new(),
     });
-    let assignment = v1::Assignment { second_player: 1, ..Default::default() };
+    let (index, opening, time_scale_permille, values) = Default::default();
+    let assignment = Assignment { index, opening, players: [0, 1], time_scale_permille, values };
     Task { job: 1, conditions, assignment, work: Arc::default() }
 }
 
@@ -35,7 +37,7 @@ fn slots(cores: u32, memory_mb: u64, play: Play) -> Slots {
     Slots::start_with(&config, &Background::default(), play).unwrap()
 }
 
-async fn results(slots: &Slots, count: usize) -> Vec<Result<u64, Fault>> {
+async fn results(slots: &Slots, count: usize) -> Vec<Result<u64, JobFailure>> {
     let mut all = Vec::new();
     while all.len() < count {
         slots.has_finished().await;
@@ -51,7 +53,7 @@ async fn a_panic_in_one_game_fails_its_pair_and_the_slot_plays_on() {
         task.play(table, control)
     });
     slots.push(tasks(3, 1, 1));
-    assert_eq!(results(&slots, 3).await, [Ok(0), Err(Fault::new("a game panicked")), Ok(2)]);
+    assert_eq!(results(&slots, 3).await, [Ok(0), Err(JobFailure::new("a game panicked")), Ok(2)]);
 }
 
 #[tokio::test]
@@ -77,7 +79,11 @@ async fn no_game_is_played_while_a_build_holds_the_cores() {
     let slots = slots(3, 100, |_, _, _| {
         let before = BUILDING.load(Relaxed);
         thread::sleep(Duration::from_millis(3));
-        if before || BUILDING.load(Relaxed) { Err(Fault::new("disturbed")) } else { Ok(Vec::new()) }
+        if before || BUILDING.load(Relaxed) {
+            Err(JobFailure::new("disturbed"))
+        } else {
+            Ok(Vec::new())
+        }
     });
     slots.push(tasks(60, 1, 1));
     let cores = slots.cores();

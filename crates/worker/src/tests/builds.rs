@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 use super::*;
 
 /// A build that is silent until the file `go` appears.
-fn waiting(machine: &Machine) -> v1::ExternalEngine {
+fn waiting(machine: &Machine) -> ExternalEngine {
     let command = format!(r#"until [ -f "$HERE/go" ]; do sleep 0.05; done; {COMPILE}"#);
     built(machine.source(&PAWN, &command))
 }
@@ -43,7 +43,7 @@ async fn a_failed_build_fails_all_its_jobs_with_its_log_and_is_tried_again_later
     let machine = Machine::new();
     let command = format!(r#"cat "$HERE/header.h" && {COMPILE}"#);
     let (engine, mut worker) = (built(machine.source(&PAWN, &command)), machine.worker());
-    (1..=3).for_each(|id| worker.jobs.add(v1::Job { id, ..job(1, &engine) }));
+    (1..=3).for_each(|id| worker.jobs.add(Job { id, ..job(1, &engine) }));
     for id in 1..=3 {
         let failure = worker.outcome(id).await.unwrap_err();
         assert!(failure.error.starts_with("dev: the build failed: the build command ended with"));
@@ -62,7 +62,7 @@ async fn a_silent_build_shows_progress_and_goes_on_while_any_run_needs_it() {
     worker.until(|_| !machine.builds().is_empty()).await;
     worker.jobs.add(job(2, &engine));
     worker.jobs.cancel(1);
-    let work = |worker: &Worker| worker.jobs.heartbeat().unwrap().jobs[0].work;
+    let work = |worker: &Worker| worker.jobs.progress()[0].work;
     // Each tick is progress, so this outlasts the grace of the first run.
     let enough = work(&worker) + 400;
     worker.until(|worker| work(worker) > enough).await;
@@ -86,7 +86,7 @@ async fn a_build_that_no_job_needs_is_killed_and_gives_its_cores_back() {
 async fn a_wrong_bench_is_a_failure_with_both_counts_and_the_right_one_needs_no_new_build() {
     let machine = Machine::new();
     let (source, mut worker) = (machine.source(&PAWN, COMPILE), machine.worker());
-    let expecting = |nodes| built(v1::Source { bench: Some(nodes), ..source.clone() });
+    let expecting = |nodes| built(Source { bench: Some(nodes), ..source.clone() });
     let failure = worker.play(job(1, &expecting(7))).await.unwrap_err();
     let nodes = failure.log.lines().last().unwrap().split(' ').next().unwrap();
     assert_eq!(failure.error, format!("dev: bench gives {nodes} nodes, but 7 are expected"));
@@ -98,12 +98,12 @@ async fn a_wrong_bench_is_a_failure_with_both_counts_and_the_right_one_needs_no_
 #[tokio::test]
 async fn a_build_that_cannot_work_says_why() {
     let machine = Machine::new();
-    let source = |folder: &str, command, output: &str| v1::Source {
+    let source = |folder: &str, command, output: &str| Source {
         folder: folder.to_owned(),
         output: output.to_owned(),
         ..machine.source(&[("src/main.c", "")], command)
     };
-    let junk = v1::Source { archive: Some(machine.file("source", "junk")), ..source("", "", "") };
+    let junk = Source { archive: machine.file("source", "junk"), ..source("", "", "") };
     let cases = [
         (source("", "", ""), "no Makefile or Cargo.toml in its top folder"),
         (source("source", "true", ""), "has no folder \"source\""),
@@ -125,7 +125,7 @@ async fn a_build_that_cannot_work_says_why() {
 async fn a_makefile_in_a_subfolder_gets_exe_and_evalfile_and_may_add_an_extension() {
     let machine = Machine::new();
     let makefile = "all:\n\tcd / && grep -q weights $(EVALFILE)\n\t$(CC) -o $(EXE).exe ../pawn.c\n";
-    let source = v1::Source {
+    let source = Source {
         folder: "src".to_owned(),
         network: Some(machine.file("big.nnue", "weights")),
         ..machine.source(&[PAWN[0], PAWN[1], ("src/makefile", makefile)], "")
@@ -142,12 +142,12 @@ async fn cargo_builds_only_the_engine_even_if_the_cache_is_in_another_workspace(
         ("src/main.rs", "this does not compile"),
         ("src/bin/pawn-engine.rs", r#"fn main() { println!("42 nodes 1 nps") }"#),
     ];
-    let source = v1::Source { bench: Some(7), ..machine.source(&files, "") };
+    let source = Source { bench: Some(7), ..machine.source(&files, "") };
     let mut worker = machine.worker();
     let failure = worker.play(job(1, &built(source.clone()))).await.unwrap_err();
     assert!(failure.error.contains("bench gives 42 nodes"), "{failure:?}");
 
-    let source = v1::Source { output: "pawn".to_owned(), ..source };
+    let source = Source { output: "pawn".to_owned(), ..source };
     let failure = worker.play(job(2, &built(source))).await.unwrap_err();
     assert!(failure.error.contains("cargo build ended with"), "{failure:?}");
     assert!(failure.log.contains("this does not compile"), "{failure:?}");

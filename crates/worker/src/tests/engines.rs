@@ -3,39 +3,29 @@ use std::process::Command;
 use super::*;
 
 /// A script that runs `prelude`, and then the real engine, which is another of its files.
-fn script(machine: &Machine, prelude: &str) -> v1::ExternalEngine {
+fn script(machine: &Machine, prelude: &str) -> ExternalEngine {
     PAWN.iter().for_each(|(name, text)| fs::write(machine.path(name), text).unwrap());
     let compiled =
         Command::new("cc").args(["-o", "pawn", "pawn.c"]).current_dir(&machine.0).status();
     assert!(compiled.unwrap().success());
-    let file = Some(machine.file("start.sh", format!("#!/bin/sh\n{prelude}\nexec ./pawn\n")));
-    v1::ExternalEngine {
-        program: Some(Program::Binary(v1::Binary { file, platform: String::new() })),
+    let file = machine.file("start.sh", format!("#!/bin/sh\n{prelude}\nexec ./pawn\n"));
+    ExternalEngine {
         files: vec![machine.file("pawn", fs::read(machine.path("pawn")).unwrap())],
         env: [("HERE".to_owned(), machine.path("").display().to_string())].into(),
-        ..Default::default()
+        ..ExternalEngine::new(Program::Binary(Binary { file, platform: None }))
     }
 }
 
-fn option(name: &str, value: &str) -> v1::EngineOption {
-    v1::EngineOption { name: name.to_owned(), value: value.to_owned(), file: None }
+fn option(name: &str, value: &str) -> EngineOption {
+    EngineOption { name: name.to_owned(), value: value.to_owned(), file: None }
 }
 
 #[tokio::test]
-async fn nothing_is_run_without_leave() {
+async fn nothing_is_run_unless_external_engines_are_allowed() {
     let machine = Machine::new();
     let mut worker = machine.worker_with(|config| config.allow_external = false);
     let failure = worker.play(job(1, &built(machine.source(&PAWN, COMPILE)))).await.unwrap_err();
     assert!(failure.error.contains("--allow-external") && machine.builds().is_empty());
-}
-
-#[tokio::test]
-async fn a_name_that_leads_out_of_the_folder_is_refused() {
-    let machine = Machine::new();
-    let mut engine = built(machine.source(&PAWN, COMPILE));
-    engine.files.push(machine.file("../../../../out", "x"));
-    let failure = machine.worker().play(job(1, &engine)).await.unwrap_err();
-    assert!(failure.error.contains("is not the name of a file"), "{failure:?}");
 }
 
 #[tokio::test]
@@ -46,7 +36,7 @@ async fn an_engine_is_probed_once_and_then_kept_with_its_arguments_and_files() {
     engine.files.push(machine.file("my notes", "x"));
     let mut worker = machine.worker();
     for id in 1..=3 {
-        let pair = worker.play(v1::Job { id, ..job(1, &engine) }).await.unwrap();
+        let pair = worker.play(Job { id, ..job(1, &engine) }).await.unwrap();
         assert_eq!(pair.games.len(), 2);
     }
     assert_eq!(fs::read_to_string(machine.path("starts")).unwrap(), "xxxx");
@@ -62,7 +52,7 @@ async fn an_option_gets_the_path_of_its_file() {
         done"#;
     let mut engine = script(&machine, prelude);
     let file = Some(machine.file("a.nnue", "weights"));
-    engine.options.push(v1::EngineOption { file, ..option("Net", "nets/a.nnue") });
+    engine.options.push(EngineOption { file, ..option("Net", "nets/a.nnue") });
     let failure = machine.worker().play(job(1, &engine)).await.unwrap_err();
     assert!(failure.log.contains("weights in a.nnue"), "{failure:?}");
 }
@@ -71,14 +61,15 @@ async fn an_option_gets_the_path_of_its_file() {
 async fn a_bad_option_of_any_player_or_of_a_tune_is_a_failure_before_any_game() {
     let machine = Machine::new();
     let (mut engine, mut worker) = (script(&machine, ""), machine.worker());
-    let mut tune = v1::Job { tuned: vec!["Noise".to_owned()], ..job(1, &engine) };
-    (tune.pairs[0].first_values, tune.pairs[0].second_values) = (vec![5.0], vec![5000.0]);
+    let mut tune = job(1, &engine);
+    tune.conditions.tuned = vec!["Noise".to_owned()];
+    tune.pairs[0].values = [vec![5.0], vec![5000.0]];
     let error = worker.play(tune).await.unwrap_err().error;
     assert!(error.starts_with("base: ") && error.contains("5000"), "{error}");
 
     let mut tournament = job(2, &engine);
     engine.options.push(option("Contempt", "1"));
-    tournament.players.extend(job(2, &engine).players.pop());
+    tournament.conditions.players.extend(job(2, &engine).conditions.players.pop());
     let error = worker.play(tournament).await.unwrap_err().error;
     assert!(error.contains("Contempt"), "{error}");
 }
@@ -95,8 +86,8 @@ async fn an_engine_that_starts_only_for_its_probe_is_a_failure_with_its_last_wor
 async fn a_transcript_shows_the_values_of_a_tune_and_a_single_game_is_one() {
     let machine = Machine::new();
     let mut job = job(4, &script(&machine, ""));
-    (job.tuned, job.single_games, job.pairs[0].index) = (vec!["Noise".to_owned()], true, 9);
-    (job.pairs[0].first_values, job.pairs[0].second_values) = (vec![31.0], vec![47.0]);
+    (job.conditions.tuned, job.conditions.single_games) = (vec!["Noise".to_owned()], true);
+    (job.pairs[0].index, job.pairs[0].values) = (9, [vec![31.0], vec![47.0]]);
     fs::create_dir(machine.path("uci")).unwrap();
     let mut worker = machine.worker_with(|config| config.transcripts = Some(machine.path("uci")));
     assert_eq!(worker.play(job).await.unwrap().games.len(), 1);

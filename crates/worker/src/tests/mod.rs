@@ -10,18 +10,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rokade_arena::{Book, Digest, Limit};
-use rokade_proto::v1::external_engine::Program;
-use rokade_proto::v1::{self, worker_message::Kind};
+use rokade_runs::{
+    Assignment, Binary, Engine, EngineOption, ExternalEngine, File, Job, JobConditions, Player,
+    Program, RunId, Source,
+};
 use tempfile::TempDir;
 
 use crate::Config;
 use crate::background::{Background, TICK};
 use crate::cache::Cache;
-use crate::jobs::Jobs;
-use crate::link::Link;
-use crate::materials::Materials;
-use crate::setups::Setups;
-use crate::slots::Slots;
+use crate::connection::Downloader;
+use crate::failure::JobFailure;
+use crate::jobs::{Jobs, Preparer, Report, Setups};
+use crate::slots::{PairResult, Slots};
 
 const PAWN: [(&str, &str); 3] = [
     ("pawn.c", include_str!("../../../../tests/fixtures/pawn/pawn.c")),
@@ -36,7 +37,7 @@ struct Machine(TempDir);
 struct Worker {
     jobs: Jobs,
     /// How each job has ended.
-    outcomes: HashMap<u64, Result<v1::PairResult, v1::Failure>>,
+    outcomes: HashMap<u64, Result<PairResult, JobFailure>>,
 }
 
 impl Machine {
@@ -52,13 +53,13 @@ impl Machine {
         Cache::new(self.path("cache"))
     }
 
-    fn file(&self, name: &str, content: impl AsRef<[u8]>) -> v1::File {
+    fn file(&self, name: &str, content: impl AsRef<[u8]>) -> File {
         let digest = self.cache().put(content.as_ref()).unwrap().digest;
-        v1::File { digest: digest.to_vec(), name: name.to_owned() }
+        File { digest, name: name.to_owned() }
     }
 
     /// In `command`, `$HERE` is this machine's folder. Each build adds a line to `builds` there.
-    fn source(&self, files: &[(&str, &str)], command: &str) -> v1::Source {
+    fn source(&self, files: &[(&str, &str)], command: &str) -> Source {
         let mut tar = tar::Builder::new(Vec::new());
         for (name, content) in files {
             let mut header = tar::Header::new_gnu();
@@ -71,7 +72,17 @@ impl Machine {
             "" => String::new(),
             _ => format!("HERE={:?}; echo $$ >> \"$HERE/builds\"; {command}", self.0.path()),
         };
-        v1::Source { archive: Some(self.file("source", archive)), command, ..Default::default() }
+        let (url, commit, folder, output, network, bench) = Default::default();
+        Source {
+            archive: self.file("source", archive),
+            url,
+            commit,
+            folder,
+            command,
+            output,
+            network,
+            bench,
+        }
     }
 
     /// The process id of each build so far.
@@ -88,10 +99,12 @@ impl Machine {
         let (mut config, background) = (Config::new(String::new(), 1, 256), Background::default());
         (config.allow_external, config.cache) = (true, Some(self.path("cache")));
         change(&mut config);
-        let (slots, link) = (Slots::start(&config, &background), Link::new(background.clone()));
+        let (slots, downloader) =
+            (Slots::start(&config, &background), Downloader::new(background.clone()));
         let slots = slots.unwrap();
-        let materials = Materials::new(&config, Arc::new(link), background.clone(), slots.cores());
-        let jobs = Jobs::new(slots, Setups::new(materials, background.clone()), background);
+        let preparer =
+            Preparer::new(&config, Arc::new(downloader), background.clone(), slots.cores());
+        let jobs = Jobs::new(slots, Setups::new(preparer, background.clone()), background);
         Worker { jobs, outcomes: HashMap::new() }
     }
 }
@@ -101,15 +114,14 @@ impl Worker {
     async fn until(&mut self, mut done: impl FnMut(&Self) -> bool) {
         let work = async {
             while !done(self) {
-                let messages = tokio::select! {
+                let reports = tokio::select! {
                     Some(prepared) = self.jobs.setups.next() => self.jobs.prepared(prepared),
                     () = tokio::time::sleep(TICK) => self.jobs.collect(),
                 };
-                for message in messages {
-                    let (job, outcome) = match message {
-                        Kind::Results(mut results) => (results.job, Ok(results.pairs.remove(0))),
-                        Kind::Failure(failure) => (failure.job, Err(failure)),
-                        other => panic!("{other:?}"),
+                for report in reports {
+                    let (job, outcome) = match report {
+                        Report::Results { job, mut pairs, .. } => (job, Ok(pairs.remove(0))),
+                        Report::Failure { job, failure } => (job, Err(failure)),
                     };
                     self.jobs.cancel(job);
                     self.outcomes.insert(job, outcome);
@@ -120,38 +132,43 @@ impl Worker {
         tokio::time::timeout(Duration::from_secs(180), work).await.expect("it hangs");
     }
 
-    async fn outcome(&mut self, job: u64) -> Result<v1::PairResult, v1::Failure> {
+    async fn outcome(&mut self, job: u64) -> Result<PairResult, JobFailure> {
         self.until(|worker| worker.outcomes.contains_key(&job)).await;
         self.outcomes.remove(&job).unwrap()
     }
 
-    async fn play(&mut self, job: v1::Job) -> Result<v1::PairResult, v1::Failure> {
+    async fn play(&mut self, job: Job) -> Result<PairResult, JobFailure> {
         let id = job.id;
         self.jobs.add(job);
         self.outcome(id).await
     }
 }
 
-fn built(source: v1::Source) -> v1::ExternalEngine {
-    v1::ExternalEngine { program: Some(Program::Source(source)), ..Default::default() }
+fn built(source: Source) -> ExternalEngine {
+    ExternalEngine::new(Program::Source(Box::new(source)))
 }
 
 /// One pair of the engine against itself. The job and its run have the same number.
-fn job(run: u64, engine: &v1::ExternalEngine) -> v1::Job {
-    let player = |name: &str| v1::Player {
-        name: name.to_owned(),
-        engine: Some(v1::player::Engine::External(engine.clone())),
-        limit: Some(Limit::Depth(1).into()),
-        ..Default::default()
+fn job(run: u64, engine: &ExternalEngine) -> Job {
+    let player = |name: &str| {
+        Player::new(
+            name.to_owned(),
+            String::new(),
+            Engine::External(engine.clone()),
+            Limit::Depth(1),
+        )
     };
-    v1::Job {
-        id: run,
-        run,
+    let conditions = JobConditions {
+        run: RunId(run),
         players: vec![player("dev"), player("base")],
-        book: Book::builtin().sha256().to_vec(),
-        pairs: vec![v1::Assignment { second_player: 1, ..Default::default() }],
-        ..Default::default()
-    }
+        book: Book::builtin().sha256(),
+        adjudication: Default::default(),
+        tuned: Vec::new(),
+        single_games: false,
+    };
+    let (index, opening, time_scale_permille, values) = Default::default();
+    let pair = Assignment { index, opening, players: [0, 1], time_scale_permille, values };
+    Job { id: run, ticket: Vec::new(), conditions, pairs: vec![pair] }
 }
 
 /// The names in a folder.

@@ -8,53 +8,59 @@ use tonic::Status;
 
 /// What a `Failure` message says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub(crate) struct JobFailure {
     pub error: String,
     /// The end of a build's or an engine's output.
     pub log: String,
 }
 
-impl Fault {
+impl JobFailure {
     pub fn new(error: impl Display) -> Self {
         Self { error: error.to_string(), log: String::new() }
     }
 
-    /// Says what the fault concerns.
+    /// Says what the failure concerns.
     pub fn about(self, subject: impl Display) -> Self {
         Self { error: format!("{subject}: {}", self.error), ..self }
     }
 }
 
-/// Turns any error into a fault that says what was being done.
+/// Turns any error into a failure that says what was being done.
 pub(crate) trait Context<T> {
-    fn context(self, doing: impl Display) -> Result<T, Fault>;
+    fn context(self, doing: impl Display) -> Result<T, JobFailure>;
 }
 
 impl<T, E: Display> Context<T> for Result<T, E> {
-    fn context(self, doing: impl Display) -> Result<T, Fault> {
-        self.map_err(|error| Fault::new(error).about(doing))
+    fn context(self, doing: impl Display) -> Result<T, JobFailure> {
+        self.map_err(|error| JobFailure::new(error).about(doing))
     }
 }
 
-impl From<Status> for Fault {
+impl From<Status> for JobFailure {
     fn from(status: Status) -> Self {
         Self::new(explain(&status))
     }
 }
 
-impl From<InvalidMessage> for Fault {
+impl From<InvalidMessage> for JobFailure {
     fn from(error: InvalidMessage) -> Self {
         Self::new(error)
     }
 }
 
-impl From<SetupError> for Fault {
+impl From<rokade_runs::Error> for JobFailure {
+    fn from(error: rokade_runs::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<SetupError> for JobFailure {
     fn from(error: SetupError) -> Self {
         Self { error: error.to_string(), log: error.log().to_owned() }
     }
 }
 
-impl From<PlayError> for Fault {
+impl From<PlayError> for JobFailure {
     fn from(error: PlayError) -> Self {
         match error {
             PlayError::Setup(error) => error.into(),

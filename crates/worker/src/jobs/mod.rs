@@ -1,27 +1,33 @@
 //! The jobs that a worker has, and their results until each has a receipt. This outlives any one
 //! connection.
 
+mod preparer;
+mod reports;
+mod setups;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use rokade_proto::MAX_RESULT_PAIRS;
-use rokade_proto::v1::{self, worker_message::Kind};
+use rokade_runs::Job;
 
+pub(crate) use self::preparer::{Conditions, Preparer};
+pub(crate) use self::reports::{Claim, Progress, Report};
+pub(crate) use self::setups::Setups;
+use self::setups::{Prepared, SetupId};
 use crate::background::Background;
-use crate::fault::Fault;
-use crate::materials::Conditions;
-use crate::setups::{Prepared, SetupId, Setups};
-use crate::slots::{Slots, Task};
+use crate::failure::JobFailure;
+use crate::slots::{PairResult, Slots, Task};
 
-struct Job {
-    message: Arc<v1::Job>,
+struct HeldJob {
+    given: Arc<Job>,
     setup: SetupId,
     /// Pairs without a receipt.
     open: BTreeSet<u64>,
     /// Those of them that are played.
-    results: BTreeMap<u64, v1::PairResult>,
+    results: BTreeMap<u64, PairResult>,
     work: Arc<AtomicU64>,
 }
 
@@ -29,7 +35,7 @@ pub(crate) struct Jobs {
     pub slots: Slots,
     pub setups: Setups,
     background: Background,
-    jobs: HashMap<u64, Job>,
+    jobs: HashMap<u64, HeldJob>,
     /// The jobs whose conditions are not ready, in the order in which they came.
     waiting: Vec<u64>,
 }
@@ -39,19 +45,19 @@ impl Jobs {
         Self { slots, setups, background, jobs: HashMap::new(), waiting: Vec::new() }
     }
 
-    pub fn add(&mut self, message: v1::Job) {
-        let (id, open) = (message.id, message.pairs.iter().map(|pair| pair.index).collect());
-        let (message, work) = (Arc::new(message), Arc::default());
-        let (setup, conditions) = self.setups.find(&message);
-        self.jobs.insert(id, Job { message, setup, open, results: BTreeMap::new(), work });
+    pub fn add(&mut self, given: Job) {
+        let (id, open) = (given.id, given.pairs.iter().map(|pair| pair.index).collect());
+        let (given, work) = (Arc::new(given), Arc::default());
+        let (setup, conditions) = self.setups.find(&given);
+        self.jobs.insert(id, HeldJob { given, setup, open, results: BTreeMap::new(), work });
         match conditions {
             Some(conditions) => self.begin(id, &conditions),
             None => self.waiting.push(id),
         }
     }
 
-    /// Begins the jobs that waited for a setup, or gives the messages that fail them.
-    pub fn prepared(&mut self, (setup, outcome): Prepared) -> Vec<Kind> {
+    /// Begins the jobs that waited for a setup, or gives the reports that fail them.
+    pub fn prepared(&mut self, (setup, outcome): Prepared) -> Vec<Report> {
         let waits = |id: &mut u64| self.jobs.get(id).is_some_and(|job| job.setup == setup);
         let ids: Vec<_> = self.waiting.extract_if(.., waits).collect();
         match outcome {
@@ -59,13 +65,13 @@ impl Jobs {
                 ids.into_iter().for_each(|id| self.begin(id, &conditions));
                 Vec::new()
             }
-            Err(fault) => self.fail(&ids, &fault),
+            Err(failure) => self.fail(&ids, &failure),
         }
     }
 
     fn begin(&self, id: u64, conditions: &Arc<Conditions>) {
         let job = &self.jobs[&id];
-        self.slots.push(job.message.pairs.iter().map(|assignment| Task {
+        self.slots.push(job.given.pairs.iter().map(|assignment| Task {
             job: id,
             conditions: Arc::clone(conditions),
             assignment: assignment.clone(),
@@ -91,24 +97,23 @@ impl Jobs {
         self.setups.clear();
     }
 
-    /// Drops jobs, and gives the messages that say why.
-    fn fail(&mut self, ids: &[u64], fault: &Fault) -> Vec<Kind> {
-        let mut messages = Vec::new();
+    /// Drops jobs, and gives the reports that say why.
+    fn fail(&mut self, ids: &[u64], failure: &JobFailure) -> Vec<Report> {
+        let mut reports = Vec::new();
         for &id in ids {
             let Some(job) = self.jobs.get(&id) else { continue };
-            if messages.is_empty() {
-                tracing::warn!(run = job.message.run, error = ?fault.error, "cannot play a job");
+            if reports.is_empty() {
+                tracing::warn!(run = job.given.conditions.run.0, error = ?failure.error, "cannot play a job");
             }
             self.setups.discard(job.setup);
             self.cancel(id);
-            let Fault { error, log } = fault.clone();
-            messages.push(Kind::Failure(v1::Failure { job: id, error, log }));
+            reports.push(Report::Failure { job: id, failure: failure.clone() });
         }
-        messages
+        reports
     }
 
-    /// Takes what the slots have finished, and gives the messages that report it.
-    pub fn collect(&mut self) -> Vec<Kind> {
+    /// Takes what the slots have finished, and reports it.
+    pub fn collect(&mut self) -> Vec<Report> {
         let (mut fresh, mut failures) = (BTreeMap::<u64, Vec<_>>::new(), Vec::new());
         for finished in self.slots.take_finished() {
             let Some(job) = self.jobs.get_mut(&finished.job) else { continue };
@@ -117,44 +122,44 @@ impl Jobs {
                     fresh.entry(finished.job).or_default().push(result.clone());
                     job.results.insert(result.index, result);
                 }
-                Err(fault) => failures.push((finished.job, fault)),
+                Err(failure) => failures.push((finished.job, failure)),
             }
         }
-        let mut messages: Vec<_> =
-            fresh.iter().flat_map(|(id, pairs)| report(&self.jobs[id].message, pairs)).collect();
-        messages.extend(failures.into_iter().flat_map(|(job, fault)| self.fail(&[job], &fault)));
-        messages
+        let mut reports: Vec<_> =
+            fresh.iter().flat_map(|(id, pairs)| report(&self.jobs[id].given, pairs)).collect();
+        reports.extend(failures.into_iter().flat_map(|(job, failure)| self.fail(&[job], &failure)));
+        reports
     }
 
-    /// Messages that report again every result without a receipt.
-    pub fn unacknowledged(&self) -> Vec<Kind> {
+    /// Reports again every result without a receipt.
+    pub fn unacknowledged(&self) -> Vec<Report> {
         let again =
-            |job: &Job| report(&job.message, &job.results.values().cloned().collect::<Vec<_>>());
+            |job: &HeldJob| report(&job.given, &job.results.values().cloned().collect::<Vec<_>>());
         self.jobs.values().flat_map(again).collect()
     }
 
-    pub fn acknowledge(&mut self, receipt: &v1::Receipt) {
-        let Some(job) = self.jobs.get_mut(&receipt.job) else { return };
-        for pair in receipt.stored.iter().chain(&receipt.unwanted) {
-            job.open.remove(pair);
-            job.results.remove(pair);
+    /// Forgets the pairs that a receipt names.
+    pub fn acknowledge(&mut self, id: u64, pairs: impl IntoIterator<Item = u64>) {
+        let Some(job) = self.jobs.get_mut(&id) else { return };
+        for pair in pairs {
+            job.open.remove(&pair);
+            job.results.remove(&pair);
         }
         if job.open.is_empty() {
-            self.jobs.remove(&receipt.job);
+            self.jobs.remove(&id);
         }
     }
 
-    pub fn claims(&self) -> Vec<v1::Claim> {
-        let claim = |(&job, Job { message, open, .. }): (&u64, &Job)| v1::Claim {
+    pub fn claims(&self) -> Vec<Claim> {
+        let claim = |(&job, HeldJob { given, open, .. }): (&u64, &HeldJob)| Claim {
             job,
-            ticket: message.ticket.clone(),
+            ticket: given.ticket.clone(),
             pairs: open.iter().copied().collect(),
         };
         self.jobs.iter().map(claim).collect()
     }
 
-    /// `None` if there is no job to report on.
-    pub fn heartbeat(&self) -> Option<v1::Heartbeat> {
+    pub fn progress(&self) -> Vec<Progress> {
         let mut searched = HashMap::<u64, u64>::new();
         for (job, nodes) in self.slots.playing() {
             *searched.entry(job).or_default() += nodes;
@@ -163,22 +168,20 @@ impl Jobs {
         for job in self.waiting.iter().filter_map(|id| self.jobs.get(id)) {
             job.work.store(self.background.progress(), Relaxed);
         }
-        let progress = |(&id, job): (&u64, &Job)| v1::JobProgress {
+        let progress = |(&id, job): (&u64, &HeldJob)| Progress {
             job: id,
             work: job.work.load(Relaxed) + searched.get(&id).unwrap_or(&0),
             queued: !searched.contains_key(&id),
         };
-        let jobs: Vec<_> = self.jobs.iter().map(progress).collect();
-        (!jobs.is_empty()).then_some(v1::Heartbeat { jobs })
+        self.jobs.iter().map(progress).collect()
     }
 }
 
-fn report(job: &v1::Job, pairs: &[v1::PairResult]) -> Vec<Kind> {
-    let message = |pairs: &[_]| v1::Results {
+fn report(job: &Job, pairs: &[PairResult]) -> Vec<Report> {
+    let results = |pairs: &[_]| Report::Results {
         job: job.id,
         ticket: job.ticket.clone(),
         pairs: pairs.to_vec(),
-        heartbeat: None,
     };
-    pairs.chunks(MAX_RESULT_PAIRS).map(message).map(Kind::Results).collect()
+    pairs.chunks(MAX_RESULT_PAIRS).map(results).collect()
 }

@@ -1,6 +1,7 @@
 //! Downloads, which go on over whichever connection the worker has at the time.
 
 use rokade_arena::Digest;
+use rokade_engine::ParamSet;
 use rokade_proto::{Client, MAX_FILE_BYTES, is_transient, v1};
 use tokio::sync::watch;
 use tonic::{Code, Status};
@@ -8,19 +9,19 @@ use tonic::{Code, Status};
 use crate::Backoff;
 use crate::background::Background;
 use crate::cache::{Cache, Entry};
-use crate::fault::{Context, Fault};
+use crate::failure::{Context, JobFailure};
 
 /// Proxies and broken streams give the same codes as a lasting fault does, so these are tried again,
 /// but only so often.
 const UNCLEAR: [Code; 3] = [Code::Unknown, Code::Internal, Code::DeadlineExceeded];
 const UNCLEAR_RETRIES: u32 = 4;
 
-pub(crate) struct Link {
+pub(crate) struct Downloader {
     client: watch::Sender<Option<Client>>,
     background: Background,
 }
 
-impl Link {
+impl Downloader {
     pub fn new(background: Background) -> Self {
         Self { client: watch::Sender::new(None), background }
     }
@@ -30,13 +31,18 @@ impl Link {
     }
 
     /// A blob, in memory.
-    pub async fn blob(&self, digest: Digest) -> Result<Vec<u8>, Fault> {
+    pub async fn blob(&self, digest: Digest) -> Result<Vec<u8>, JobFailure> {
         let progress = |_| self.background.advance();
         Ok(self.retry(|client| async move { client.blob(digest, progress).await }).await?)
     }
 
+    /// A blob of parameter values, for this build's engine.
+    pub async fn parameters(&self, digest: Digest) -> Result<ParamSet, JobFailure> {
+        Ok(v1::ParameterValues::from_blob(&self.blob(digest).await?)?.to_set()?.0)
+    }
+
     /// Streams a blob into the cache.
-    pub async fn download(&self, digest: Digest, cache: &Cache) -> Result<Entry, Fault> {
+    pub async fn download(&self, digest: Digest, cache: &Cache) -> Result<Entry, JobFailure> {
         let attempt = |client: Client| async move {
             let request = v1::BlobRequest::from(digest);
             let mut chunks = client.blobs().get_blob(request).await?.into_inner();
@@ -56,7 +62,7 @@ impl Link {
         };
         let incoming = self.retry(attempt).await?;
         if incoming.digest() != digest {
-            return Err(Fault::new(format!("the coordinator's copy of {digest} is damaged")));
+            return Err(JobFailure::new(format!("the coordinator's copy of {digest} is damaged")));
         }
         self.background.blocking(|_| incoming.keep().context("cannot cache it")).await
     }

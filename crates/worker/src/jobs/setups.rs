@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rokade_proto::v1;
+use rokade_runs::Job;
 use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::{Conditions, Preparer};
 use crate::background::Background;
-use crate::fault::Fault;
-use crate::materials::{Conditions, Materials};
+use crate::failure::JobFailure;
 
 /// A preparation outlives its last job by this much. After an outage, jobs whose leases have
 /// expired are cancelled and new ones follow at once, and they should find their build going on.
@@ -26,7 +26,7 @@ const IDLE_KEPT: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SetupId(u64);
 
-pub(crate) type Prepared = (SetupId, Result<Arc<Conditions>, Fault>);
+pub(crate) type Prepared = (SetupId, Result<Arc<Conditions>, JobFailure>);
 
 enum State {
     Preparing { _task: AbortOnDropHandle<()> },
@@ -36,14 +36,14 @@ enum State {
 
 struct Setup {
     /// The run's first job here.
-    job: Arc<v1::Job>,
+    job: Arc<Job>,
     state: State,
     /// When it last had a job.
     wanted: Instant,
 }
 
 pub(crate) struct Setups {
-    materials: Arc<Materials>,
+    preparer: Arc<Preparer>,
     background: Background,
     all: BTreeMap<SetupId, Setup>,
     next_id: u64,
@@ -52,15 +52,17 @@ pub(crate) struct Setups {
 }
 
 impl Setups {
-    pub fn new(materials: Materials, background: Background) -> Self {
+    pub fn new(preparer: Preparer, background: Background) -> Self {
         let (report, reports) = mpsc::unbounded_channel();
-        let materials = Arc::new(materials);
-        Self { materials, background, all: BTreeMap::new(), next_id: 0, report, reports }
+        let preparer = Arc::new(preparer);
+        Self { preparer, background, all: BTreeMap::new(), next_id: 0, report, reports }
     }
 
     /// The job's setup, which is started if it is new, and its conditions if they are ready.
-    pub fn find(&mut self, job: &Arc<v1::Job>) -> (SetupId, Option<Arc<Conditions>>) {
-        if let Some((&id, setup)) = self.all.iter_mut().find(|(_, it)| are_alike(&it.job, job)) {
+    pub fn find(&mut self, job: &Arc<Job>) -> (SetupId, Option<Arc<Conditions>>) {
+        // The number of a run is not enough, as the coordinator may have got a new data folder.
+        let alike = self.all.iter_mut().find(|(_, it)| it.job.conditions == job.conditions);
+        if let Some((&id, setup)) = alike {
             setup.wanted = Instant::now();
             let State::Ready(conditions) = &setup.state else { return (id, None) };
             return (id, Some(Arc::clone(conditions)));
@@ -71,11 +73,11 @@ impl Setups {
         (id, None)
     }
 
-    fn start(&mut self, id: SetupId, job: Arc<v1::Job>, now: Instant) {
-        let (materials, report, first) =
-            (Arc::clone(&self.materials), self.report.clone(), Arc::clone(&job));
+    fn start(&mut self, id: SetupId, job: Arc<Job>, now: Instant) {
+        let (preparer, report, first) =
+            (Arc::clone(&self.preparer), self.report.clone(), Arc::clone(&job));
         let _task = self.background.spawn(async move {
-            let _ = report.send((id, materials.conditions(&first).await.map(Arc::new)));
+            let _ = report.send((id, preparer.conditions(&first).await.map(Arc::new)));
         });
         self.all.insert(id, Setup { job, state: State::Preparing { _task }, wanted: now });
     }
@@ -132,10 +134,4 @@ impl Setups {
     pub fn clear(&mut self) {
         self.all.clear();
     }
-}
-
-/// The number of a run is not enough, as the coordinator may have got a new data folder.
-fn are_alike(a: &v1::Job, b: &v1::Job) -> bool {
-    (a.run, &a.players, &a.book, a.adjudication, &a.tuned, a.single_games)
-        == (b.run, &b.players, &b.book, b.adjudication, &b.tuned, b.single_games)
 }
