@@ -24,6 +24,7 @@ mod harness;
 mod interruptions;
 mod leases;
 mod listing;
+mod mixed_versions;
 mod outages;
 mod output;
 mod pages;

@@ -145,6 +145,10 @@ impl Task {
 
     fn play_with(&self, change: impl Fn(Player) -> Player) -> PairRecord {
         let player = |player: &v1::Player| {
+            if player.external().is_some() {
+                // The embedded engine stands in for any other.
+                return change(Player::new(Default::default(), player.to_limit().unwrap()));
+            }
             let blob = block_on(self.client.blob(player.parameters().unwrap(), drop)).unwrap();
             let (params, _) = v1::ParameterValues::from_blob(&blob).unwrap().to_set().unwrap();
             change(player.to_player(rokade_arena::PlayerEngine::Embedded(params)).unwrap())
