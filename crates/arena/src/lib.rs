@@ -56,7 +56,7 @@ pub use check::{CheckError, Fault, check_game, check_pair};
 pub use digest::{Digest, DigestError};
 pub use fingerprint::fingerprint;
 pub use limit::Limit;
-pub use plan::{OpeningPlan, OpeningRef, Order};
+pub use plan::{OpeningPlan, OpeningRef, Order, VariedOpenings};
 pub use play::{PairSetup, PlayError, Table};
 pub use player::{Player, PlayerEngine, UciEngine};
 pub use process::{GuardedChild, scrubbed};

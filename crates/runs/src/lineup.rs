@@ -1,6 +1,6 @@
 //! Who plays which opening in each pair of a run. Stored runs depend on this, so it never changes.
 
-use rokade_arena::{Digest, OpeningPlan};
+use rokade_arena::{Digest, OpeningRef};
 
 use crate::{Assignment, Goal};
 
@@ -37,24 +37,20 @@ impl Lineup {
         self.pairings[((index + u64::from(turn)) % self.width()) as usize]
     }
 
-    /// The place of a pair's opening in the run's [`OpeningPlan`].
+    /// The place of a pair's opening in the run's `OpeningPlan`.
     pub fn opening_of(&self, index: u64) -> u64 {
         self.first_opening + index / self.width()
     }
 
     /// A pair, with its clocks unscaled and without tuned values.
-    pub fn assignment(&self, plan: &mut OpeningPlan, index: u64) -> Assignment {
-        let (opening, players) = (plan.opening(self.opening_of(index)), self.players(index));
+    pub fn assignment(&self, index: u64, opening: OpeningRef) -> Assignment {
+        let players = self.players(index);
         Assignment { index, opening, players, time_scale_permille: 0, values: Default::default() }
     }
 
-    /// If this pair repeats an earlier opening, the first pair that does.
-    pub fn end_of_openings(&self, plan: &mut OpeningPlan, index: u64) -> Option<u64> {
-        let opening = self.opening_of(index);
-        plan.is_exhausted(opening).then(|| {
-            let last = (self.first_opening..opening).rfind(|&at| !plan.is_exhausted(at));
-            last.map_or(0, |last| (last + 1 - self.first_opening) * self.width())
-        })
+    /// The pairs whose openings are among so many first `openings`.
+    pub fn pairs_within(&self, openings: u64) -> u64 {
+        openings.saturating_sub(self.first_opening) * self.width()
     }
 
     fn width(&self) -> u64 {
@@ -66,7 +62,7 @@ impl Lineup {
 mod tests {
     use std::collections::BTreeSet;
 
-    use rokade_arena::{Book, Order};
+    use rokade_arena::{Book, OpeningPlan, Order};
 
     use super::*;
     use crate::kinds::{DatagenGoal, TournamentGoal};
@@ -75,7 +71,9 @@ mod tests {
         let book = Book::builtin();
         let lineup = Lineup::new(goal, players, 0, 0, book.len() as u64);
         let mut plan = OpeningPlan::new(book, Order::Random, 0);
-        (0..count).map(|index| lineup.assignment(&mut plan, index)).collect()
+        (0..count)
+            .map(|index| lineup.assignment(index, plan.opening(lineup.opening_of(index))))
+            .collect()
     }
 
     #[test]

@@ -79,7 +79,8 @@ impl Scheduler {
         let (slots, seconds) = (f64::from(session.slots(run)), pair_seconds(session, run_id, run));
         let size = (slots * BACKLOG_SECONDS / seconds).max(slots * idle / competing as f64);
         let most = run.plan.lag.map_or(MAX_JOB_PAIRS, |lag| (lag / JOBS_IN_A_LAG) as usize);
-        let pairs = run.pick(id, (size as usize).min(most).clamp(1, MAX_JOB_PAIRS));
+        let pairs =
+            run.pick(id, (size as usize).min(most).min(run.job_pairs).clamp(1, MAX_JOB_PAIRS));
 
         // Cores that a user brings for one run are not the cluster's to share.
         let mut charged = 0.0;

@@ -15,6 +15,7 @@ mod ids;
 mod lease;
 mod needs;
 mod referee;
+mod restrictions;
 mod results;
 mod run;
 mod scheduler;

@@ -106,6 +106,10 @@ pub(crate) struct Run {
     pub unexamined: usize,
     /// It holds pairs of a quarantined worker, until the host refolds it.
     pub tainted: bool,
+    /// The host is not ready to hand out its pairs.
+    pub held: bool,
+    /// The most pairs that the host can put into a job.
+    pub job_pairs: usize,
 }
 
 impl Run {
@@ -131,6 +135,8 @@ impl Run {
             unsaved: false,
             unexamined: 0,
             tainted: false,
+            held: false,
+            job_pairs: usize::MAX,
         };
         run.load(progress);
         run
@@ -242,7 +248,7 @@ impl Run {
     }
 
     pub fn has_work(&self) -> bool {
-        !self.tainted && (self.fresh_pairs() > 0 || !self.wanted.is_empty())
+        !self.tainted && !self.held && (self.fresh_pairs() > 0 || !self.wanted.is_empty())
     }
 
     /// The wanted pairs that this session may play: not one that it holds, nor its own to audit.

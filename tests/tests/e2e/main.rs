@@ -25,6 +25,7 @@ mod interruptions;
 mod leases;
 mod listing;
 mod mixed_versions;
+mod neighbours;
 mod outages;
 mod output;
 mod pages;

@@ -1,12 +1,14 @@
 //! Which opening each pair of a run plays. Stored runs depend on this, so it never changes.
 
 mod variation;
+mod varied;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub use self::varied::VariedOpenings;
 use crate::dice::Dice;
 use crate::{Book, SettingError};
 
@@ -76,10 +78,9 @@ pub struct OpeningPlan {
 }
 
 struct LaterPasses {
-    /// The keys of the book's positions and of all that were made from them.
-    seen: HashSet<u64>,
-    /// The openings that have not dropped out, next first, and how often each has been varied.
-    queue: VecDeque<(u32, u32)>,
+    varied: VariedOpenings,
+    /// The keys of the positions that were made.
+    used: HashSet<u64>,
     /// For each pair, its opening and where its variation ends in `moves`.
     pairs: Vec<(u32, usize)>,
     moves: Vec<u16>,
@@ -110,6 +111,12 @@ impl OpeningPlan {
         pair >= self.order.len() as u64 && self.varied(pair).is_none()
     }
 
+    /// The openings that follow the first pass, for a caller who keeps them elsewhere.
+    pub fn later_passes(&mut self) -> VariedOpenings {
+        self.shuffle_to(self.order.len());
+        VariedOpenings::new(Arc::clone(&self.book), self.seed, &self.order)
+    }
+
     fn shuffle_to(&mut self, end: usize) {
         while self.shuffled < end {
             let pick = self.shuffled + self.shuffle.below(self.order.len() - self.shuffled);
@@ -120,24 +127,15 @@ impl OpeningPlan {
 
     fn varied(&mut self, pair: u64) -> Option<OpeningRef> {
         let wanted = usize::try_from(pair.checked_sub(self.order.len() as u64)?).ok()?;
-        self.shuffle_to(self.order.len());
-        let later = self.later.get_or_insert_with(|| LaterPasses {
-            seen: self.book.games().map(|game| game.position().key()).collect(),
-            queue: self.order.iter().map(|&index| (index, 0)).collect(),
-            pairs: Vec::new(),
-            moves: Vec::new(),
-        });
+        if self.later.is_none() {
+            let (used, pairs, moves) = Default::default();
+            self.later = Some(LaterPasses { varied: self.later_passes(), used, pairs, moves });
+        }
+        let later = self.later.as_mut()?;
         while later.pairs.len() <= wanted {
-            let (index, uses) = later.queue.pop_front()?;
-            let mut dice = Dice::new(self.seed, (self.order.len() + later.pairs.len()) as u64);
-            let opening = self.book.game(index).ok()?;
-            if let Some(game) = variation::find(&opening, uses, &later.seen, &mut dice) {
-                later.seen.insert(game.position().key());
-                let added = &game.moves()[opening.moves().len()..];
-                later.moves.extend(added.iter().map(|mv| mv.to_bits()));
-                later.pairs.push((index, later.moves.len()));
-                later.queue.push_back((index, uses.saturating_add(1)));
-            }
+            let opening = later.varied.next(|key| later.used.insert(key))?;
+            later.moves.extend(opening.variation);
+            later.pairs.push((opening.index, later.moves.len()));
         }
         let start = wanted.checked_sub(1).map_or(0, |previous| later.pairs[previous].1);
         let (index, end) = later.pairs[wanted];

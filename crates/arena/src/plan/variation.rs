@@ -1,7 +1,5 @@
 //! A few random plies that lead from an opening to a position that the run has not had.
 
-use std::collections::HashSet;
-
 use rokade_chess::{Game, Move, Piece, Position};
 
 use crate::dice::Dice;
@@ -23,12 +21,12 @@ enum Standard {
 const ATTEMPTS: [(Standard, u32); 3] =
     [(Standard::Natural, 24), (Standard::Sound, 64), (Standard::Legal, 64)];
 
-/// The opening with an even number of plies added, ending in an unfinished position that is not in
-/// `seen`. `uses` is how many variations the opening has had: the more, the longer they must be.
+/// The opening with an even number of plies added, ending in an unfinished position whose key
+/// `is_new`, which is asked last. The more `uses` the opening has had, the longer a variation must be.
 pub(super) fn find(
     opening: &Game,
     uses: u32,
-    seen: &HashSet<u64>,
+    is_new: &mut impl FnMut(u64) -> bool,
     dice: &mut Dice,
 ) -> Option<Game> {
     let balance = settled_balance(opening.position());
@@ -38,8 +36,8 @@ pub(super) fn find(
         (0..attempts).find_map(|attempt| {
             let plies = 2 * (shortest + attempt / ATTEMPTS_PER_LENGTH);
             walk(opening, plies, balance, standard, dice).filter(|game| {
-                !seen.contains(&game.position().key())
-                    && (standard == Standard::Legal || !has_mate_in_one(game.position()))
+                (standard == Standard::Legal || !has_mate_in_one(game.position()))
+                    && is_new(game.position().key())
             })
         })
     })

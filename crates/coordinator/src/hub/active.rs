@@ -34,6 +34,7 @@ impl HubState {
         for row in store::runs::active(&self.db)? {
             if let Some((plan, needs, progress)) = self.load(row.id)? {
                 self.scheduler.restore_with(self.now(), row.id, plan, needs, progress);
+                self.restrict(row.id);
             }
         }
         Ok(())
@@ -52,21 +53,39 @@ impl HubState {
     pub(super) fn reload(&mut self, id: RunId) -> Result<()> {
         if let Some((plan, needs, progress)) = self.load(id)? {
             self.scheduler.activate_with(id, plan, needs, progress);
+            self.restrict(id);
         }
         Ok(())
+    }
+
+    /// Keeps a run's jobs within a message, and holds them back while its openings are being made.
+    pub(super) fn restrict(&mut self, id: RunId) {
+        if let Some(ActiveRun { context, .. }) = self.runs.get(&id) {
+            self.scheduler.limit_jobs(id, context.job_pairs());
+            self.scheduler.hold(id, context.openings.behind().is_some());
+        }
+    }
+
+    /// Fails a run whose pairs cannot be made, unless it was loaded anew or has ended since.
+    pub fn give_up(&mut self, context: &Arc<RunContext>, error: &str) -> Result<()> {
+        let is_current =
+            self.runs.get(&context.id).is_some_and(|run| Arc::ptr_eq(&run.context, context));
+        if is_current { self.fail(context.id, error) } else { Ok(()) }
     }
 
     /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
     fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, Needs, RunProgress)>> {
         self.delete_flagged(id)?;
         let row = &store::runs::get(&self.db, id)?;
-        let context = match RunContext::load(&self.db, &self.shared.books, row) {
-            Ok(context) => Arc::new(context),
-            Err(error) if error.is_refusal() => {
-                return self.fail(id, &error.to_string()).map(|()| None);
-            }
-            Err(error) => return Err(error),
-        };
+        let context =
+            match RunContext::load(&self.db, &self.shared.books, self.shared.folder.scratch(), row)
+            {
+                Ok(context) => Arc::new(context),
+                Err(error) if error.is_refusal() => {
+                    return self.fail(id, &error.to_string()).map(|()| None);
+                }
+                Err(error) => return Err(error),
+            };
         let (plan, spec) = (plan(row, &context), &row.spec);
         let needs = Needs::new(spec.worker_features().bits(), spec.required_build().is_none());
         let reference_nps = spec.reference_nps.unwrap_or(row.scaling.reference_nps);

@@ -25,6 +25,7 @@ impl HubState {
         // It takes a pass over the workers, which few runs call for.
         let missing_features = OnceCell::new();
         for (id, activity) in self.scheduler.activity() {
+            self.restrict(id);
             let alone = self.is_abandoned(id);
             let Some(run) = self.runs.get_mut(&id) else { continue };
             let lacked = || {
@@ -86,6 +87,9 @@ fn waiting_for(
 ) -> Option<String> {
     let is_stalled = run.history.back().is_none_or(|&(time, _)| now >= time + TURN_PATIENCE);
     let context = &run.context;
+    if let Some(behind) = context.openings.behind() {
+        return Some(format!("its openings; {behind} earlier ones have to be made first"));
+    }
     Some(match &activity.obstacle {
         _ if activity.auditing => "audits of its pairs".to_owned(),
         None if activity.workers == 0 && run.started && is_stalled => "its turn".to_owned(),

@@ -85,7 +85,9 @@ impl HubState {
 
     /// The part of a claim that its ticket proves. A job without a good ticket is cancelled.
     fn verify(&mut self, session: SessionId, claim: &ClaimedJob) -> Option<Claim> {
-        let find = |id| self.runs.get(&id).map(|run| (run.context.identity, id));
+        // The results of a run that is catching up on its openings could not be checked for a long time.
+        let ready = |id| self.runs.get(&id).filter(|run| run.context.openings.behind().is_none());
+        let find = |id| ready(id).map(|run| (run.context.identity, id));
         let verified = self.shared.signer.verify(&claim.ticket, session.worker, find);
         let Some((ticket, run)) = verified.filter(|(ticket, _)| ticket.job == claim.job.0) else {
             self.send(session, Outbound::Cancel(claim.job));

@@ -65,7 +65,8 @@ impl RunContext {
         if self.build.fingerprint != Build::current().fingerprint {
             return Err(format!("only build {} could settle it", self.build.label()));
         }
-        let mut assignment = self.openings.blocking_assignment(index);
+        let mut assignment =
+            self.openings.blocking_assignment(index).map_err(|error| error.to_string())?;
         self.fold.fill(&mut assignment).ok_or("its values are not known")?;
         let JobConditions { ref tuned, adjudication, single_games, .. } = self.conditions;
         let played =

@@ -1,14 +1,20 @@
 //! What it takes to hand out, check and replay the pairs of one active run.
 
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rokade_arena::{Book, Digest, Player};
+use rokade_proto::MAX_MESSAGE_BYTES;
 use rokade_runs::{Assignment, Build, JobConditions, RunId};
 
 use super::openings::Openings;
 use super::{BookCache, RunFold};
 use crate::error::Result;
 use crate::store::{self, Db, RunRow};
+
+/// More than an assignment takes without its values.
+const OPENING_BYTES: usize = 512;
 
 pub(crate) struct RunContext {
     pub id: RunId,
@@ -26,7 +32,7 @@ pub(crate) struct RunContext {
 
 impl RunContext {
     /// Refuses a run that this build cannot make sense of.
-    pub fn load(db: &Db, books: &BookCache, row: &RunRow) -> Result<Self> {
+    pub fn load(db: &Db, books: &BookCache, scratch: PathBuf, row: &RunRow) -> Result<Self> {
         let spec = &row.spec;
         row.check_readable()?;
         spec.goal.check(spec.players.len())?;
@@ -41,7 +47,7 @@ impl RunContext {
             conditions: JobConditions::of(row.id, spec),
             players: spec.players.iter().map(resolve).collect::<Result<_>>()?,
             build: spec.build.clone(),
-            openings: Openings::new(spec, &book, row.issued),
+            openings: Openings::new(spec, &book, row.issued, scratch)?,
             fold: RunFold::load(db, row, store::tallies::standing(db, row.id)?.pairs())?,
             book,
         })
@@ -77,18 +83,28 @@ impl RunContext {
         self.conditions.adjudication.syzygy_pieces.unwrap_or(0)
     }
 
+    /// The most pairs whose values fit a message, beside the players and the names of the values.
+    pub fn job_pairs(&self) -> NonZeroUsize {
+        let pair_bytes = 2 * size_of::<f64>() * self.conditions.tuned.len() + OPENING_BYTES;
+        NonZeroUsize::new(MAX_MESSAGE_BYTES / 2 / pair_bytes).unwrap_or(NonZeroUsize::MIN)
+    }
+
     /// A pair to hand out; `None` if its values depend on a pair that is not counted yet.
-    pub async fn assignment(&self, index: u64, time_scale_permille: u32) -> Option<Assignment> {
-        let mut assignment = self.openings.assignment(index, time_scale_permille).await;
-        self.fold.fill(&mut assignment).map(|()| assignment)
+    pub async fn assignment(
+        &self,
+        index: u64,
+        time_scale_permille: u32,
+    ) -> Result<Option<Assignment>> {
+        let mut assignment = self.openings.assignment(index, time_scale_permille).await?;
+        Ok(self.fold.fill(&mut assignment).map(|()| assignment))
     }
 
     /// If players that may be deterministic would repeat earlier games in this pair, the first pair
     /// in which they would. That takes a book of nearly finished games.
-    pub async fn end_of_openings(&self, index: u64) -> Option<u64> {
+    pub async fn end_of_openings(&self, index: u64) -> Result<Option<u64>> {
         let values_vary = !self.conditions.tuned.is_empty();
         if values_vary || !self.players.iter().all(Player::may_be_deterministic) {
-            return None;
+            return Ok(None);
         }
         self.openings.end(index).await
     }

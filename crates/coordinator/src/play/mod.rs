@@ -6,6 +6,7 @@ mod check;
 mod context;
 mod fold;
 mod openings;
+mod supply;
 
 pub(crate) use self::books::BookCache;
 pub(crate) use self::context::RunContext;

@@ -6,6 +6,7 @@ mod columns;
 pub(crate) mod games;
 pub(crate) mod links;
 mod open;
+mod openings;
 pub(crate) mod outbox;
 pub(crate) mod pairs;
 pub(crate) mod parameters;
@@ -21,6 +22,7 @@ pub(crate) mod workers;
 use rusqlite::Connection;
 
 pub(crate) use self::open::open;
+pub(crate) use self::openings::OpeningStore;
 pub(crate) use self::readers::Readers;
 pub(crate) use self::run_row::RunRow;
 use crate::error::{Error, Result};

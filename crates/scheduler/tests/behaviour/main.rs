@@ -3,6 +3,7 @@
 mod anomalies;
 mod audits;
 mod leases;
+mod restrictions;
 mod rig;
 mod sharing;
 mod verdicts;

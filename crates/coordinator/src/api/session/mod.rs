@@ -17,6 +17,7 @@ use tonic::{Status, Streaming};
 pub(super) use self::reports::one_line;
 use super::{Services, StreamSender};
 use crate::auth::{Caller, Ticket};
+use crate::error::Error;
 use crate::hub::Outbound;
 use crate::play::RunContext;
 
@@ -101,18 +102,38 @@ impl Session {
         }
     }
 
-    async fn send_job(&self, ticket: &Ticket, run: &RunContext) -> Result<(), Status> {
+    async fn send_job(&self, ticket: &Ticket, run: &Arc<RunContext>) -> Result<(), Status> {
+        match self.write_job(ticket, run).await {
+            Ok(Some(job)) => self.send(Out::Job(job)).await,
+            Ok(None) => Ok(()),
+            Err(error @ Error::Unavailable(_)) => Err(error.into()),
+            Err(error) => self.give_up(run, &error).await,
+        }
+    }
+
+    /// `None` if the run's book has no opening left for it. The hub then cancels the job.
+    async fn write_job(&self, ticket: &Ticket, run: &RunContext) -> Result<Option<v1::Job>, Error> {
         let (id, last) = (run.id, ticket.pairs.iter().copied().max().unwrap_or(0));
-        if let Some(end) = run.end_of_openings(last).await {
-            return Ok(self.services.hub.call(move |hub| hub.limit_openings(id, end)).await?);
+        if let Some(end) = run.end_of_openings(last).await? {
+            return self
+                .services
+                .hub
+                .call(move |hub| hub.limit_openings(id, end).map(|()| None))
+                .await;
         }
         let signed = self.services.shared.signer.sign(ticket, self.id.worker, run.identity);
         let mut job = v1::Job { id: ticket.job, ticket: signed, ..(&run.conditions).into() };
         for &pair in &ticket.pairs {
-            let assignment = run.assignment(pair, ticket.time_scale_permille).await;
+            let assignment = run.assignment(pair, ticket.time_scale_permille).await?;
             job.pairs.extend(assignment.map(v1::Assignment::from));
         }
-        self.send(Out::Job(job)).await
+        Ok(Some(job))
+    }
+
+    /// The fault is the run's, so the worker keeps its call and its other jobs.
+    async fn give_up(&self, run: &Arc<RunContext>, error: &Error) -> Result<(), Status> {
+        let (run, error) = (Arc::clone(run), error.to_string());
+        Ok(self.services.hub.call(move |hub| hub.give_up(&run, &error)).await?)
     }
 
     async fn handle(&mut self, message: v1::WorkerMessage) -> Result<(), Status> {

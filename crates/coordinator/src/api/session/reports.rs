@@ -27,7 +27,10 @@ impl Session {
             )));
         }
         let (id, shared) = (self.id, &self.services.shared);
-        let find = |run| shared.context(run).map(|run| (run.identity, run));
+        let find = |run| {
+            let ready = shared.context(run).filter(|run| run.openings.behind().is_none());
+            ready.map(|run| (run.identity, run))
+        };
         let verified = shared.signer.verify(&ticket, id.worker, find);
         let Some((ticket, run)) = verified.filter(|(ticket, _)| ticket.job == job) else {
             let unwanted = pairs.iter().map(|pair| pair.index).collect();
@@ -41,8 +44,9 @@ impl Session {
         let mut checked = Vec::with_capacity(pairs.len());
         for v1::PairResult { index, games, elapsed_micros } in pairs {
             match check(&run, &ticket, index, games).await {
-                Ok(pair) => checked.push((pair, Duration::from_micros(elapsed_micros))),
-                Err(cause) => {
+                Ok(Ok(pair)) => checked.push((pair, Duration::from_micros(elapsed_micros))),
+                Err(error) => return self.give_up(&run, &error).await,
+                Ok(Err(cause)) => {
                     let fault = format!("its pair {index} of run {} is invalid: {cause}", run.id);
                     return Ok(self.reject(job, fault).await?);
                 }
@@ -83,17 +87,18 @@ impl Session {
     }
 }
 
+/// The inner error is the worker's fault, and the outer one ours.
 async fn check(
     run: &RunContext,
     ticket: &Ticket,
     index: u64,
     games: Vec<Vec<u8>>,
-) -> Result<CheckedPair, String> {
+) -> Result<Result<CheckedPair, String>> {
     if !ticket.pairs.contains(&index) {
-        return Err("it was not given that pair".to_owned());
+        return Ok(Err("it was not given that pair".to_owned()));
     }
-    let assignment = run.openings.assignment(index, ticket.time_scale_permille).await;
-    run.check(EncodedPair { assignment, games })
+    let assignment = run.openings.assignment(index, ticket.time_scale_permille).await?;
+    Ok(run.check(EncodedPair { assignment, games }))
 }
 
 fn progress(heartbeat: v1::Heartbeat) -> Vec<JobProgress> {
