@@ -1,7 +1,7 @@
 //! Who played, and in what dev differs from base.
 
 use rokade_runs::kinds::Seating;
-use rokade_runs::{EngineOption, ExternalEngine, File, Player, Program, Run, Spec};
+use rokade_runs::{EngineOption, File, Player, Program, Run, Spec};
 
 use crate::text::{FEW, Row, first, rows_under};
 
@@ -89,12 +89,15 @@ pub(crate) fn option_differences(spec: &Spec) -> Vec<(String, Option<String>, Op
     else {
         return Vec::new();
     };
-    let value_in = |engine: &ExternalEngine, name: &str| engine.option(name).map(value);
-    let only_base = base.options.iter().filter(|option| dev.option(&option.name).is_none());
-    let both =
-        dev.options.iter().chain(only_base).map(|EngineOption { name, .. }| {
-            (name.clone(), value_in(dev, name), value_in(base, name))
-        });
+    let (in_dev, in_base) = (dev.options_by_name(), base.options_by_name());
+    let only_base = base
+        .options
+        .iter()
+        .filter(|option| !in_dev.contains_key(&option.name.to_ascii_lowercase()));
+    let both = dev.options.iter().chain(only_base).map(|EngineOption { name, .. }| {
+        let key = name.to_ascii_lowercase();
+        (name.clone(), in_dev.get(&key).copied().map(value), in_base.get(&key).copied().map(value))
+    });
     both.filter(|(_, dev, base)| dev != base).collect()
 }
 

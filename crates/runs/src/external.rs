@@ -1,6 +1,6 @@
 //! Engines other than the embedded one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rokade_arena::Digest;
 
@@ -114,16 +114,23 @@ impl ExternalEngine {
         }
     }
 
-    /// The option of this name. As in UCI, case does not tell names apart.
-    pub fn option(&self, name: &str) -> Option<&EngineOption> {
-        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    /// Its options, by their names in lower case. As in UCI, case does not tell names apart.
+    pub fn options_by_name(&self) -> HashMap<String, &EngineOption> {
+        self.options.iter().map(|option| (option.name.to_ascii_lowercase(), option)).collect()
     }
 
-    /// Gives an option a value. An option that is set already keeps its place and its spelling.
-    pub fn set_option(&mut self, name: &str, value: String) {
-        match self.options.iter_mut().find(|option| option.name.eq_ignore_ascii_case(name)) {
-            Some(option) => (option.value, option.file) = (value, None),
-            None => self.options.push(EngineOption { name: name.to_owned(), value, file: None }),
+    /// Gives options their values. One that is set already keeps its place and its spelling.
+    pub fn set_options<'a>(&mut self, values: impl IntoIterator<Item = (&'a str, String)>) {
+        let names = self.options.iter().map(|option| option.name.to_ascii_lowercase());
+        let mut places: HashMap<_, _> = names.zip(0..).collect();
+        for (name, value) in values {
+            let place = *places.entry(name.to_ascii_lowercase()).or_insert(self.options.len());
+            match self.options.get_mut(place) {
+                Some(option) => (option.value, option.file) = (value, None),
+                None => {
+                    self.options.push(EngineOption { name: name.to_owned(), value, file: None })
+                }
+            }
         }
     }
 }

@@ -185,13 +185,15 @@ impl Player<ParamSet> {
 }
 
 impl RequestedPlayer {
-    /// Gives a parameter of the embedded engine, or an option of another engine, a new value.
-    pub fn set(&mut self, name: &str, value: f64) {
+    /// Gives parameters of the embedded engine, or options of another engine, new values.
+    pub fn set<'a>(&mut self, values: impl Iterator<Item = (&'a str, f64)>) {
         match &mut self.engine {
-            Engine::Embedded(parameters) => {
-                parameters.changes.insert(name.to_owned(), value as i32);
+            Engine::Embedded(parameters) => parameters
+                .changes
+                .extend(values.map(|(name, value)| (name.to_owned(), value as i32))),
+            Engine::External(engine) => {
+                engine.set_options(values.map(|(name, value)| (name, value.to_string())))
             }
-            Engine::External(engine) => engine.set_option(name, value.to_string()),
         }
     }
 }

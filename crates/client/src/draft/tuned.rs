@@ -42,7 +42,8 @@ pub fn options(
     info: &EngineInfo,
     engine: &ExternalEngine,
 ) -> Result<Vec<Declaration>> {
-    let given = |name: &str| engine.option(name)?.value.parse().ok();
+    let set = engine.options_by_name();
+    let given = |name: &str| set.get(&name.to_ascii_lowercase())?.value.parse().ok();
     let declare = |option: &rokade_arena::UciOption| {
         let OptionKind::Spin { default, min, max } = option.kind else { return None };
         let (name, [default, min, max]) =

@@ -97,7 +97,8 @@ mod tests {
 
     #[test]
     fn settings_that_would_break_a_command_or_a_worker_are_refused() {
-        let option = |name, value: &str| check_changed(|it| it.set_option(name, value.to_owned()));
+        let option =
+            |name, value: &str| check_changed(|it| it.set_options([(name, value.to_owned())]));
         assert_eq!(option("Contempt", "1"), Ok(()));
         assert_refused(option("Contempt", "1\nquit"), "a control character");
         assert_refused(option(" HASH", "1"), "threads and hash size");

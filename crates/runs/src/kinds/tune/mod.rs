@@ -40,9 +40,8 @@ impl TuneGoal {
     pub fn result(&self, id: RunId, spec: &Spec, report: &TuneReport) -> RequestedPlayer {
         let (mut player, pairs) =
             (spec.players[0].to_requested(), report.path_pairs.last().unwrap_or(&0));
-        for (parameter, tuned) in self.parameters.iter().zip(&report.values) {
-            player.set(&parameter.name, parameter.as_played(tuned.value));
-        }
+        let values = self.parameters.iter().zip(&report.values);
+        player.set(values.map(|(it, tuned)| (&*it.name, it.as_played(tuned.value))));
         Player { label: format!("the result of tune {id} after {pairs} pairs"), ..player }
     }
 
@@ -103,7 +102,7 @@ impl Kind for TuneGoal {
             || self.parameters.iter().map(|it| (&*it.name, it.as_played(it.to_spsa().start)));
         for player in players {
             let before = player.clone();
-            starts().for_each(|(name, start)| player.set(name, start));
+            player.set(starts());
             let is_changed = match dev {
                 Some(dev) => starts().any(|(name, start)| dev.get(name) != Some(start as i32)),
                 None => *player != before,
