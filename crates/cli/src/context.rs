@@ -30,8 +30,16 @@ impl Context {
         Ok(Self { connection: Arc::new(connection), folder, output: Output { json: common.json } })
     }
 
-    /// Prints a run, with a tune's values and the run that followed it.
     pub async fn show(&self, run: Run) -> Result {
+        self.print(&self.report(run).await?)
+    }
+
+    pub fn print(&self, report: &Report) -> Result {
+        self.output.emit(|| report.json(), || report.text())
+    }
+
+    /// A run, with a tune's values and the run that followed it.
+    pub async fn report(&self, run: Run) -> rokade_client::Result<Report> {
         let tune = match run.spec.goal.tune() {
             Some(_) => Some(self.connection.tune(run.id).await?),
             None => None,
@@ -40,8 +48,7 @@ impl Context {
             Some(id) => Some(self.connection.run(id).await?),
             None => None,
         };
-        let report = Report { run, tune, successor };
-        self.output.emit(|| report.json(), || report.text())
+        Ok(Report { run, tune, successor })
     }
 
     /// A value for every parameter of the coordinator's engine.

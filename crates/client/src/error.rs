@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use rokade_proto::{InvalidMessage, explain, is_transient};
+use rokade_proto::{InvalidMessage, explain, is_proxy_outage, is_transient};
 use tonic::{Code, Status};
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -23,7 +23,7 @@ pub enum ErrorKind {
     NotFound,
     /// The token is unknown, or does not allow it.
     Denied,
-    /// The coordinator takes no more calls for now.
+    /// The address is right, but the coordinator or its proxy takes no calls for now.
     Busy,
     /// The coordinator did not answer.
     Unreachable,
@@ -75,6 +75,7 @@ impl From<Status> for Error {
     fn from(status: Status) -> Self {
         let kind = match status.code() {
             Code::ResourceExhausted => ErrorKind::Busy,
+            _ if is_proxy_outage(&status) => ErrorKind::Busy,
             _ if is_transient(&status) => ErrorKind::Unreachable,
             Code::InvalidArgument => ErrorKind::Usage,
             Code::NotFound => ErrorKind::NotFound,

@@ -1,6 +1,5 @@
 //! A connection to a coordinator, with its token.
 
-use std::error::Error;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,8 +9,9 @@ use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Uri};
-use tonic::{Code, Request, Status};
+use tonic::{Request, Status};
 
+use crate::status::root_cause;
 use crate::tls::{self, PinVerifier};
 use crate::v1;
 use crate::v1::admin_service_client::AdminServiceClient;
@@ -24,6 +24,11 @@ use crate::v1::worker_service_client::WorkerServiceClient;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A silent peer is pinged after this long, and given up after as long again.
 const KEEPALIVE: Duration = Duration::from_secs(10);
+/// A ping queues behind as much of an upload as HTTP/2's window allows, which is 1 MiB. This is time
+/// enough for that at 9 kB/s.
+const UPLOAD_PING_TIMEOUT: Duration = Duration::from_secs(120);
+/// A thousand tournaments in a list, or the paths of a large tune, are more than the usual 4 MiB.
+const MAX_VIEW_BYTES: usize = 256 << 20;
 
 /// How an `https://` coordinator proves who it is.
 #[derive(Clone, Debug, Default)]
@@ -126,6 +131,7 @@ type Transport = InterceptedService<Channel, Authorized>;
 #[derive(Clone)]
 pub struct Client {
     channel: Channel,
+    endpoint: Arc<Endpoint>,
     token: Authorized,
 }
 
@@ -150,12 +156,19 @@ impl Client {
             }
             .map_err(|error| TargetError(format!("cannot set up TLS: {}", root_cause(&error))))?;
         }
-        Ok(Self { token: Authorized::new(token)?, channel: endpoint.connect_lazy() })
+        let (token, channel) = (Authorized::new(token)?, endpoint.connect_lazy());
+        Ok(Self { token, channel, endpoint: Arc::new(endpoint) })
     }
 
     /// The same connection, for the holder of another token.
     pub fn with_token(&self, token: &str) -> Result<Self, TargetError> {
-        Ok(Self { token: Authorized::new(token)?, channel: self.channel.clone() })
+        Ok(Self { token: Authorized::new(token)?, ..self.clone() })
+    }
+
+    /// The same coordinator on a connection of its own, which outlasts an upload over a slow line.
+    pub fn for_upload(&self) -> Self {
+        let endpoint = Endpoint::clone(&self.endpoint).keep_alive_timeout(UPLOAD_PING_TIMEOUT);
+        Self { channel: endpoint.connect_lazy(), ..self.clone() }
     }
 
     fn transport(&self) -> Transport {
@@ -164,12 +177,12 @@ impl Client {
 
     /// Runs.
     pub fn runs(&self) -> RunServiceClient<Transport> {
-        RunServiceClient::new(self.transport())
+        RunServiceClient::new(self.transport()).max_decoding_message_size(MAX_VIEW_BYTES)
     }
 
     /// Snapshots of the cluster.
     pub fn monitor(&self) -> MonitorServiceClient<Transport> {
-        MonitorServiceClient::new(self.transport())
+        MonitorServiceClient::new(self.transport()).max_decoding_message_size(MAX_VIEW_BYTES)
     }
 
     /// Parameter sets.
@@ -209,28 +222,4 @@ impl Client {
         }
         Ok(bytes)
     }
-}
-
-/// Whether the same call may succeed later: the connection failed, or the coordinator is busy.
-pub fn is_transient(status: &Status) -> bool {
-    // Only a status that the transport made up has a source.
-    status.source().is_some()
-        || matches!(status.code(), Code::Unavailable | Code::ResourceExhausted | Code::Cancelled)
-}
-
-/// A status as people should read it.
-pub fn explain(status: &Status) -> String {
-    match status.source() {
-        Some(source) => format!("no answer from the coordinator: {}", root_cause(source)),
-        None if status.message().is_empty() => status.code().description().to_owned(),
-        None => status.message().to_owned(),
-    }
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let mut error = error;
-    while let Some(source) = error.source() {
-        error = source;
-    }
-    error.to_string()
 }

@@ -4,10 +4,12 @@
 mod client;
 mod convert;
 mod model;
+mod status;
 mod tls;
 
-pub use client::{Authorized, Client, Target, TargetError, Trust, explain, is_transient};
+pub use client::{Authorized, Client, Target, TargetError, Trust};
 pub use convert::InvalidMessage;
+pub use status::{explain, is_proxy_outage, is_transient};
 pub use tls::install_tls_provider;
 
 /// The messages and services of package `rokade.v1`.

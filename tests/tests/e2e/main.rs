@@ -26,6 +26,8 @@ mod leases;
 mod listing;
 mod mixed_versions;
 mod neighbours;
+#[cfg(unix)]
+mod networks;
 mod outages;
 mod output;
 mod pages;

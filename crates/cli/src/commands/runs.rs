@@ -1,12 +1,12 @@
 //! Commands that read runs: `runs`, `show`, `wait` and `spec`.
 
-use rokade_client::{RunName, spec_file};
+use rokade_client::{Error, ErrorKind, RunName, spec_file};
 use rokade_report::json;
 
 use crate::args::runs::{ListArgs, WaitArgs};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::play::Follower;
+use crate::play::{Follower, ride_out};
 use crate::terminal;
 
 pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
@@ -26,7 +26,9 @@ pub(super) async fn show(context: &Context, name: RunName) -> Result {
 }
 
 pub(super) async fn wait(context: &Context, args: WaitArgs) -> Result {
-    let run = args.run.run(&context.connection).await?;
+    // Any other failure of the first call may be a wrong address, which would never pass.
+    let is_busy = |error: &Error| error.kind == ErrorKind::Busy;
+    let run = ride_out(is_busy, async || args.run.run(&context.connection).await).await?;
     Follower::onlooker(args.gate).follow(context, run).await
 }
 

@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::eligibility::{require_build, require_tables};
 pub(crate) use self::local_worker::configure_tables;
 use self::progress::Progress;
+pub(crate) use self::watch::ride_out;
 use self::watch::{PAUSE_PATIENCE, watch};
 use crate::args::playing::PlayArgs;
 use crate::context::Context;
@@ -101,15 +102,36 @@ impl Follower {
         let exported = self.export(connection, &run).await;
         let mut last = run.clone();
         while let Some(id) = last.successor {
-            last = connection.run(id).await?;
+            last = self.patiently(connection, async || connection.run(id).await).await?;
             if !last.state.has_ended() {
                 terminal::note(&introduction(&last));
             }
             last = self.see_through(connection, last).await?;
             run.verdict = last.verdict;
         }
-        context.show(run).await.or_else(Failure::unless_output_closed)?;
+        let report = self.patiently(connection, async || context.report(run.clone()).await).await?;
+        context.print(&report).or_else(Failure::unless_output_closed)?;
         exported.and(self.status(&last))
+    }
+
+    /// A result that was long in coming must not be lost to an outage at the very end.
+    async fn patiently<T>(
+        &self,
+        connection: &Connection,
+        call: impl AsyncFn() -> rokade_client::Result<T>,
+    ) -> Result<T> {
+        let riding = async {
+            if connection.is_local() {
+                return None;
+            }
+            self.interruption
+                .run_until_cancelled(ride_out(rokade_client::Error::is_transient, &call))
+                .await
+        };
+        match riding.await {
+            Some(outcome) => outcome,
+            None => Ok(call().await?),
+        }
     }
 
     async fn export(&self, connection: &Connection, run: &Run) -> Result {

@@ -9,6 +9,7 @@ use tokio::time::{sleep, timeout};
 
 use super::progress::Progress;
 use crate::failure::Result;
+use crate::terminal;
 
 /// How long to wait for a run to be paused by an interruption, or to come back from one.
 pub(super) const PAUSE_PATIENCE: Duration = Duration::from_secs(10);
@@ -30,20 +31,25 @@ pub(super) async fn watch(
             let mut updates = connection.watch(run.id, attach).await?;
             let mut updated = Instant::now();
             loop {
-                // A run that waits for a worker sends no updates, and a log should still say so.
-                if let Ok(update) = timeout(REFRESH, updates.next()).await {
-                    let Some(update) = update? else { return Ok(()) };
-                    (*run, updated) = (update, Instant::now());
-                }
-                // An interrupted run goes on only if its command comes back, as after a takeover.
-                if !attach
-                    && run.reason == Some(Reason::Interrupted)
-                    && updated.elapsed() > PAUSE_PATIENCE
-                {
-                    let id = run.id;
-                    return Err(Error::new(format!(
-                        "run {id} was interrupted; `rokade resume {id}` goes on with it"
-                    )));
+                let mut next = std::pin::pin!(updates.next());
+                loop {
+                    // A run that waits for a worker sends no updates, and a log should still say so.
+                    if let Ok(update) = timeout(REFRESH, &mut next).await {
+                        let Some(update) = update? else { return Ok(()) };
+                        (*run, updated) = (update, Instant::now());
+                        break;
+                    }
+                    // An interrupted run goes on only if its command comes back, as after a takeover.
+                    if !attach
+                        && run.reason == Some(Reason::Interrupted)
+                        && updated.elapsed() > PAUSE_PATIENCE
+                    {
+                        let id = run.id;
+                        return Err(Error::new(format!(
+                            "run {id} was interrupted; `rokade resume {id}` goes on with it"
+                        )));
+                    }
+                    progress.show(run);
                 }
                 progress.show(run);
             }
@@ -62,4 +68,24 @@ pub(super) async fn watch(
         }
     }
     Ok(())
+}
+
+/// Makes a call again for as long as it fails in a way that `passes`.
+pub(crate) async fn ride_out<T>(
+    passes: fn(&Error) -> bool,
+    call: impl AsyncFn() -> Result<T, Error>,
+) -> Result<T> {
+    let (mut backoff, mut said) = (Backoff::default(), String::new());
+    loop {
+        match call().await {
+            Err(error) if passes(&error) => {
+                if error.message != said {
+                    terminal::note(&format!("{error}; trying again"));
+                }
+                said = error.message;
+            }
+            outcome => return Ok(outcome?),
+        }
+        sleep(backoff.next_delay()).await;
+    }
 }

@@ -17,7 +17,7 @@ impl Connection {
     }
 
     pub async fn blob(&self, digest: Digest) -> Result<Vec<u8>> {
-        self.call(digest, |client, digest| async move { client.blob(digest, drop).await }).await
+        self.transfer(digest, |client, digest| async move { client.blob(digest, drop).await }).await
     }
 
     pub async fn book(&self, sha256: Digest) -> Result<Book> {
@@ -31,16 +31,16 @@ impl Connection {
         if self.has_blob(book.sha256()).await? {
             return Ok(());
         }
-        let put = self.call(Arc::new(book), |client, book| async move {
-            client.blobs().put_book(chunks(book, Book::as_bytes)).await
+        let put = self.transfer(Arc::new(book), |client, book| async move {
+            client.for_upload().blobs().put_book(chunks(book, Book::as_bytes)).await
         });
         put.await.map(drop)
     }
 
     /// Returns the digest under which it is stored.
     pub(crate) async fn put_file(&self, bytes: Vec<u8>) -> Result<Digest> {
-        let put = self.call(Arc::new(bytes), |client, bytes| async move {
-            client.blobs().put_file(chunks(bytes, Vec::as_slice)).await
+        let put = self.transfer(Arc::new(bytes), |client, bytes| async move {
+            client.for_upload().blobs().put_file(chunks(bytes, Vec::as_slice)).await
         });
         Digest::try_from(&put.await?.into_inner().digest[..]).map_err(Error::new)
     }
@@ -51,7 +51,7 @@ impl Connection {
         &self,
         open: impl Fn() -> std::io::Result<W>,
     ) -> Result<(W, u64)> {
-        let download = self.call(&open, |client, open| async move {
+        let download = self.transfer(&open, |client, open| async move {
             let unwritable = |error: std::io::Error| Status::aborted(error.to_string());
             let (mut copy, mut bytes) = (open().map_err(unwritable)?, 0);
             let mut chunks = client.admin().backup(v1::BackupRequest {}).await?.into_inner();

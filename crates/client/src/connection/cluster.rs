@@ -48,7 +48,7 @@ impl Connection {
         let request = v1::SnapshotRequest { run: run.map(|id| id.0), recent };
         let listen = || async {
             let mut snapshots = call!(self, monitor.watch_snapshots(request)).await?;
-            while let Some(snapshot) = snapshots.message().await? {
+            while let Some(snapshot) = self.next_of(&mut snapshots).await? {
                 news.send_replace(News { snapshot: parse(snapshot)?, outage: None });
             }
             Err::<Infallible, _>(Error::of(ErrorKind::Unreachable, "it has gone"))

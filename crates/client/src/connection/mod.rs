@@ -17,15 +17,16 @@ mod pairs;
 mod remote;
 mod runs;
 mod sets;
+mod watchdog;
 
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use rokade_coordinator::{Coordinator, DataFolder, LocalToken};
-use rokade_proto::{Client, InvalidMessage, explain, is_transient};
+use rokade_proto::{Client, InvalidMessage, is_transient};
 use tokio::sync::Mutex;
 use tokio::time::sleep;
-use tonic::{Code, Status};
+use tonic::{Code, Status, Streaming};
 
 pub use self::cluster::News;
 pub use self::invitation::Invitation;
@@ -33,6 +34,7 @@ pub use self::pairs::Pairs;
 pub use self::remote::Access;
 use self::remote::Remote;
 pub use self::runs::{Pruned, Updates};
+use self::watchdog::{Patience, Watchdog};
 use crate::{Error, Listener, Result};
 
 /// A call that fails for a passing reason is made again after 20, 100, 500 and 1000 ms.
@@ -52,7 +54,7 @@ enum Route {
     /// That of a data folder, which this process starts or takes over when nobody else holds it.
     Folder(DataFolder, LocalToken, Listener),
     /// One at an address.
-    Remote(Remote),
+    Remote(Box<Remote>, Watchdog),
     /// The one in this process, for a visitor of its pages. A visitor's calls are made only once.
     Visit(Client),
 }
@@ -72,7 +74,10 @@ impl Connection {
         tell: Listener,
     ) -> Result<Self> {
         Ok(Self::by(match access.server.clone() {
-            Some(target) => Route::Remote(Remote::new(target, access, folder, role)?),
+            Some(target) => Route::Remote(
+                Box::new(Remote::new(target, access, folder, role)?),
+                Watchdog::new(tell),
+            ),
             None => Route::Folder(folder, role, tell),
         }))
     }
@@ -97,14 +102,14 @@ impl Connection {
 
     /// Whether the coordinator is the data folder's.
     pub fn is_local(&self) -> bool {
-        !matches!(self.route, Route::Remote(_))
+        !matches!(self.route, Route::Remote(..))
     }
 
     /// The coordinator's address, or its folder.
     pub fn place(&self) -> String {
         match &self.route {
             Route::Folder(folder, ..) => folder.path().display().to_string(),
-            Route::Remote(remote) => remote.target.to_string(),
+            Route::Remote(remote, _) => remote.target.to_string(),
             Route::Visit(_) => "this process".to_owned(),
         }
     }
@@ -116,7 +121,7 @@ impl Connection {
             Route::Folder(folder, role, tell) => {
                 folder::reach(folder, *role, &mut state.own, *tell).await?
             }
-            Route::Remote(remote) => remote.client()?,
+            Route::Remote(remote, _) => remote.client()?,
             Route::Visit(client) => client.clone(),
         };
         Ok(state.client.insert(client).clone())
@@ -131,8 +136,20 @@ impl Connection {
         }
     }
 
-    /// Makes a call, and makes it again if it fails for a passing reason.
+    /// Makes a call, which is given up if the coordinator stays silent.
     async fn call<R: Clone, T, F>(&self, request: R, call: impl Fn(Client, R) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        tokio::select! {
+        outcome = self.transfer(request, call) => outcome,
+        error = self.silence(Patience::OfCall) => Err(error),
+        }
+    }
+
+    /// Makes a call, and makes it again if it fails for a passing reason. It may fill a slow line,
+    /// on which silence proves nothing.
+    async fn transfer<R: Clone, T, F>(&self, request: R, call: impl Fn(Client, R) -> F) -> Result<T>
     where
         F: Future<Output = Result<T, Status>>,
     {
@@ -148,21 +165,33 @@ impl Connection {
                 (Err(status), Some(pause)) if may_retry && is_transient(&status) => {
                     sleep(pause).await
                 }
-                (outcome, _) => return outcome.map_err(|status| self.locate(status).into()),
+                (outcome, _) => return outcome.map_err(|status| self.locate(status)),
             }
         }
     }
 
-    /// Adds the address to an error of the connection.
-    fn locate(&self, status: Status) -> Status {
+    /// The next message of a stream that may have nothing to say for long.
+    async fn next_of<M>(&self, stream: &mut Streaming<M>) -> Result<Option<M>> {
+        tokio::select! {
+        message = stream.message() => Ok(message?),
+        error = self.silence(Patience::OfStream) => Err(error),
+        }
+    }
+
+    /// The data folder's coordinator is on this machine, and `folder::reach` tells of its silence.
+    async fn silence(&self, patience: Patience) -> Error {
         match &self.route {
-            Route::Remote(remote)
-                if is_transient(&status) || status.code() == Code::Unauthenticated =>
-            {
-                let code = if is_transient(&status) { Code::Unavailable } else { status.code() };
-                Status::new(code, format!("{}: {}", remote.target, explain(&status)))
-            }
-            _ => status,
+            Route::Remote(remote, watchdog) => watchdog.silence(remote, patience).await,
+            Route::Folder(..) | Route::Visit(_) => std::future::pending().await,
+        }
+    }
+
+    /// Adds the address to an error of the connection.
+    fn locate(&self, status: Status) -> Error {
+        let is_of_connection = is_transient(&status) || status.code() == Code::Unauthenticated;
+        match &self.route {
+            Route::Remote(remote, _) if is_of_connection => Error::from(status).at(&remote.target),
+            _ => status.into(),
         }
     }
 }

@@ -13,12 +13,12 @@ use crate::{Error, Result};
 const PAGE_RUNS: usize = 1000;
 
 /// A run as it stands, and again whenever it changes.
-pub struct Updates(Streaming<v1::Run>);
+pub struct Updates<'a>(&'a Connection, Streaming<v1::Run>);
 
-impl Updates {
-    /// `None` once the run has ended. This is safe to cancel.
+impl Updates<'_> {
+    /// `None` once the run has ended.
     pub async fn next(&mut self) -> Result<Option<Run>> {
-        self.0.message().await?.map(parse).transpose()
+        self.0.next_of(&mut self.1).await?.map(parse).transpose()
     }
 }
 
@@ -70,8 +70,10 @@ impl Connection {
     }
 
     /// To `attach` is to tie the run to these updates, and to lift a pause for an interruption.
-    pub async fn watch(&self, RunId(id): RunId, attach: bool) -> Result<Updates> {
-        call!(self, runs.watch_run(v1::WatchRunRequest { id, attach })).await.map(Updates)
+    pub async fn watch(&self, RunId(id): RunId, attach: bool) -> Result<Updates<'_>> {
+        call!(self, runs.watch_run(v1::WatchRunRequest { id, attach }))
+            .await
+            .map(|stream| Updates(self, stream))
     }
 
     pub async fn pause(&self, RunId(id): RunId) -> Result<Run> {

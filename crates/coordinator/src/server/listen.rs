@@ -14,12 +14,15 @@ use tonic::transport::{Identity, Server, ServerTlsConfig};
 use crate::{Certificate, Endpoint, Options, Security, StartError};
 
 const KEEPALIVE: Duration = Duration::from_secs(30);
+/// A ping queues behind as much of a download as HTTP/2's window allows, which is 2 MiB. This is time
+/// enough for that at 18 kB/s. Leases do not wait for it.
+const PING_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// It uses TLS if there is a certificate.
 pub(super) fn grpc_server(certificate: Option<&Certificate>) -> Result<Server, StartError> {
     let server = Server::builder()
         .http2_keepalive_interval(Some(KEEPALIVE))
-        .http2_keepalive_timeout(Some(KEEPALIVE));
+        .http2_keepalive_timeout(Some(PING_TIMEOUT));
     let Some(certificate) = certificate else { return Ok(server) };
     rokade_proto::install_tls_provider();
     let identity = Identity::from_pem(&certificate.chain, &certificate.key);

@@ -1,0 +1,127 @@
+//! Proxies, silence and slow lines.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::Runtime;
+use tonic::codegen::{Bytes, http};
+
+use crate::harness::{Server, Site, assert_mentions, count};
+
+const QUICK: &str = "match --set tempo.mg=40 --nodes 20 --pairs 2";
+
+/// Serves each connection with `serve` for as long as the runtime lives.
+fn listen<F>(serve: impl Fn(TcpStream) -> F + Send + 'static) -> (Runtime, SocketAddr)
+where
+    F: Future<Output = std::io::Result<()>> + Send + 'static,
+{
+    let runtime = Runtime::new().unwrap();
+    let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+    let address = listener.local_addr().unwrap();
+    runtime.spawn(async move {
+        while let Ok((stream, _)) = listener.accept().await {
+            tokio::spawn(serve(stream));
+        }
+    });
+    (runtime, address)
+}
+
+/// Answers every call with an error page, as nginx does.
+async fn answer_with(status: u16, page: &'static str, stream: TcpStream) -> std::io::Result<()> {
+    let mut connection = h2::server::handshake(stream).await.map_err(std::io::Error::other)?;
+    let mut requests = Vec::new();
+    while let Some(Ok((request, mut respond))) = connection.accept().await {
+        let response = http::Response::builder().status(status).header("content-type", "text/html");
+        let body = respond.send_response(response.body(()).unwrap(), false);
+        let _ = body.and_then(|mut body| body.send_data(Bytes::from_static(page.as_bytes()), true));
+        requests.push(request);
+    }
+    Ok(())
+}
+
+fn through(proxy: SocketAddr, server: &Server) -> String {
+    format!("--server http://{proxy} --token {}", server.read("data/admin.token").trim())
+}
+
+#[test]
+fn wait_rides_out_a_proxys_error_pages() {
+    let server = Server::new();
+    let (run, _worker) = (server.submit(QUICK), server.start_worker("one"));
+    for (status, page) in [(502, "<html>Bad Gateway</html>"), (503, ""), (522, "timed out")] {
+        let is_down = Arc::new(AtomicBool::new(true));
+        let (down, upstream) = (Arc::clone(&is_down), server.address().to_owned());
+        let (_proxy, address) = listen(move |mut stream| {
+            let (down, upstream) = (down.load(Relaxed), upstream.clone());
+            async move {
+                if down {
+                    return answer_with(status, page, stream).await;
+                }
+                let mut upstream = TcpStream::connect(upstream).await?;
+                tokio::io::copy_bidirectional(&mut stream, &mut upstream).await.map(drop)
+            }
+        });
+        let mut waiting = server.start(&format!("wait {run} --json {}", through(address, &server)));
+        waiting.wait_for_log(&format!("a proxy answered HTTP {status}"));
+        is_down.store(false, Relaxed);
+        assert_eq!(count(&waiting.finish().exits(0).json()["pairs"]), 2);
+    }
+}
+
+#[test]
+fn a_proxy_that_refuses_for_good_is_named() {
+    let (_proxy, address) = listen(|stream| answer_with(404, "<html>Not Found</html>", stream));
+    Site::new()
+        .run(&format!("wait 1 --server http://{address} --token rk"))
+        .fails(1, &["HTTP 404"]);
+}
+
+#[test]
+fn a_frozen_coordinator_is_told_of_and_only_wait_goes_on_trying() {
+    let mut server = Server::new();
+    let flags = format!("--server {}", server.url);
+    let run = server.submit(QUICK);
+    let mut waiting = server.start(&format!("wait {run} --json {flags}"));
+    waiting.wait_for_log("waiting for a worker");
+    server.process.signal(libc::SIGSTOP);
+    let shown = server.run(&format!("show {run} {flags}")).exits(1);
+    assert_mentions(&shown.stderr, &["does not answer; still waiting", "error: "]);
+    waiting.wait_for_log("does not answer; trying again");
+    server.process.signal(libc::SIGCONT);
+    let _worker = server.start_worker("one");
+    assert_eq!(count(&waiting.finish().exits(0).json()["pairs"]), 2);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn an_upload_over_a_slow_line_is_not_given_up() {
+    let server = Server::new();
+    let upstream = server.address().to_owned();
+    let (_line, address) = listen(move |stream| {
+        let upstream = upstream.clone();
+        async move {
+            let (mut from_server, mut to_server) = TcpStream::connect(upstream).await?.into_split();
+            let (mut from_client, mut to_client) = stream.into_split();
+            tokio::spawn(async move { tokio::io::copy(&mut from_server, &mut to_client).await });
+            // 80 kB/s.
+            let mut part = [0; 8000];
+            while let read @ 1.. = from_client.read(&mut part).await? {
+                to_server.write_all(&part[..read]).await?;
+                tokio::time::sleep(Duration::from_micros(read as u64 * 25 / 2)).await;
+            }
+            Ok(())
+        }
+    });
+    // A program for another platform is sent without being tried here.
+    let mut program = [&b"MZ"[..], &[0; 0x3a], &[0x40, 0, 0, 0], b"PE\0\0\x64\x86"].concat();
+    program.resize(2_200_000, 0);
+    server.write("engine.exe", program);
+    let line = format!(
+        "match --dev uci:engine.exe --base default --pairs 1 {}",
+        through(address, &server)
+    );
+    assert_eq!(server.submit(&line), 1);
+}
