@@ -67,7 +67,9 @@ fn an_end_is_told_until_it_is_taken_even_through_a_kill() {
 
 #[test]
 fn chats_get_their_forms_and_a_message_that_is_refused_holds_up_no_other() {
-    for (format, field) in [("discord", "content"), ("slack", "text")] {
+    for (format, field, refusal) in
+        [("discord", "content", 400), ("slack", "text", 404), ("slack", "text", 301)]
+    {
         let receiver = Receiver::new();
         let server = Server::with(&format!("{} --webhook-format {format}", receiver.flag()));
         for _ in 0..2 {
@@ -75,7 +77,7 @@ fn chats_get_their_forms_and_a_message_that_is_refused_holds_up_no_other() {
             server.ok(&format!("pause {run}"));
             server.ok(&format!("stop {run}"));
         }
-        for (status, headline) in [(400, "Run 1 stopped"), (200, "Run 2 stopped")] {
+        for (status, headline) in [(refusal, "Run 1 stopped"), (200, "Run 2 stopped")] {
             assert_mentions(
                 text(&receiver.take(Some(status))[field]),
                 &[headline, "```", "knights"],

@@ -60,7 +60,7 @@ struct Miss {
     cause: String,
     /// The receiver asked for this pause.
     retry_after: Option<Duration>,
-    /// The fault is in this message, which must not hold up the rest.
+    /// Sending it again would get the same answer, and would hold up the messages after it.
     hopeless: bool,
 }
 
@@ -136,7 +136,7 @@ impl Webhook {
             cause: format!("answered {status}{advice}"),
             retry_after: asked
                 .and_then(|text| Duration::try_from_secs_f64(text.parse().ok()?).ok()),
-            hopeless: matches!(status.as_u16(), 400 | 413 | 422),
+            hopeless: !status.is_server_error() && !matches!(status.as_u16(), 408 | 425 | 429),
         })
     }
 }
