@@ -30,13 +30,18 @@ pub(crate) fn print_lines(text: &str) -> Result {
     print(&text.lines().map(|line| plain(line.trim_end()) + "\n").collect::<String>())
 }
 
-/// Writes JSON or TOML, whose writers leave some characters that steer a terminal as they are.
+/// Writes JSON or TOML.
 pub(crate) fn print_document(text: &str) -> Result {
+    print(&safe_document(text))
+}
+
+/// The writers of JSON and TOML leave some characters that steer a terminal as they are.
+fn safe_document(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         if steers(c) && c != '\n' { safe += &format!("\\u{:04x}", c as u32) } else { safe.push(c) }
     }
-    print(&safe)
+    safe
 }
 
 /// Writes text that is escaped already.
@@ -66,12 +71,19 @@ pub(crate) fn mute_stderr(muted: bool) {
     STDERR_MUTED.store(muted, Relaxed);
 }
 
-/// Standard error, unless it is muted.
+/// Standard error, unless it is muted. Each write is one line of the log, whatever a user or a peer
+/// has put into it.
 pub(crate) struct Stderr;
 
 impl Write for Stderr {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if STDERR_MUTED.load(Relaxed) { Ok(bytes.len()) } else { io::stderr().write(bytes) }
+        if !STDERR_MUTED.load(Relaxed) {
+            let text = String::from_utf8_lossy(bytes);
+            let line = text.strip_suffix('\n').unwrap_or(&text);
+            let safe = if notes_are_json() { safe_document(line) } else { plain(line) };
+            io::stderr().write_all((safe + "\n").as_bytes())?;
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -90,7 +102,7 @@ fn say(level: Level, prefix: &str, text: &str) {
         json!({"timestamp": now, "level": level.as_str(), "message": plain(text), "target": "rokade"})
             .to_string()
     } else {
-        format!("{prefix}{}", plain(text))
+        format!("{prefix}{text}")
     };
     let _ = Stderr.write_all((line + "\n").as_bytes());
 }

@@ -16,7 +16,9 @@ pub fn plain(text: &str) -> String {
 
 /// Whether a character moves the cursor, or changes the direction of the text after it.
 pub fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    // Unicode's Bidi_Control, and its separators of lines and of paragraphs.
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The last lines of what a program wrote, set off from our own.

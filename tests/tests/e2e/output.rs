@@ -145,3 +145,21 @@ fn a_closed_pipe_does_not_open_the_gate() {
     });
     process.finish().exits(3);
 }
+
+#[test]
+fn no_text_of_a_user_reverses_or_splits_a_line_of_the_log() {
+    let reason = "hot\u{202e}dloc\u{200f}\u{61c}\u{2028}x";
+    for format in ["text", "json"] {
+        let mut server = crate::harness::Server::with(&format!("--log-format {format}"));
+        let _worker = server.scripted("lab", 1);
+        let mut quarantine = server.command("workers quarantine lab --reason");
+        assert!(quarantine.arg(reason).output().unwrap().status.success());
+        server.process.wait_for_log("dloc");
+        let log = server.process.stderr();
+        assert!(log.is_ascii() && log.contains("202e"), "{log}");
+        assert!(
+            format == "text"
+                || log.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok())
+        );
+    }
+}
