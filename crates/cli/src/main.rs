@@ -47,6 +47,8 @@ fn main() -> ExitCode {
         // Games have threads of their own. These only carry messages.
         builder.worker_threads(if is_daemon { 1 } else { 2 });
     }
+    #[cfg(unix)]
+    signals::clean_up_on_signals();
     let outcome = builder.enable_all().build().map_err(Failure::new).and_then(|runtime| {
         let outcome = runtime.block_on(commands::run(cli));
         runtime.shutdown_background();

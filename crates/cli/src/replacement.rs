@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use rokade_client::Temporary;
+use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Result};
 
@@ -13,7 +14,7 @@ use crate::failure::{Failure, Result};
 pub(crate) struct Replacement {
     file: File,
     path: PathBuf,
-    draft: Option<TempPath>,
+    draft: Option<Temporary<NamedTempFile>>,
 }
 
 impl Replacement {
@@ -44,8 +45,9 @@ impl Replacement {
             // A link is followed, and stays a link.
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
             let create = |draft: &Path| new.open(draft);
-            let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-            let (file, draft) = draft.into_parts();
+            let folder = path.parent().unwrap_or(&path);
+            let draft = Temporary::new(|| tempfile::Builder::new().make_in(folder, create))?;
+            let file = draft.as_file().try_clone()?;
             Ok(Self { file, path, draft: Some(draft) })
         };
         open().map_err(|error| unwritable(path, error))
@@ -58,7 +60,8 @@ impl Replacement {
 
     pub fn finish(self) -> Result {
         let Some(draft) = self.draft else { return Ok(()) };
-        let persisted = self.file.sync_all().and_then(|()| Ok(draft.persist(&self.path)?));
+        let persist = |draft: NamedTempFile| Ok(draft.into_temp_path().persist(&self.path)?);
+        let persisted = self.file.sync_all().and_then(|()| draft.keep(persist));
         persisted.map_err(|error| unwritable(&self.path, error))
     }
 }

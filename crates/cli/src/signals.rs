@@ -1,17 +1,53 @@
 //! What asks this process to end.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rokade_client::Temporary;
 use tokio_util::sync::CancellationToken;
+
+/// The command listens for these itself, and will end in good order.
+static HEEDS_INTERRUPTION: AtomicBool = AtomicBool::new(false);
+static HEEDS_DISMISSAL: AtomicBool = AtomicBool::new(false);
+
+/// Deletes the temporary files before a signal ends the process.
+#[cfg(unix)]
+pub(crate) fn clean_up_on_signals() {
+    use libc::{SIGHUP, SIGINT, SIGTERM};
+    let is_fatal = |&signal: &libc::c_int| {
+        // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
+        let action = unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            action
+        };
+        // What `nohup` or a shell has turned off stays off.
+        action.sa_sigaction == libc::SIG_DFL
+    };
+    let fatal = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(is_fatal);
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(fatal) else { return };
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            let heeded = if signal == SIGHUP { &HEEDS_DISMISSAL } else { &HEEDS_INTERRUPTION };
+            if !heeded.load(Relaxed) {
+                Temporary::remove_all(|| {
+                    drop(signal_hook::low_level::emulate_default_handler(signal))
+                });
+            }
+        }
+    });
+}
 
 /// Fires on Ctrl-C or SIGTERM. From this call on, the first no longer ends the process by itself;
 /// a second does.
 pub(crate) fn interruption() -> CancellationToken {
     let token = CancellationToken::new();
     let (fire, mut signals) = (token.clone(), Signals::listen());
+    HEEDS_INTERRUPTION.store(true, Relaxed);
     tokio::spawn(async move {
         signals.next().await;
         fire.cancel();
         signals.next().await;
-        std::process::exit(130);
+        Temporary::remove_all(|| std::process::exit(130));
     });
     token
 }
@@ -39,6 +75,7 @@ pub(crate) fn dismissal() -> impl Future<Output = ()> {
         use tokio::signal::unix::SignalKind;
         Signals::of([SignalKind::hangup(), SignalKind::quit()])
     };
+    HEEDS_DISMISSAL.store(true, Relaxed);
     async move {
         #[cfg(unix)]
         signals.next().await;

@@ -18,9 +18,11 @@ pub mod programs;
 mod run_name;
 pub mod settings;
 pub mod spec_file;
+mod temporary;
 mod url;
 
 pub use self::connection::{Access, Connection, Invitation, News, Pairs, Pruned, Updates};
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::notice::{Listener, Notice};
 pub use self::run_name::RunName;
+pub use self::temporary::Temporary;

@@ -91,3 +91,27 @@ fn waiting_for_a_run_whose_command_was_killed_fails_instead_of_hanging() {
     site.start_run(&format!("{ENDLESS} {CLOSE}")).kill();
     site.run("wait 1").fails(1, &["interrupted", "rokade resume 1"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_leaves_no_temporary_file_and_still_ends_the_command() {
+    use std::os::unix::process::ExitStatusExt;
+
+    // It takes the connection and never answers, so the command waits with its file open.
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let flags = format!("--server http://{} --token rk", silent.local_addr().unwrap());
+    let site = crate::harness::Site::launched_by("env --default-signal TMPDIR=out");
+    std::fs::create_dir(site.path("out")).unwrap();
+    site.write("mute", "#!/bin/sh\nexec cat >/dev/null\n");
+    let files = || std::fs::read_dir(site.path("out")).unwrap().count();
+    for (line, signal) in [
+        ("backup out/copy.db", libc::SIGINT),
+        ("backup out/copy.db", libc::SIGHUP),
+        ("match --dev uci:./mute --base default --pairs 1", libc::SIGTERM),
+    ] {
+        let mut command = site.start(&format!("{line} {flags}"));
+        command.wait_for("a temporary file", |_| (files() > 0).then_some(()));
+        command.signal(signal);
+        assert_eq!((command.finish().status.signal(), files()), (Some(signal), 0), "{line}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rokade_client::RunName;
+use rokade_client::{RunName, Temporary};
 use rokade_engine::Control;
 use rokade_fit::{FitError, FitOptions, Fitted, Progress};
 use rokade_report as report;
@@ -77,11 +77,11 @@ async fn export_runs(
     context: &Context,
     runs: &[RunName],
     files: &mut Vec<PathBuf>,
-) -> Result<Option<TempDir>> {
+) -> Result<Option<Temporary<TempDir>>> {
     if runs.is_empty() {
         return Ok(None);
     }
-    let folder = TempDir::with_prefix("rokade-")
+    let folder = Temporary::new(|| TempDir::with_prefix("rokade-"))
         .map_err(|error| Failure::new(error).at("a temporary folder"))?;
     for name in runs {
         let run = name.run(&context.connection).await?;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use super::{Address, Commit};
-use crate::{Notice, Result};
+use crate::{Notice, Result, Temporary};
 
 /// A draft neither prints nor starts a program. Its host does, or refuses to.
 pub trait Host: Send + Sync {
@@ -15,5 +15,5 @@ pub trait Host: Send + Sync {
     fn repository_around(&self, folder: PathBuf) -> PathBuf;
 
     /// The commit that an address names now, and a file that holds its archive.
-    fn pack(&self, address: &Address) -> Result<(Commit, TempPath)>;
+    fn pack(&self, address: &Address) -> Result<(Commit, Temporary<NamedTempFile>)>;
 }

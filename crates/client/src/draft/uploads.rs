@@ -7,11 +7,11 @@ use std::sync::Mutex;
 use rokade_arena::Digest;
 use rokade_proto::MAX_FILE_BYTES;
 use rokade_runs::File;
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use super::origin::file_name;
 use super::{Address, Commit, Host, Origin};
-use crate::{Connection, Error, Notice, Result, files};
+use crate::{Connection, Error, Notice, Result, Temporary, files};
 
 pub(crate) struct Uploads {
     host: Box<dyn Host>,
@@ -19,7 +19,7 @@ pub(crate) struct Uploads {
     pub foreign: bool,
     local: BTreeMap<Digest, PathBuf>,
     /// By what followed `git:`, so that both sides get the same commit for the same words.
-    commits: BTreeMap<String, (Commit, TempPath)>,
+    commits: BTreeMap<String, (Commit, Temporary<NamedTempFile>)>,
     said: Mutex<BTreeSet<Notice>>,
 }
 
@@ -74,7 +74,7 @@ impl Uploads {
         }
         match self.host.pack(&address) {
             Ok((commit, archive)) => {
-                self.local.insert(commit.digest, archive.to_path_buf());
+                self.local.insert(commit.digest, archive.path().to_owned());
                 self.commits.insert(text.to_owned(), (commit.clone(), archive));
                 Ok(commit)
             }

@@ -5,11 +5,11 @@ mod trial;
 
 use std::path::PathBuf;
 
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 pub use self::trial::{LocalCopy, probe, try_players};
 use crate::draft::{Address, Commit, Host};
-use crate::{Listener, Notice, Result};
+use crate::{Listener, Notice, Result, Temporary};
 
 /// The host of a draft that a command makes: it runs `git` on this machine.
 pub struct ThisMachine(pub Listener);
@@ -23,7 +23,7 @@ impl Host for ThisMachine {
         git::top(folder)
     }
 
-    fn pack(&self, address: &Address) -> Result<(Commit, TempPath)> {
+    fn pack(&self, address: &Address) -> Result<(Commit, Temporary<NamedTempFile>)> {
         git::pack(address, self.0)
     }
 }

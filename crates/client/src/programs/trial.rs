@@ -9,12 +9,12 @@ use rokade_runs::{File, Player, Program, RequestedPlayer};
 use tempfile::TempDir;
 
 use crate::draft::{Draft, tuned};
-use crate::{Connection, Error, Result, files};
+use crate::{Connection, Error, Result, Temporary, files};
 
 /// An uploaded engine in a temporary folder, laid out as a worker lays it out.
 pub struct LocalCopy {
     pub player: rokade_arena::Player,
-    _folder: TempDir,
+    _folder: Temporary<TempDir>,
 }
 
 impl LocalCopy {
@@ -35,7 +35,7 @@ impl LocalCopy {
             return Ok(None);
         }
         let unwritable = |error| Error::new(format!("cannot write a temporary folder: {error}"));
-        let folder = TempDir::with_prefix("rokade-").map_err(unwritable)?;
+        let folder = Temporary::new(|| TempDir::with_prefix("rokade-")).map_err(unwritable)?;
         let path = |file: &File| folder.path().join(&file.name);
         for file in engine.all_files() {
             let bytes = match local(file) {

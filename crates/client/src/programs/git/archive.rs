@@ -8,10 +8,10 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use rokade_proto::MAX_FILE_BYTES;
 use tar::{Builder, EntryType, Header};
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::NamedTempFile;
 
 use super::repository::Repository;
-use crate::{Error, Listener, Notice, Result};
+use crate::{Error, Listener, Notice, Result, Temporary};
 
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 const MAX_NESTING: usize = 8;
@@ -21,9 +21,14 @@ const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 /// Pointers and links are at most this long.
 const SMALL_BYTES: u64 = 4096;
 
-pub(super) fn write(repository: &Repository, commit: &str, tell: Listener) -> Result<TempPath> {
-    let file = NamedTempFile::with_prefix("rokade-").map_err(unwritable)?;
-    let tar = Builder::new(zstd::Encoder::new(file, 3).map_err(unwritable)?);
+pub(super) fn write(
+    repository: &Repository,
+    commit: &str,
+    tell: Listener,
+) -> Result<Temporary<NamedTempFile>> {
+    let file = Temporary::new(|| NamedTempFile::with_prefix("rokade-")).map_err(unwritable)?;
+    let handle = file.as_file().try_clone().map_err(unwritable)?;
+    let tar = Builder::new(zstd::Encoder::new(handle, 3).map_err(unwritable)?);
     let mut packer = Packer { tar, bytes: 0, pointers: Vec::new() };
     packer.add_commit(repository, commit, "", 0)?;
     if let [first, others @ ..] = &packer.pointers[..] {
@@ -33,11 +38,11 @@ pub(super) fn write(repository: &Repository, commit: &str, tell: Listener) -> Re
             "files in Git LFS are sent as pointers only ({first}{others}); send a network with --network"
         )));
     }
-    let file = packer.tar.into_inner().and_then(zstd::Encoder::finish).map_err(unwritable)?;
-    if file.as_file().metadata().map_err(unwritable)?.len() > MAX_FILE_BYTES as u64 {
+    let packed = packer.tar.into_inner().and_then(zstd::Encoder::finish).map_err(unwritable)?;
+    if packed.metadata().map_err(unwritable)?.len() > MAX_FILE_BYTES as u64 {
         return Err(too_large());
     }
-    Ok(file.into_temp_path())
+    Ok(file)
 }
 
 struct Packer<W: Write> {

@@ -8,18 +8,21 @@ use std::path::{Path, PathBuf};
 
 use rokade_arena::Digest;
 use rokade_proto::MAX_FILE_BYTES;
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use self::repository::Repository;
 use crate::draft::{Address, Commit};
 use crate::url::without_credentials;
-use crate::{Error, Listener, Notice, Result, files};
+use crate::{Error, Listener, Notice, Result, Temporary, files};
 
 pub(super) fn top(folder: PathBuf) -> PathBuf {
     Repository::top(folder)
 }
 
-pub(super) fn pack(address: &Address, tell: Listener) -> Result<(Commit, TempPath)> {
+pub(super) fn pack(
+    address: &Address,
+    tell: Listener,
+) -> Result<(Commit, Temporary<NamedTempFile>)> {
     let (url, revision) = (without_credentials(&address.url), &address.revision);
     let (repository, id) = match &address.folder {
         Some(folder) => {
@@ -42,6 +45,6 @@ pub(super) fn pack(address: &Address, tell: Listener) -> Result<(Commit, TempPat
     };
     let bench = bench::stated_in(&repository.message(&id)?);
     let archive = archive::write(&repository, &id, tell)?;
-    let digest = Digest::of(&files::read(&archive, MAX_FILE_BYTES)?);
+    let digest = Digest::of(&files::read(archive.path(), MAX_FILE_BYTES)?);
     Ok((Commit { url, id, bench, digest }, archive))
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{Error, Result, url};
+use crate::{Error, Result, Temporary, url};
 
 /// Set inside a git hook, where they would lead every call to the hook's repository.
 const REPOSITORY_VARIABLES: [&str; 5] =
@@ -14,7 +14,7 @@ const REPOSITORY_VARIABLES: [&str; 5] =
 pub(super) struct Repository {
     path: PathBuf,
     /// Where it was fetched from, and the folder that holds the copy.
-    fetched: Option<(String, TempDir)>,
+    fetched: Option<(String, Temporary<TempDir>)>,
 }
 
 impl Repository {
@@ -41,7 +41,7 @@ impl Repository {
     /// allows it only the protocols that it allows a submodule.
     pub(super) fn fetch(url: &str, revision: &str, trusted: bool) -> Result<(Self, String)> {
         let copy = |args: &[&str]| -> Result<Self> {
-            let folder = TempDir::with_prefix("rokade-").map_err(Error::new)?;
+            let folder = Temporary::new(|| TempDir::with_prefix("rokade-")).map_err(Error::new)?;
             run(git(trusted).args(args).arg(folder.path()), url)?;
             Ok(Self { path: folder.path().to_owned(), fetched: Some((url.to_owned(), folder)) })
         };
