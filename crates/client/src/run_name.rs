@@ -35,6 +35,13 @@ impl RunName {
         Ok(id)
     }
 
+    /// The run, if this version sees all its settings, and so can copy or replay it.
+    pub async fn known_run(self, connection: &Connection) -> Result<Run> {
+        let run = self.run(connection).await?;
+        run.spec.check_known()?;
+        Ok(run)
+    }
+
     pub async fn run(self, connection: &Connection) -> Result<Run> {
         connection.run(self.id(connection).await?).await
     }

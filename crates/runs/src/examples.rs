@@ -28,6 +28,7 @@ pub fn run(id: u64, name: &str, goal: Goal) -> Run {
         adjudication: Adjudication::default(),
         reference_nps: None,
         build: Build { version: "0.1.0".to_owned(), fingerprint: digest },
+        unknown_features: Vec::new(),
     };
     Run::new(RunId(id), "ada".to_owned(), spec)
 }

@@ -77,6 +77,25 @@ impl Features {
         named.map(|&(feature, _)| feature).collect()
     }
 
+    /// Those of these names that this build does not know.
+    pub fn unknown(mut names: Vec<String>) -> Vec<String> {
+        names.retain(|name| NAMES.iter().all(|(_, known)| known != name));
+        names
+    }
+
+    /// Refuses a run that uses any `unknown` feature.
+    pub fn check_known(unknown: &[String]) -> crate::Result {
+        let Some(name) = unknown.first() else { return Ok(()) };
+        Err(crate::Error::Invalid(format!(
+            "the run uses the feature {name:.64?}, which this version of Rokade lacks; upgrade it"
+        )))
+    }
+
+    /// Those of them that a spec has to name, as not every version has them.
+    pub const fn added_later(self) -> Self {
+        self.without(Self::UNDECLARED)
+    }
+
     /// Their names in the protocol.
     pub fn names(self) -> Vec<String> {
         let own = NAMES.iter().filter(|&&(feature, _)| self.contains(feature));
@@ -104,7 +123,7 @@ impl Features {
     }
 
     /// Those of them that a worker must have too.
-    pub const fn of_workers(self) -> Self {
+    pub(crate) const fn of_workers(self) -> Self {
         self.without(Self::COORDINATOR_ONLY)
     }
 

@@ -52,6 +52,8 @@ pub struct Spec {
     pub reference_nps: Option<u64>,
     /// The build of the coordinator that took the run. See [`Spec::required_build`].
     pub build: Build,
+    /// Features of a later version that it uses. See [`Spec::check_known`].
+    pub unknown_features: Vec<String>,
 }
 
 /// A book that the coordinator holds.
@@ -131,7 +133,12 @@ impl Request {
 }
 
 impl Spec {
-    /// A request that gives this spec again.
+    /// Refuses to play or copy a run that has settings which this version cannot see.
+    pub fn check_known(&self) -> crate::Result {
+        Features::check_known(&self.unknown_features)
+    }
+
+    /// A request that gives this spec again, if this version knows all of it.
     pub fn to_request(&self) -> Request {
         let PinnedBook { sha256, name, plies, .. } = self.book.clone();
         Request {

@@ -115,3 +115,29 @@ fn an_invalid_game_from_a_worker_of_another_fingerprint_does_not_quarantine_it()
     server.wait_for_run(external, "the failure", |run| run.to_string().contains("is invalid"));
     assert_eq!(server.worker("stranger")["state"], "connected");
 }
+
+#[test]
+fn a_run_with_a_setting_of_a_later_version_is_shown_but_neither_taken_nor_copied() {
+    use prost::Message;
+    use rokade_proto::v1;
+
+    let server = crate::harness::Server::new();
+    let run = server.submit("match --set tempo.mg=40 --nodes 20 --pairs 2");
+    server.ok(&format!("pause {run}"));
+    let client = server.client(&server.read("data/admin.token"));
+    let stored = crate::harness::block_on(client.runs().get_run(v1::RunRequest { id: run }));
+    let features = vec!["from-the-future".to_owned()];
+    let later = v1::RunSpec { features, ..stored.unwrap().into_inner().spec.unwrap() };
+
+    let request = v1::SubmitRunRequest { spec: Some(later.clone()), ..Default::default() };
+    let refusal = crate::harness::block_on(client.runs().submit_run(request)).unwrap_err();
+    assert!(refusal.message().contains("from-the-future"), "{refusal}");
+
+    server.database().execute("UPDATE runs SET spec = ?", [later.encode_to_vec()]).unwrap();
+    assert_eq!(server.show(run)["kind"], "match");
+    for command in ["rerun 1 --detach", "spec 1", "replay 1 0"] {
+        server.run(command).fails(1, &["from-the-future", "upgrade"]);
+    }
+    server.run("resume 1 --detach");
+    assert_eq!(server.show(run)["state"], "failed");
+}

@@ -14,7 +14,7 @@ use crate::play::{require_build, require_tables};
 
 pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     let (connection, index) = (&context.connection, args.pair);
-    let run = args.run.run(connection).await?;
+    let run = args.run.known_run(connection).await?;
     let (id, counted, spec) = (run.id, run.tally.pairs(), &run.spec);
     if index >= counted {
         return Err(Failure::new(format!(

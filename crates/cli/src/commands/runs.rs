@@ -33,7 +33,7 @@ pub(super) async fn wait(context: &Context, args: WaitArgs) -> Result {
 }
 
 pub(super) async fn spec(context: &Context, name: RunName) -> Result {
-    let run = name.run(&context.connection).await?;
+    let run = name.known_run(&context.connection).await?;
     let file = spec_file::document(&run.spec, &context.connection).await?;
     terminal::print_document(&if context.output.json {
         serde_json::to_string_pretty(&file).map_err(Failure::new)? + "\n"

@@ -42,7 +42,7 @@ pub(super) async fn tournament(context: &Context, args: TournamentArgs) -> Resul
 }
 
 pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
-    let original = args.run.run(&context.connection).await?;
+    let original = args.run.known_run(&context.connection).await?;
     let mut request = Request { seed: None, skip_openings: 0, ..original.spec.to_request() };
     request.goal.rerun(args.promote).map_err(Failure::usage)?;
     let own_limits = vec![args.sides.dev, args.sides.base];

@@ -67,7 +67,7 @@ async fn declare(
 
 pub(super) async fn verify(context: &Context, args: VerifyArgs) -> Result {
     let connection = &context.connection;
-    let run = args.run.run(connection).await?;
+    let run = args.run.known_run(connection).await?;
     let (id, spec, report) = (run.id, &run.spec, connection.tune(run.id).await?);
     let goal = spec.goal.tune().ok_or_else(|| Failure::new(format!("run {id} is not a tune")))?;
     let players = [goal.result(id, spec, &report), spec.players[1].to_requested()];

@@ -102,7 +102,9 @@ async fn draft(
         }
     }
     let here = connection.server().await?.build;
-    if file.fingerprint.is_some_and(|theirs| theirs != here.fingerprint.to_string()) {
+    let is_embedded = draft.request.players.iter().any(|player| player.parameters().is_some());
+    if is_embedded && file.fingerprint.is_some_and(|theirs| theirs != here.fingerprint.to_string())
+    {
         draft.uploads.warn(format!(
             "the spec is from another build than {}; its games will differ",
             here.label()

@@ -88,8 +88,9 @@ impl RunRow {
         })
     }
 
-    /// Refuses a run whose spec is only a stand-in.
+    /// Refuses a run whose spec is only a stand-in, or has settings of a later version.
     pub fn check_readable(&self) -> Result<()> {
+        self.spec.check_known()?;
         self.unreadable.as_ref().map_or(Ok(()), |cause| Err(Error::invalid(cause)))
     }
 

@@ -44,6 +44,7 @@ pub(super) fn stand_in() -> Spec {
         adjudication: Default::default(),
         reference_nps: None,
         build: Build { version: unknown(), fingerprint: none },
+        unknown_features: Vec::new(),
     }
 }
 

@@ -96,6 +96,7 @@ fn write(
         request.book.map_or((BUILT_IN_BOOK.to_owned(), None), |book| (book.name, book.plies));
     let (sha256, digest, openings) = (book.sha256(), book.digest(), book.len() as u64);
     Ok(Spec {
+        unknown_features: Vec::new(),
         name: request.name,
         priority: request.priority,
         goal: request.goal,

@@ -700,6 +700,10 @@ pub struct RunSpec {
     /// most 5,000,000.
     #[prost(uint64, tag = "15")]
     pub skip_openings: u64,
+    /// The features that it uses beyond those of version 0.1.0; see Server.features. A program that does
+    /// not know one of them would overlook a setting, so it neither plays nor copies the run.
+    #[prost(string, repeated, tag = "16")]
+    pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,

@@ -1,7 +1,7 @@
 //! Requests and pinned specs, which share a message.
 
 use rokade_arena::Order;
-use rokade_runs::{Build, PinnedBook, Request, RequestedBook, Spec};
+use rokade_runs::{Build, Features, PinnedBook, Request, RequestedBook, Spec};
 
 use super::{Result, digest, goal, invalid, parse_all, required, write_all};
 use crate::{InvalidMessage, v1};
@@ -11,6 +11,7 @@ impl TryFrom<v1::RunSpec> for Request {
     type Error = InvalidMessage;
 
     fn try_from(message: v1::RunSpec) -> Result<Self> {
+        Features::check_known(&Features::unknown(message.features))?;
         let book = |book: v1::Book| -> Result<_> {
             Ok(RequestedBook { sha256: book.blob()?, name: book.name, plies: book.plies })
         };
@@ -54,6 +55,7 @@ impl From<&Request> for v1::RunSpec {
             adjudication: Some(request.adjudication.into()),
             reference_nps: request.reference_nps,
             build: None,
+            features: request.features().added_later().names(),
         }
     }
 }
@@ -78,6 +80,7 @@ impl TryFrom<v1::RunSpec> for Spec {
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             reference_nps: message.reference_nps,
             build: required("a run's build", message.build)?,
+            unknown_features: Features::unknown(message.features),
         })
     }
 }
@@ -87,11 +90,11 @@ impl From<&Spec> for v1::RunSpec {
     fn from(spec: &Spec) -> Self {
         let PinnedBook { sha256, name, plies, digest, openings } = spec.book.clone();
         let (sha256, digest) = (sha256.to_vec(), digest.to_vec());
-        Self {
-            book: Some(v1::Book { sha256, name, digest, openings, plies }),
-            build: Some((&spec.build).into()),
-            ..(&spec.to_request()).into()
-        }
+        let mut message = Self::from(&spec.to_request());
+        message.book = Some(v1::Book { sha256, name, digest, openings, plies });
+        message.build = Some((&spec.build).into());
+        message.features.extend_from_slice(&spec.unknown_features);
+        message
     }
 }
 
