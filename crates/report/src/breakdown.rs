@@ -6,8 +6,8 @@ use rokade_runs::{Contribution, Run, RunDetail};
 use rokade_stats::Estimate;
 
 use crate::figures::{has_elo, with_margin};
-use crate::overview::Tone;
 use crate::text::plain;
+use crate::tone::Tone;
 
 pub struct Bar {
     pub label: String,

@@ -36,7 +36,7 @@ impl Figures {
         with_margin(self.estimate.elo, self.estimate.elo_margin)
     }
 
-    pub fn llr_text(&self) -> String {
+    pub(crate) fn llr_text(&self) -> String {
         self.llr.map_or_else(|| "-".to_owned(), |llr| format!("{llr:.2}"))
     }
 
@@ -91,7 +91,7 @@ impl Figures {
             "nelo_margin": self.estimate.nelo_margin,
             "los": self.estimate.los,
             "adjusted": adjusted,
-            "sprt": self.sprt.as_ref().map(crate::json::sprt),
+            "sprt": self.sprt.as_ref().map(sprt_json),
         })
     }
 }
@@ -112,4 +112,14 @@ pub(crate) fn with_margin(value: Option<f64>, margin: Option<f64>) -> String {
         (Some(value), None) => format!("{value:+.1} ± ?"),
         (None, _) => "-".to_owned(),
     }
+}
+
+pub fn sprt_json(sprt: &Sprt) -> Value {
+    json!({
+        "model": sprt.model().to_string(),
+        "bounds": [sprt.elo0(), sprt.elo1()],
+        "alpha": sprt.alpha(),
+        "beta": sprt.beta(),
+        "llr_bounds": sprt.llr_bounds(),
+    })
 }

@@ -3,15 +3,13 @@
 use rokade_runs::{Incident, Run};
 use serde_json::{Value, json};
 
+use crate::forfeits::Forfeits;
 use crate::kinds;
 use crate::text::{Row, plain, quoted, rows_under};
 
 /// The JSON has all of an output that was kept.
 const ENGINE_LINES: usize = 12;
 const BUILD_LINES: usize = 40;
-
-/// One side's games that it lost on time, by a crash, by a stall and by an illegal move.
-pub(crate) type Forfeits = [u64; 4];
 
 /// A row for each player that has forfeited.
 pub(crate) fn forfeit_rows(run: &Run) -> Vec<Row> {
@@ -24,10 +22,6 @@ pub(crate) fn forfeit_rows(run: &Run) -> Vec<Row> {
     };
     let players = kinds::of(run).standings(run).map_or_else(sides, |it| it.forfeits());
     rows_under("Forfeits", players.into_iter().filter_map(describe))
-}
-
-pub(crate) fn forfeits_json([time, crash, stall, illegal_move]: Forfeits) -> Value {
-    json!({"time": time, "crash": crash, "stall": stall, "illegal_move": illegal_move})
 }
 
 /// Paragraphs to follow the result: a set-up failure, and each player's latest incident by cause.

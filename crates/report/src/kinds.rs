@@ -21,6 +21,16 @@ pub(crate) fn of(run: &Run) -> &dyn Shown {
     }
 }
 
+/// A test's LLR, a match's Elo, or each parameter of a tune.
+pub fn plots(detail: &RunDetail) -> Vec<Plot> {
+    of(&detail.run).plots(detail)
+}
+
+/// A tournament's ratings in aligned lines.
+pub fn rating_table(run: &Run) -> Option<String> {
+    of(run).standings(run).map(|standings| standings.table())
+}
+
 /// How a kind of run is shown. The defaults are those of pairs between dev and base.
 pub(crate) trait Shown: Kind {
     /// What it is to play, for the line that introduces it.

@@ -9,31 +9,36 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod breakdown;
+mod conditions;
 mod figures;
 pub mod fit;
+mod forfeits;
 mod incidents;
 pub mod json;
 mod kinds;
 mod list;
-mod outlook;
+
 mod overview;
 mod pgn;
 mod players;
 mod plot;
 mod result;
-mod setting;
+
 mod standings;
 pub mod text;
+mod time_left;
+mod tone;
 mod tune;
 pub mod workers;
 
-pub use self::figures::{Figures, bounds};
+pub use self::conditions::setting;
+pub use self::figures::{Figures, bounds, sprt_json};
+pub use self::kinds::{plots, rating_table};
 pub use self::list::list;
-pub use self::outlook::{pairs_left, speed_text};
-pub use self::overview::{Gauge, Overview, Tone, health};
+pub use self::overview::{Gauge, Overview, health};
 pub use self::pgn::Pgn;
 pub use self::plot::Plot;
 pub use self::result::{Report, findings, introduction, summary};
-pub use self::setting::setting;
-pub use self::standings::rating_table;
+pub use self::time_left::{pairs_left, speed_text};
+pub use self::tone::Tone;
 pub use self::tune::values as tuned_values;

@@ -4,19 +4,10 @@ use rokade_runs::{Fleet, Run, RunId, State, Verdict};
 
 use crate::figures::{Figures, has_elo};
 use crate::kinds;
-use crate::outlook::{pairs_left, seconds_left, speed, speed_text, time_left_text};
 use crate::result::{explanation, status, title};
 use crate::text::{counted, join, plain};
-
-/// What colour says of a thing. The words always say it too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Good,
-    Bad,
-    Busy,
-    Wary,
-    Calm,
-}
+use crate::time_left::{pairs_left, seconds_left, speed, speed_text, time_left_text};
+use crate::tone::Tone;
 
 #[derive(Clone, Copy)]
 pub enum Gauge {

@@ -1,11 +1,10 @@
 //! A run's paths, ready to be drawn in a terminal or on a page.
 
-use rokade_runs::{RunDetail, TunedValue};
+use rokade_runs::TunedValue;
 use rokade_stats::{Estimate, Penta, Sprt};
 
-use crate::kinds;
-use crate::overview::Tone;
 use crate::text::plain;
+use crate::tone::Tone;
 use crate::tune::{Line, NOISES};
 
 /// Something over the pairs played. All its values are within `range`.
@@ -25,11 +24,6 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// A test's LLR, a match's Elo, or each parameter of a tune.
-    pub fn all(detail: &RunDetail) -> Vec<Self> {
-        kinds::of(&detail.run).plots(detail)
-    }
-
     fn new(
         title: &str,
         [low, high]: [f64; 2],

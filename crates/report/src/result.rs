@@ -3,7 +3,7 @@
 use rokade_runs::{Reason, Run, State, TuneReport};
 use serde_json::Value;
 
-use crate::setting::{conditions, setting};
+use crate::conditions::{conditions, setting};
 use crate::text::{FEW, Row, join, row, rows_under, table};
 use crate::{incidents, json, kinds, players, rating_table, tune};
 

@@ -6,8 +6,8 @@ use rokade_stats::{Estimate, Penta, Rating, ratings};
 use serde_json::{Value, json};
 
 use crate::figures::with_margin;
-use crate::incidents::{Forfeits, forfeits_json};
-use crate::{kinds, text};
+use crate::forfeits::{Forfeits, forfeits_json};
+use crate::text;
 
 pub(crate) struct Standings<'a> {
     goal: TournamentGoal,
@@ -123,11 +123,6 @@ impl<'a> Standings<'a> {
             "pairings": self.pairings.iter().map(pairing).collect::<Value>(),
         })
     }
-}
-
-/// A tournament's ratings in aligned lines.
-pub fn rating_table(run: &Run) -> Option<String> {
-    kinds::of(run).standings(run).map(|standings| standings.table())
 }
 
 impl Line<'_> {

@@ -32,7 +32,7 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
     let for_lists = if body.height < 15 { 0 } else { (body.height / 3).max(5) };
     let [middle, bottom] = Layout::vertical([Fill(1), Length(for_lists)]).areas(body);
     if detail.tune.is_some() {
-        parameters(&Plot::all(detail), &mut state.scroll, middle, buffer);
+        parameters(&report::plots(detail), &mut state.scroll, middle, buffer);
         lists(run, detail, &mut 0, bottom, buffer);
     } else {
         results(run, detail, middle, buffer);
@@ -74,7 +74,7 @@ fn results(run: &Run, detail: &RunDetail, area: Rect, buffer: &mut Buffer) {
         Layout::horizontal([Fill(1), Length(side_width(area))]).spacing(2).areas(area);
     let ((title, scores), endings) = (breakdown::scores(run), breakdown::endings(detail));
     let [mut for_scores, mut for_endings] = Layout::vertical([Length(6), Fill(1)]).areas(side);
-    if let Some(plot) = Plot::all(detail).first() {
+    if let Some(plot) = report::plots(detail).first() {
         charts::plot(plot, &format!("over {}", Overview::of(run).played), main, buffer);
     } else if let Some(table) = report::rating_table(run) {
         let lines = (table.lines().count() as u16 + 1).min(area.height);

@@ -30,7 +30,7 @@ pub struct Pruned {
 
 impl Connection {
     /// Refuses a request of which this coordinator would ignore a part.
-    pub async fn check_features(&self, request: &Request) -> Result {
+    pub(crate) async fn check_features(&self, request: &Request) -> Result {
         check_features(request, &self.server().await?)
     }
 

@@ -22,7 +22,7 @@ impl Connection {
     }
 
     /// A player's parameters exactly as its run stored them.
-    pub async fn stored_values(&self, digest: Digest) -> Result<Values> {
+    pub(crate) async fn stored_values(&self, digest: Digest) -> Result<Values> {
         Ok(v1::ParameterValues::from_blob(&self.blob(digest).await?)?.values)
     }
 

@@ -5,15 +5,15 @@ mod records;
 
 use rokade_arena::{DrawRule, ResignRule};
 use rokade_runs::{Build, Run, TuneReport, order_name};
-use rokade_stats::Sprt;
+
 use serde_json::{Value, json};
 
 pub use self::records::{baseline, set, token};
+use crate::conditions::clock_factors;
 use crate::figures::Figures;
-use crate::incidents::{self, Forfeits, forfeits_json};
-use crate::setting::clock_factors;
+use crate::forfeits::{Forfeits, forfeits_json};
 use crate::text::timestamp;
-use crate::{kinds, outlook, players};
+use crate::{incidents, kinds, players, time_left};
 
 /// All of a run, with a tune's parameters if they are at hand.
 pub fn run(run: &Run, tune: Option<&TuneReport>) -> Value {
@@ -23,16 +23,6 @@ pub fn run(run: &Run, tune: Option<&TuneReport>) -> Value {
 /// A run from a list, which comes without its long parts. Those are `null`, as empty would mislead.
 pub fn listed(run: &Run) -> Value {
     document(run, None, false)
-}
-
-pub fn sprt(sprt: &Sprt) -> Value {
-    json!({
-        "model": sprt.model().to_string(),
-        "bounds": [sprt.elo0(), sprt.elo1()],
-        "alpha": sprt.alpha(),
-        "beta": sprt.beta(),
-        "llr_bounds": sprt.llr_bounds(),
-    })
 }
 
 pub(crate) fn build(build: &Build) -> Value {
@@ -141,7 +131,7 @@ fn notes(run: &Run, figures: &Figures) -> Value {
         "activity": run.activity.as_ref().map(|activity| json!({
             "workers": activity.workers,
             "games_per_second": activity.games_per_second,
-            "seconds_left_range": outlook::seconds_left(run, figures).map(|range| range.map(f64::ceil)),
+            "seconds_left_range": time_left::seconds_left(run, figures).map(|range| range.map(f64::ceil)),
             "idle_cores": activity.idle_cores,
             "waiting_for": activity.waiting_for,
         })),

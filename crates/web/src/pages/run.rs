@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use maud::{Markup, html};
 use rokade_client::RunName;
 use rokade_report::text::{Row, join, plain};
-use rokade_report::{Overview, Plot, breakdown};
+use rokade_report::{Overview, breakdown};
 use rokade_runs::Verdict;
 
 use crate::auth::Visitor;
@@ -28,7 +28,7 @@ pub(crate) async fn page(
     let name = self::name(&name)?;
     let detail = connection.detail(name.id(&connection).await?).await?;
     let run = &detail.run;
-    let (overview, plots) = (Overview::of(run), Plot::all(&detail));
+    let (overview, plots) = (Overview::of(run), rokade_report::plots(&detail));
     let (ratings, (heading, scores)) = (rokade_report::rating_table(run), breakdown::scores(run));
     let workers = breakdown::contributions(&detail);
     let body = html! {

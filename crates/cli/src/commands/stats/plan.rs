@@ -47,7 +47,7 @@ pub(super) fn run(output: Output, sprt: Sprt, truths: &[f64], like: Option<Penta
     };
     let headings = ["True nElo", "True Elo", "Passes", "Mean games", "Four times in five"];
     output.emit(
-        || json!({"sprt": rokade_report::json::sprt(&sprt), "penta": like.counts(), "plans": plans.iter().map(one).collect::<Value>()}),
+        || json!({"sprt": rokade_report::sprt_json(&sprt), "penta": like.counts(), "plans": plans.iter().map(one).collect::<Value>()}),
         || format!("SPRT {}, with pairs that spread as {like}\n{}", bounds(&sprt), listing(headings, plans.iter().map(row))),
     )
 }
