@@ -1,4 +1,6 @@
-//! Between messages, which may hold anything, and checked values.
+//! Between messages, which may hold anything, and the values of the released crates.
+//!
+//! These methods are released, and so stay. Rokade itself parses a message through `model`.
 
 mod blobs;
 mod conditions;
