@@ -52,7 +52,11 @@ pub(super) fn look_up(
 fn binary(text: &str, origin: &Origin, uploads: &mut Uploads) -> Result<Binary> {
     let path = origin.program(text);
     if !path.exists() && !origin.pins(&path) {
-        let searched = if text.contains(std::path::is_separator) { "" } else { " here or on PATH" };
+        let searched = if text.contains(std::path::is_separator) {
+            ""
+        } else {
+            " here, and none on PATH that may be executed"
+        };
         return Err(Error::new(format!("there is no such program{searched}")));
     }
     let file = uploads.file(&path, origin)?;
