@@ -16,6 +16,7 @@ mod server;
 mod state;
 mod store;
 mod submit;
+mod turns;
 mod views;
 
 pub use server::{

@@ -58,9 +58,7 @@ impl CoordinatorState {
         self: &Arc<Self>,
         read: impl FnOnce(&Db, &Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let _turn = self.readers.turn().await;
-        let shared = Arc::clone(self);
-        let task = tokio::task::spawn_blocking(move || shared.readers.with(|db| read(db, &shared)));
-        task.await.map_err(|error| Error::Internal(error.to_string()))?
+        let (turn, shared) = (self.readers.turns.take().await, Arc::clone(self));
+        Ok(turn.blocking(move || shared.readers.with(|db| read(db, &shared))).await?.1)
     }
 }

@@ -10,8 +10,9 @@ use tokio::io::AsyncReadExt;
 use tonic::{Request, Status};
 
 use super::authorize::authorize;
-use super::{Answer, Services, Stream, StreamSender, answer};
+use super::{Answer, CHUNK_TIMEOUT, Services, Stream, StreamSender, answer};
 use crate::auth::Right;
+use crate::error::Error;
 use crate::store;
 
 #[tonic::async_trait]
@@ -61,27 +62,28 @@ impl AdminService for Services {
 
 impl Services {
     async fn send_backup(&self, stream: StreamSender<v1::Chunk>) -> Result<(), Status> {
-        let failed =
-            |cause: &dyn std::error::Error| Status::internal(format!("the backup failed: {cause}"));
-        let _turn = self.transfers.acquire().await;
-        let shared = Arc::clone(&self.shared);
-        let copy = tokio::task::spawn_blocking(move || {
+        let (turn, shared) = (self.transfers.take().await, Arc::clone(&self.shared));
+        let copy = turn.blocking(move || {
             let scratch = shared.folder.scratch();
             let copy = fs::create_dir_all(&scratch)
                 .and_then(|()| tempfile::NamedTempFile::new_in(scratch));
-            let copy = copy.map_err(|error| failed(&error))?;
-            shared.readers.copy_to(copy.path()).map_err(|error| failed(&error))?;
-            Ok::<_, Status>(copy)
+            let copy = copy.map_err(backup_failed)?;
+            shared.readers.copy_to(copy.path()).map_err(backup_failed).map(|()| copy)
         });
-        let copy = copy.await.map_err(|error| failed(&error))??;
-        let mut file = tokio::fs::File::open(copy.path()).await.map_err(|error| failed(&error))?;
+        let (_turn, copy) = copy.await?;
+        let mut file = tokio::fs::File::open(copy.path()).await.map_err(backup_failed)?;
         loop {
             let mut data = vec![0; CHUNK_BYTES];
-            match file.read(&mut data).await.map_err(|error| failed(&error))? {
+            match file.read(&mut data).await.map_err(backup_failed)? {
                 0 => return Ok(()),
                 length => data.truncate(length),
             }
-            stream.send(v1::Chunk { data }).await?;
+            let sent = tokio::time::timeout(CHUNK_TIMEOUT, stream.send(v1::Chunk { data })).await;
+            sent.map_err(|_| Status::deadline_exceeded("the backup stalled"))??;
         }
     }
+}
+
+fn backup_failed(cause: impl std::error::Error) -> Error {
+    Error::Internal(format!("the backup failed: {cause}"))
 }

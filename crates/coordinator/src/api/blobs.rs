@@ -1,7 +1,6 @@
 //! `BlobService`.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rokade_arena::{Book, Digest, MAX_BOOK_BYTES};
 use rokade_proto::MAX_FILE_BYTES;
@@ -9,13 +8,11 @@ use rokade_proto::v1::{self, blob_service_server::BlobService};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::authorize::authorize;
-use super::{Answer, Services, Stream};
+use super::{Answer, CHUNK_TIMEOUT, Services, Stream};
 use crate::auth::Right;
 use crate::error::{Error, Result};
 use crate::store;
 
-/// An upload that stalls for this long gives up its turn.
-const CHUNK_TIMEOUT: Duration = Duration::from_secs(120);
 const PARTS_IN_A_STEP: usize = 8;
 
 #[tonic::async_trait]
@@ -80,13 +77,10 @@ impl Services {
     ) -> Result<Digest, Status> {
         let (caller, chunks) = authorize(request, Right::Submit)?;
         let upload = async {
-            let _turn = self.transfers.acquire().await;
+            let turn = self.transfers.take().await;
             let bytes = receive(chunks, what, limit).await?;
-            let checked = tokio::task::spawn_blocking(move || {
-                check(bytes).map(|bytes| (Digest::of(&bytes), bytes))
-            });
-            let (digest, bytes) =
-                checked.await.map_err(|error| Status::internal(error.to_string()))??;
+            let checked = turn.blocking(move || check(bytes).map(|it| (Digest::of(&it), it)));
+            let (_turn, (digest, bytes)) = checked.await?;
             self.store(digest, Arc::new(bytes)).await.map(|()| digest)
         };
         let stored = caller.dismissed.run_until_cancelled(upload).await;

@@ -13,9 +13,10 @@ mod status;
 mod workers;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use rokade_runs::Server;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
@@ -23,6 +24,10 @@ use crate::auth::Caller;
 use crate::error::Error;
 use crate::hub::Hub;
 use crate::state::CoordinatorState;
+use crate::turns::Turns;
+
+/// An upload or a backup that stalls for this long gives up its turn.
+const CHUNK_TIMEOUT: Duration = Duration::from_secs(120);
 
 type Answer<T> = Result<Response<T>, Status>;
 type Stream<T> = ReceiverStream<Result<T, Status>>;
@@ -35,7 +40,7 @@ pub(crate) struct Services {
     /// The answer to `GetServer`, but for the caller.
     pub about: Arc<Server>,
     /// Uploads are held in memory and backups on disk, so only a few go on at once.
-    pub transfers: Arc<Semaphore>,
+    pub transfers: Turns,
 }
 
 /// Where a streaming call's messages go. It waits for a slow reader, which holds up nobody else.

@@ -48,8 +48,10 @@ impl MonitorService for Services {
 }
 
 async fn take(shared: &Arc<CoordinatorState>, asked: v1::SnapshotRequest) -> Result<Snapshot> {
-    let _turn = if asked.run.is_some() { shared.histories.turn().await } else { None };
-    shared
-        .read(move |db, shared| views::snapshot(db, shared, asked.run.map(RunId), asked.recent))
-        .await
+    let turn = if asked.run.is_some() { Some(shared.histories.turns.take().await) } else { None };
+    let read = shared.read(move |db, shared| {
+        let _turn = turn;
+        views::snapshot(db, shared, asked.run.map(RunId), asked.recent)
+    });
+    read.await
 }

@@ -12,7 +12,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rokade_proto::v1;
-use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
@@ -28,6 +27,7 @@ use crate::auth::{self, TicketSigner, ValidTokens};
 use crate::hub::{Hub, HubState};
 use crate::state::CoordinatorState;
 use crate::store::{self, Readers};
+use crate::turns::Turns;
 
 const DRAIN_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -61,7 +61,7 @@ impl Coordinator {
             shared: Arc::clone(&hub_state.shared),
             hub: hub.clone(),
             about: Arc::new(about.clone()),
-            transfers: Arc::new(Semaphore::new(2)),
+            transfers: Turns::new(2),
         };
         folder.write_endpoint(&endpoint)?;
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
-use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::Db;
 use crate::error::Result;
+use crate::turns::Turns;
 
 const READERS: usize = 8;
 
@@ -15,17 +15,13 @@ const READERS: usize = 8;
 pub(crate) struct Readers {
     path: PathBuf,
     idle: Mutex<Vec<Db>>,
-    turns: Semaphore,
+    /// They keep the number of connections bounded.
+    pub turns: Turns,
 }
 
 impl Readers {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, idle: Mutex::default(), turns: Semaphore::new(READERS) }
-    }
-
-    /// Keeps the number of connections bounded.
-    pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
-        self.turns.acquire().await.ok()
+        Self { path, idle: Mutex::default(), turns: Turns::new(READERS) }
     }
 
     pub fn with<T>(&self, read: impl FnOnce(&Db) -> Result<T>) -> Result<T> {

@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 use rokade_arena::Ending;
 use rokade_runs::{Contribution, RunId, Tally, TuneReport, WorkerId};
 use rokade_stats::Penta;
-use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::error::Result;
 use crate::store::{self, Db};
+use crate::turns::Turns;
 
 const MAX_CHECKPOINTS: usize = 256;
 const WORKERS_LISTED: usize = 100;
@@ -24,12 +24,13 @@ const READERS: usize = 2;
 pub(crate) struct RunHistories {
     /// The one that was read last is last.
     kept: Mutex<Vec<(RunId, Arc<Mutex<RunHistory>>)>>,
-    turns: Semaphore,
+    /// The read of a run in detail takes one.
+    pub turns: Turns,
 }
 
 impl Default for RunHistories {
     fn default() -> Self {
-        Self { kept: Mutex::default(), turns: Semaphore::new(READERS) }
+        Self { kept: Mutex::default(), turns: Turns::new(READERS) }
     }
 }
 
@@ -46,11 +47,6 @@ pub(super) struct RunHistory {
 }
 
 impl RunHistories {
-    /// To be held around the read of a run in detail.
-    pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
-        self.turns.acquire().await.ok()
-    }
-
     /// For a run whose counted pairs are deleted.
     pub fn forget(&self, id: RunId) {
         self.kept.lock().retain(|&(run, _)| run != id);
