@@ -67,20 +67,20 @@ impl Export {
             let lines = tuned_values(goal, &connection.tune(run.id).await?);
             return out.write_all(lines.as_bytes()).map(|()| None).map_err(failed);
         }
-        if run.pruned {
-            return Err(Failure::new(format!("the games of run {} were pruned", run.id)));
-        }
+        connection.require_games(run).await?;
 
         let book = connection.book(run.spec.book.sha256).await?;
         let mut writer = Writer::new(out, self.form()).map_err(failed)?;
-        let mut pairs = connection.pairs(run.id, 0..run.tally.pairs(), false);
+        let (mut pairs, mut read) = (connection.pairs(run.id, 0..run.tally.pairs(), false), 0);
         while let Some(pair) = pairs.next().await? {
             let opening = pair.assignment.to_opening(&book)?;
             pair.games
                 .iter()
                 .try_for_each(|game| writer.write_game(&opening, game))
                 .map_err(failed)?;
+            read += pair.games.len() as u64;
         }
+        warn_of_pruned(run, read);
         let totals = writer.totals();
         writer.finish().map(|_| Some(totals)).map_err(failed)
     }
@@ -103,6 +103,14 @@ impl Export {
             Some(path) => Failure::new(format!("cannot write {}: {error}", path.display())),
             None => Failure::new(format!("cannot write the output: {error}")),
         }
+    }
+}
+
+/// Says so if a run has played more games than were `read`.
+pub(crate) fn warn_of_pruned(run: &Run, read: u64) {
+    let games = run.tally.pairs() * run.spec.goal.unit().games();
+    if read < games {
+        terminal::warn(&[format!("{} games were pruned from run {}", games - read, run.id)]);
     }
 }
 

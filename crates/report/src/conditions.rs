@@ -70,7 +70,7 @@ fn notes(run: &Run) -> impl Iterator<Item = String> {
             "dev was not promoted: the baseline moved during the run".to_owned()
         }
     });
-    let pruned = run.pruned.then(|| "its games were pruned".to_owned());
+    let pruned = run.pruned.then(|| "some or all of its games were pruned".to_owned());
     let scaled = clock_factors(run).filter(|&factors| factors != [1.0; 2]).map(|[least, most]| {
         format!("clocks were scaled to its workers' speed, by {least:.2} to {most:.2}")
     });

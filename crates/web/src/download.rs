@@ -31,7 +31,7 @@ pub(crate) async fn games(
 ) -> Result<impl IntoResponse, ErrorPage> {
     let run = pages::run_name(&name)?.run(&connection).await?;
     let id = run.id;
-    if run.pruned {
+    if connection.is_wholly_pruned(&run).await? {
         return Err(ErrorPage::new(StatusCode::GONE, format!("the games of run {id} were pruned")));
     }
     let turn = Arc::clone(&site.downloads).try_acquire_owned().map_err(|_| {

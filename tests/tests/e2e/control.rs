@@ -115,6 +115,29 @@ fn prune_drops_the_games_of_old_runs_and_keeps_their_results() {
 }
 
 #[test]
+fn a_run_that_was_pruned_and_then_extended_gives_its_new_games_to_every_reader() {
+    let server = Server::with_pages("");
+    server.play(&format!("match --pairs 2 {CLOSE}"));
+    server.ok("prune 1");
+    let fit = "fit --run 1 --max-epochs 1 --validation-share 0 --result-share 1";
+    for line in ["pgn 1", "export 1", fit] {
+        server.run(line).fails(1, &["pruned"]);
+    }
+    assert_eq!(server.get("/runs/1/games.pgn", &[]).0, 410);
+    assert!(!server.page("/runs/1").contains("games.pgn"));
+
+    server.play("extend 1 --pairs 3");
+    for line in ["pgn 1", "export 1", fit] {
+        assert_mentions(&server.run(line).exits(0).stderr, &["4 games were pruned"]);
+    }
+    assert_eq!(server.json("export 1 --out new.txt")["games"], 6);
+    assert_eq!(server.page("/runs/1/games.pgn").matches("[Event ").count(), 6);
+    assert!(server.page("/runs/1").contains("games.pgn"));
+    assert_eq!(server.json("replay 1 4")["same"], true);
+    server.run("replay 1 1").fails(1, &["pair 1", "pruned"]);
+}
+
+#[test]
 fn a_rerun_on_another_clock_stays_on_a_virtual_one_unless_told_otherwise() {
     let site = Site::new();
     site.play("match --set tempo.mg=1 --pairs 1 --tc 1+0.01 --virtual-nps 3000");

@@ -5,12 +5,14 @@ use rokade_report::Pgn;
 use serde_json::json;
 
 use crate::context::Context;
-use crate::failure::{Failure, Result};
+use crate::export::warn_of_pruned;
+use crate::failure::Result;
 use crate::terminal;
 
 pub(super) async fn run(context: &Context, name: RunName) -> Result {
     let (connection, json) = (&context.connection, context.output.json);
     let run = name.run(connection).await?;
+    connection.require_games(&run).await?;
     let pgn = Pgn::new(&run, connection.book(run.spec.book.sha256).await?);
     let (mut pairs, mut written) = (connection.pairs(run.id, 0..run.tally.pairs(), false), 0);
     while let Some(pair) = pairs.next().await? {
@@ -22,13 +24,7 @@ pub(super) async fn run(context: &Context, name: RunName) -> Result {
         }
         terminal::print(&text)?;
     }
-    let games = run.tally.pairs() * run.spec.goal.unit().games();
-    if written == 0 && run.pruned {
-        return Err(Failure::new(format!("the games of run {} were pruned", run.id)));
-    }
-    if written < games {
-        terminal::warn(&[format!("{} games were pruned", games - written)]);
-    }
+    warn_of_pruned(&run, written);
     terminal::print(match written {
         _ if !json => "",
         0 => "[]\n",

@@ -22,8 +22,9 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
         )));
     }
     let stored = connection.pairs(id, index..index + 1, true).next().await?;
-    let PlayedPair { assignment, games: before } =
-        stored.ok_or_else(|| Failure::new(format!("the games of run {id} were pruned")))?;
+    let PlayedPair { assignment, games: before } = stored.ok_or_else(|| {
+        Failure::new(format!("the games of pair {index} of run {id} were pruned"))
+    })?;
     let mut players: Vec<_> = spec.players.iter().map(|player| player.outline()).collect();
     if !assignment.seats(&players)?.into_iter().all(Player::may_be_deterministic) {
         return Err(Failure::new(format!(

@@ -6,11 +6,11 @@ use std::vec;
 
 use backon::{BackoffBuilder, ConstantBackoff, ConstantBuilder};
 use rokade_proto::{is_transient, v1};
-use rokade_runs::{PlayedPair, RunId};
+use rokade_runs::{PlayedPair, Run, RunId};
 use tonic::Streaming;
 
 use super::{Connection, parse};
-use crate::Result;
+use crate::{Error, Result};
 
 /// For a stream that breaks. Opening it again has retries of its own.
 const RESUMES: ConstantBuilder =
@@ -33,6 +33,22 @@ impl Connection {
         let request = v1::ListPairsRequest { id, from: range.start, to: Some(range.end), values };
         let (page, pauses) = (Vec::new().into_iter(), RESUMES.build());
         Pairs { connection: self, request, stream: None, page, pauses }
+    }
+
+    /// Whether `prune` has left none of a run's games. Games are pruned from the
+    /// first on, and a run that goes on afterwards has games again, so the last pair tells.
+    pub async fn is_wholly_pruned(&self, run: &Run) -> Result<bool> {
+        let end = run.tally.pairs();
+        let mut last = self.pairs(run.id, end.saturating_sub(1)..end, false);
+        Ok(run.pruned && last.next().await?.is_none())
+    }
+
+    /// Refuses a run that is wholly pruned.
+    pub async fn require_games(&self, run: &Run) -> Result {
+        if self.is_wholly_pruned(run).await? {
+            return Err(Error::new(format!("the games of run {} were pruned", run.id)));
+        }
+        Ok(())
     }
 }
 

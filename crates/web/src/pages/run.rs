@@ -31,6 +31,7 @@ pub(crate) async fn page(
     let (overview, plots) = (Overview::of(run), rokade_report::plots(&detail));
     let (ratings, (heading, scores)) = (rokade_report::rating_table(run), breakdown::scores(run));
     let workers = breakdown::contributions(&detail);
+    let has_games = !connection.is_wholly_pruned(run).await?;
     let body = html! {
         header {
             h1 { span.calm { "Run " (run.id) } " " (overview.title) }
@@ -39,7 +40,7 @@ pub(crate) async fn page(
                 span { "submitted " (layout::time(run.created_at)) }
                 @if let Some(ended) = run.ended_at { span { "ended " (layout::time(ended)) } }
                 @if let Some(test) = run.successor { a href={ "/runs/" (test) } { "Its verification" } }
-                @if !run.pruned { a href={ "/runs/" (run.id) "/games.pgn" } download { "Download PGN" } }
+                @if has_games { a href={ "/runs/" (run.id) "/games.pgn" } download { "Download PGN" } }
             }
         }
         section.card.result {
