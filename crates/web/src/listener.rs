@@ -11,7 +11,7 @@ use hyper_util::service::TowerToHyperService;
 use rokade_client::{Error, Result};
 use rokade_coordinator::Certificate;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
@@ -25,22 +25,24 @@ const CONNECTIONS: usize = 1024;
 const PATIENCE: Duration = Duration::from_secs(10);
 const MAX_HEAD_BYTES: usize = 64 << 10;
 
+/// It refuses connections until it is opened.
 pub(crate) struct Listener {
-    socket: TcpListener,
+    socket: TcpSocket,
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
 }
 
 impl Listener {
-    pub(crate) async fn bind(
-        address: SocketAddr,
-        certificate: Option<Certificate>,
-    ) -> Result<Self> {
+    pub(crate) fn bind(address: SocketAddr, certificate: Option<Certificate>) -> Result<Self> {
         let tls = certificate.as_ref().map(acceptor).transpose();
         let tls = tls.map_err(|error| Error::new(format!("cannot set up TLS: {error}")))?;
-        let failed = |error| Error::new(format!("cannot listen on {address}: {error}"));
-        let socket = TcpListener::bind(address).await.map_err(failed)?;
-        Ok(Self { address: socket.local_addr().map_err(failed)?, socket, tls })
+        let bind = || {
+            let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            socket.set_reuseaddr(cfg!(unix))?;
+            socket.bind(address)?;
+            Ok(Self { address: socket.local_addr()?, socket, tls })
+        };
+        bind().map_err(|error| cannot_listen(address, error))
     }
 
     pub(crate) fn url(&self, host: &str) -> String {
@@ -51,23 +53,34 @@ impl Listener {
         }
     }
 
-    pub(crate) async fn serve(self, routes: Router) {
-        let turns = Arc::new(Semaphore::new(CONNECTIONS));
-        while let Ok(turn) = Arc::clone(&turns).acquire_owned().await {
-            let Ok((stream, _)) = self.socket.accept().await else {
-                // Out of file descriptors, most likely: trying again at once would spin.
-                sleep(Duration::from_millis(250)).await;
-                continue;
-            };
-            let (routes, tls) = (routes.clone(), self.tls.clone());
-            tokio::spawn(async move {
-                let (_turn, _) = (turn, stream.set_nodelay(true));
-                let Some(tls) = tls else { return answer(stream, routes).await };
-                if let Ok(Ok(stream)) = timeout(PATIENCE, tls.accept(stream)).await {
-                    answer(stream, routes).await;
-                }
-            });
-        }
+    pub(crate) fn open(self, routes: Router) -> Result {
+        let socket = self.socket.listen(CONNECTIONS as u32);
+        let socket = socket.map_err(|error| cannot_listen(self.address, error))?;
+        tokio::spawn(serve(socket, self.tls, routes));
+        Ok(())
+    }
+}
+
+fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Error {
+    Error::new(format!("cannot listen on {address}: {error}"))
+}
+
+async fn serve(socket: TcpListener, tls: Option<TlsAcceptor>, routes: Router) {
+    let turns = Arc::new(Semaphore::new(CONNECTIONS));
+    while let Ok(turn) = Arc::clone(&turns).acquire_owned().await {
+        let Ok((stream, _)) = socket.accept().await else {
+            // Out of file descriptors, most likely: trying again at once would spin.
+            sleep(Duration::from_millis(250)).await;
+            continue;
+        };
+        let (routes, tls) = (routes.clone(), tls.clone());
+        tokio::spawn(async move {
+            let (_turn, _) = (turn, stream.set_nodelay(true));
+            let Some(tls) = tls else { return answer(stream, routes).await };
+            if let Ok(Ok(stream)) = timeout(PATIENCE, tls.accept(stream)).await {
+                answer(stream, routes).await;
+            }
+        });
     }
 }
 

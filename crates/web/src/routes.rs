@@ -27,12 +27,12 @@ pub struct Pages {
 }
 
 impl Pages {
-    pub async fn bind(
+    pub fn bind(
         address: SocketAddr,
         certificate: Option<Certificate>,
         audience: Audience,
     ) -> Result<Self> {
-        Ok(Self { listener: Listener::bind(address, certificate).await?, audience })
+        Ok(Self { listener: Listener::bind(address, certificate)?, audience })
     }
 
     /// Where a browser finds them, if this machine is known as `host`.
@@ -44,12 +44,7 @@ impl Pages {
     pub fn serve(self, coordinator: &Coordinator) -> Result {
         let guest = Connection::as_guest(coordinator)?;
         let downloads = Arc::new(Semaphore::new(DOWNLOADS));
-        tokio::spawn(self.listener.serve(routes(Site {
-            guest,
-            audience: self.audience,
-            downloads,
-        })));
-        Ok(())
+        self.listener.open(routes(Site { guest, audience: self.audience, downloads }))
     }
 }
 

@@ -64,6 +64,18 @@ fn a_crowd_that_connects_at_once_is_all_let_in() {
 }
 
 #[test]
+fn every_file_is_written_by_the_time_that_any_port_opens() {
+    let (site, [grpc, health, http]) = (Site::new(), [(); 3].map(|()| free_address()));
+    let ports = format!("--listen {grpc} --health {health} --http {http}");
+    let _serving = site.start(&format!("serve {ports} --join-file join"));
+    let is_open = |port| std::net::TcpStream::connect(port).is_ok();
+    wait_for("a port", || (0..1000).find(|_| [grpc, health, http].into_iter().any(is_open)));
+    for file in ["data/endpoint.json", "data/admin.token", "data/worker.token", "join"] {
+        assert!(site.path(file).exists(), "{file}");
+    }
+}
+
+#[test]
 fn a_second_serve_cannot_open_the_folder() {
     let server = Server::new();
     server.run("serve --listen 127.0.0.1:0").fails(1, &["another coordinator", "data"]);

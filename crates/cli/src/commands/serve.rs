@@ -28,7 +28,7 @@ impl ServeArgs {
         })
     }
 
-    async fn pages(&self, common: &Common, host: &str) -> Result<Option<Pages>> {
+    fn pages(&self, common: &Common, host: &str) -> Result<Option<Pages>> {
         let Some(address) = self.http else {
             return if self.http_public {
                 Err(Failure::usage("--http-public needs --http"))
@@ -43,7 +43,7 @@ impl ServeArgs {
         };
         let security = self.security(common.plaintext, matches!(audience, Audience::Nobody))?;
         let certificate = security.certificate(&common.folder()?, host).map_err(Failure::new)?;
-        Ok(Some(Pages::bind(address, certificate, audience).await?))
+        Ok(Some(Pages::bind(address, certificate, audience)?))
     }
 }
 
@@ -68,11 +68,10 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
         tracing::warn!("cannot raise the limit on open files: {error}");
     }
 
-    let coordinator = Coordinator::start(&folder, options).await.map_err(Failure::new)?;
-    let pages = args.pages(common, &host).await?;
+    let coordinator = Coordinator::prepare(&folder, options).await.map_err(Failure::new)?;
+    let pages = args.pages(common, &host)?;
     let pages_url =
         args.http_url.map(|url| url.to_string()).or(pages.as_ref().map(|it| it.url(&host)));
-    pages.map(|pages| pages.serve(&coordinator)).transpose()?;
     if let Some(address) = hook {
         let format = args.webhook_format.map(|format| match format {
             WebhookFormat::Json => webhook::Format::Json,
@@ -93,6 +92,9 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
     };
     let join = token.map(|token| Invitation::to_own(&coordinator, &token)).transpose()?;
     let join = join.map(|invitation| invitation.join_line());
+    // Last, since whoever waits for a port takes all else to be ready.
+    coordinator.open().map_err(Failure::new)?;
+    pages.map(|pages| pages.serve(&coordinator)).transpose()?;
     let pin = Some(hex::encode(&about.pin)).filter(|pin| !pin.is_empty());
     let _ = output.emit(
         || json!({"url": about.url, "pin": pin, "data": folder.path().to_string_lossy(), "join": join, "http_url": pages_url}),
@@ -115,7 +117,10 @@ async fn keep_join_file(coordinator: &Coordinator, path: &Path) -> Result {
     let (old, file) = (Invitation::replaced_in(path)?, Replacement::private(path)?);
     let token = coordinator.standing_token("join-file", old.map(|old| old.token)).await;
     let token = token.map_err(rokade_client::Error::from)?;
-    file.finish_with(Invitation::to_own(coordinator, &token)?.file_text().as_bytes())
+    let text = Invitation::to_own(coordinator, &token)?.file_text();
+    // A full disk must not keep a coordinator from starting again.
+    let is_kept = || path.is_file() && std::fs::read_to_string(path).is_ok_and(|old| old == text);
+    file.finish_with(text.as_bytes()).or_else(|error| if is_kept() { Ok(()) } else { Err(error) })
 }
 
 /// How to add workers.

@@ -99,10 +99,12 @@ impl DataFolder {
 
     /// Takes the folder. The lock goes with the file, or with the process however that ends.
     pub(crate) fn lock_for_coordinator(&self) -> Result<File, StartError> {
-        let lock = self.lock(COORDINATOR_LOCK)?;
-        // Clients must not take their token to a port that is no longer ours.
+        self.lock(COORDINATOR_LOCK).inspect(|_| self.forget_endpoint())
+    }
+
+    /// Clients must not take their token to a port that is no longer ours.
+    pub(crate) fn forget_endpoint(&self) {
         let _ = fs::remove_file(self.0.join(ENDPOINT));
-        Ok(lock)
     }
 
     fn lock(&self, name: &str) -> Result<File, StartError> {

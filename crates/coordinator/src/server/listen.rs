@@ -49,12 +49,27 @@ pub(super) async fn serve(
     let _ = router.serve_with_incoming_shutdown(incoming, stop.cancelled_owned()).await;
 }
 
-pub(super) fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Windows this option would let two servers share the port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(4096)
+/// An address that is ours, and refuses connections until it is opened.
+pub(super) struct Port {
+    socket: TcpSocket,
+    pub address: SocketAddr,
+}
+
+impl Port {
+    pub fn bind(address: SocketAddr) -> Result<Self, StartError> {
+        let bind = || {
+            let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            // On Windows this option would let two servers share the port.
+            socket.set_reuseaddr(cfg!(unix))?;
+            socket.bind(address)?;
+            Ok(Self { address: socket.local_addr()?, socket })
+        };
+        bind().map_err(|error| StartError::Listen(address, error))
+    }
+
+    pub fn open(self) -> Result<TcpListener, StartError> {
+        self.socket.listen(4096).map_err(|error| StartError::Listen(self.address, error))
+    }
 }
 
 /// The coordinator's address for this machine, and what it tells others.

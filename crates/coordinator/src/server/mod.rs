@@ -11,14 +11,18 @@ mod tls;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rokade_proto::v1;
+use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
+use tonic::service::Routes;
+use tonic::transport::Server;
 
 pub use self::error::StartError;
 pub use self::folder::{DataFolder, Endpoint, LocalToken};
-use self::listen::{addresses, grpc_server, listen, serve};
+use self::listen::{Port, addresses, grpc_server, serve};
 pub use self::options::Options;
 pub use self::outbox::Outbox;
 pub use self::tls::{Certificate, Security};
@@ -38,21 +42,32 @@ pub struct Coordinator {
     about: v1::Server,
     stop: CancellationToken,
     task: Option<JoinHandle<()>>,
+    /// Until they are opened.
+    ports: Mutex<Option<Ports>>,
+}
+
+struct Ports {
+    all: Vec<(Port, Server, Routes)>,
+    /// Takes the tasks that serve them, which a shutdown waits for.
+    serving: oneshot::Sender<Vec<JoinHandle<()>>>,
 }
 
 impl Coordinator {
     /// Takes the folder, resumes its runs, and serves on the current tokio runtime.
     pub async fn start(folder: &DataFolder, options: Options) -> Result<Self, StartError> {
+        let coordinator = Self::prepare(folder, options).await?;
+        coordinator.open().map(|()| coordinator)
+    }
+
+    /// The same, but its ports refuse connections until [`open`](Self::open) is called.
+    pub async fn prepare(folder: &DataFolder, options: Options) -> Result<Self, StartError> {
         folder.create()?;
         let locks = handover::take(folder, options.persistent).await?;
         let certificate = options.security.certificate(folder, &options.host)?;
         let (server, health_server) = (grpc_server(certificate.as_ref())?, grpc_server(None)?);
-        let failed = |error| StartError::Listen(options.listen, error);
-        let listener = listen(options.listen).map_err(failed)?;
-        let address = listener.local_addr().map_err(failed)?;
-        let health = options.health.map(|at| listen(at).map_err(|e| StartError::Listen(at, e)));
+        let (port, health) = (Port::bind(options.listen)?, options.health.map(Port::bind));
         let health = health.transpose()?;
-        let (endpoint, about) = addresses(address, &options, certificate.as_ref());
+        let (endpoint, about) = addresses(port.address, &options, certificate.as_ref());
 
         let stop = CancellationToken::new();
         let (hub, inbox) = Hub::new();
@@ -63,7 +78,6 @@ impl Coordinator {
             about: Arc::new(about.clone()),
             transfers: Turns::new(2),
         };
-        folder.write_endpoint(&endpoint)?;
 
         let (hub_ended, stop_with_hub) = (CancellationToken::new(), stop.clone().drop_guard());
         let ended_guard = hub_ended.clone().drop_guard();
@@ -73,20 +87,36 @@ impl Coordinator {
             inbox.serve(&mut hub_state);
             drop(hub_state);
         });
-        let serving = serve(server, routes::all(&services), listener, stop.clone());
-        if let Some(listener) = health {
-            tokio::spawn(serve(health_server, routes::health(), listener, stop.clone()));
-        }
+        let mut all = vec![(port, server, routes::all(&services))];
+        all.extend(health.map(|port| (port, health_server, routes::health())));
+        let (serving, mut served) = oneshot::channel::<Vec<JoinHandle<()>>>();
         let (shared, stopping) = (Arc::clone(&services.shared), stop.clone());
         let task = tokio::spawn(async move {
-            let serving = tokio::spawn(serving);
             stopping.run_until_cancelled(handover::wanted_by_serve(&shared)).await;
             stopping.cancel();
-            let _ = tokio::time::timeout(DRAIN_PATIENCE, serving).await;
+            let drained = tokio::time::Instant::now() + DRAIN_PATIENCE;
+            for serving in served.try_recv().unwrap_or_default() {
+                let _ = tokio::time::timeout_at(drained, serving).await;
+            }
             hub.stop();
             hub_ended.cancelled().await;
         });
-        Ok(Self { services, endpoint, about: about.into(), stop, task: Some(task) })
+        let ports = Mutex::new(Some(Ports { all, serving }));
+        Ok(Self { services, endpoint, about: about.into(), stop, task: Some(task), ports })
+    }
+
+    /// Lets callers in, unless it does already. Whoever finds a port open finds all the files of
+    /// the data folder written.
+    pub fn open(&self) -> Result<(), StartError> {
+        let Some(Ports { all, serving }) = self.ports.lock().take() else { return Ok(()) };
+        let folder = &self.services.shared.folder;
+        folder.write_endpoint(&self.endpoint)?;
+        let open = |(port, server, routes): (Port, _, _)| {
+            Ok(tokio::spawn(serve(server, routes, port.open()?, self.stop.clone())))
+        };
+        let tasks: Result<_, StartError> = all.into_iter().map(open).collect();
+        let _ = serving.send(tasks.inspect_err(|_| folder.forget_endpoint())?);
+        Ok(())
     }
 
     /// How programs on this machine reach it.
