@@ -28,6 +28,9 @@ pub(crate) enum Error {
     Unavailable(String),
     #[error("{0}")]
     Internal(String),
+    /// What was read is not what was stored.
+    #[error("{0}")]
+    Damaged(String),
     /// The database is at fault, and the batch must be undone.
     #[error("the coordinator cannot use its database: {0}")]
     Storage(String),

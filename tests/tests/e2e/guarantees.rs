@@ -246,7 +246,9 @@ fn g7_a_run_keeps_its_values_when_its_set_changes_and_replay_names_the_build_it_
     let db = site.database();
     let spec: Vec<u8> = db.query_row("SELECT spec FROM runs", [], |row| row.get(0)).unwrap();
     let spec = v1::RunSpec { build: Some(other_build()), ..Message::decode(&spec[..]).unwrap() };
-    db.execute("UPDATE runs SET spec = ?", [spec.encode_to_vec()]).unwrap();
+    let spec = spec.encode_to_vec();
+    let crc = crc32fast::hash(&spec) as i32;
+    db.execute("UPDATE runs SET spec = ?, spec_crc = ?", (spec, crc)).unwrap();
     drop(db);
     site.run("replay 1 1").fails(1, &["needs Rokade 0.0.7 (abababababab)"]);
     site.run("extend 1 --pairs 1").fails(1, &["needs Rokade 0.0.7"]);

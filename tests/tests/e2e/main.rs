@@ -11,6 +11,7 @@ mod browser;
 #[cfg(target_os = "linux")]
 mod builds;
 mod control;
+mod damage;
 #[cfg(target_os = "linux")]
 mod dashboard;
 #[cfg(unix)]

@@ -68,7 +68,14 @@ impl Services {
             let copy = fs::create_dir_all(&scratch)
                 .and_then(|()| tempfile::NamedTempFile::new_in(scratch));
             let copy = copy.map_err(backup_failed)?;
-            shared.readers.copy_to(copy.path()).map_err(backup_failed).map(|()| copy)
+            match shared.readers.copy_to(copy.path()) {
+                Ok(()) => Ok(copy),
+                Err(Error::Damaged(cause)) => Err(Error::Damaged(format!(
+                    "no backup was made, as {cause}. Delete or replace that, or copy the data \
+                     folder while no coordinator runs"
+                ))),
+                Err(error) => Err(backup_failed(error)),
+            }
         });
         let (_turn, copy) = copy.await?;
         let mut file = tokio::fs::File::open(copy.path()).await.map_err(backup_failed)?;

@@ -21,7 +21,8 @@ impl BlobService for Services {
 
     async fn has_blob(&self, request: Request<v1::BlobRequest>) -> Answer<v1::HasBlobResponse> {
         let digest = authorize(request, Right::Enter)?.1.blob().map_err(Error::from)?;
-        let present = self.shared.read(move |db, _| store::blobs::exists(db, digest)).await?;
+        // A damaged one is absent, so that it is sent again and mended.
+        let present = self.shared.read(move |db, _| store::blobs::is_whole(db, digest)).await?;
         Ok(Response::new(v1::HasBlobResponse { present }))
     }
 
@@ -89,7 +90,7 @@ impl Services {
 
     /// In steps, so that results go on flowing between them.
     async fn store(&self, digest: Digest, bytes: Arc<Vec<u8>>) -> Result<(), Status> {
-        if self.shared.read(move |db, _| store::blobs::exists(db, digest)).await? {
+        if self.shared.read(move |db, _| store::blobs::is_whole(db, digest)).await? {
             return Ok(());
         }
         let parts = store::blobs::parts(&bytes);

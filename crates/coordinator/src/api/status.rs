@@ -15,6 +15,7 @@ impl From<Error> for Status {
             Error::Unauthenticated(_) => Code::Unauthenticated,
             Error::TooManyCalls => Code::ResourceExhausted,
             Error::Unavailable(_) | Error::Storage(_) => Code::Unavailable,
+            Error::Damaged(_) => Code::DataLoss,
             Error::Internal(_) => Code::Internal,
         };
         Self::new(code, error.to_string())

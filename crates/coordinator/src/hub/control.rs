@@ -73,7 +73,9 @@ impl HubState {
                 )))
             }
             State::Paused | State::Stopped | State::Failed => {
-                self.check_room().and_then(|()| self.activate(row, attached))
+                self.check_room()?;
+                store::pairs::check_playable(&self.db, &row)?;
+                self.activate(row, attached)
             }
         }
     }
@@ -109,6 +111,7 @@ impl HubState {
                 "run {test} is testing this {kind}'s result; stop it first"
             )));
         }
+        store::pairs::check_playable(&self.db, &row)?;
         store::specs::update_goal(&self.db, &row)?;
         store::links::clear_successor(&self.db, &mut row)?;
         row.extended = true;

@@ -75,8 +75,14 @@ impl Hub {
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
         let _ = self.0.send(command(Box::new(move |hub| {
+            let writes = hub.db.writes();
             let result = task(hub);
-            let fatal = result.as_ref().err().filter(|error| !error.is_refusal()).cloned();
+            // Damage may show when half the work is done.
+            let is_fatal = |error: &&Error| match error {
+                Error::Damaged(_) => hub.db.writes() > writes,
+                error => !error.is_refusal(),
+            };
+            let fatal = result.as_ref().err().filter(is_fatal).cloned();
             hub.replies.push(Box::new(move |failure| {
                 let _ = reply.send(failure.map_or(result, |error| Err(error.clone())));
             }));

@@ -5,7 +5,7 @@ use rokade_runs::kinds::Save;
 use rokade_runs::{Baseline, ParameterSet, Parameters, check_text};
 
 use super::HubState;
-use crate::auth::Caller;
+use crate::auth::{Caller, Right};
 use crate::error::{Error, Result};
 use crate::store::{self, parameters};
 use crate::submit::sets;
@@ -21,7 +21,11 @@ impl HubState {
         sets::check_name(name)?;
         let params = sets::resolve(&self.db, values)?.0;
         let mut user = caller.user().to_owned();
-        if let Some((digest, owner)) = store::sets::find(&self.db, name)? {
+        let old = match store::sets::find(&self.db, name) {
+            Err(Error::Damaged(_)) if save.replace && caller.has(Right::Administer) => None,
+            old => old?,
+        };
+        if let Some((digest, owner)) = old {
             caller.require_owner(&owner, &format!("the set `{name}`"))?;
             if digest != parameters::digest(&params) && !save.replace {
                 let cause = format!("the set `{name}` has other values; --force replaces them");

@@ -13,7 +13,7 @@ use super::active::ActiveRun;
 use super::sessions::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
 use crate::state::CoordinatorState;
-use crate::store::{self, Db};
+use crate::store::{self, Db, RunRow};
 use crate::{Options, auth};
 
 const CHORE_INTERVAL: Duration = Duration::from_millis(500);
@@ -39,6 +39,8 @@ pub(crate) struct HubState {
     after_commit: Vec<Action>,
     /// The scheduler does not match the disk, and is built again before the next task.
     stale: bool,
+    /// The last batch came across damage.
+    suspicious: bool,
     started: Instant,
 }
 
@@ -59,14 +61,21 @@ impl HubState {
             next_chores: Duration::ZERO,
             after_commit: Vec::new(),
             stale: false,
+            suspicious: false,
             started: Instant::now(),
         };
-        state.batch(Self::boot)?;
+        match state.batch(Self::boot) {
+            Err(Error::Damaged(_)) => {
+                state.stale = false;
+                state.batch(Self::boot)?
+            }
+            outcome => outcome?,
+        }
         Ok(state)
     }
 
     fn boot(&mut self) -> Result<()> {
-        if store::sets::baseline(&self.db, None)?.is_none() {
+        if store::sets::baseline(&self.db, None) == Ok(None) {
             let digest = store::parameters::write(&self.db, &ParamSet::default())?;
             store::sets::promote(&self.db, digest, "default", None, None)?;
         }
@@ -103,6 +112,7 @@ impl HubState {
     pub(super) fn batch(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let writes = self.db.writes();
         let outcome = self.transact(tasks);
+        self.suspicious = matches!(outcome, Err(Error::Damaged(_)));
         // Whatever broke the batch, its callers may try again.
         let failure = outcome.as_ref().err().map(Error::unavailable).inspect(|it| self.undo(it));
         if failure.is_none() && self.db.writes() > writes {
@@ -118,7 +128,9 @@ impl HubState {
     }
 
     fn transact(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let damaged = if self.suspicious { self.damaged_runs()? } else { Vec::new() };
         self.db.begin()?;
+        damaged.into_iter().try_for_each(|(id, cause)| self.fail(id, &cause))?;
         if std::mem::take(&mut self.stale) {
             self.restore_runs()?;
         }
@@ -133,9 +145,19 @@ impl HubState {
         self.db.commit()
     }
 
+    /// The active runs that cannot go on. They are looked for outside a transaction, as SQLite
+    /// commits none that has met a broken page.
+    fn damaged_runs(&self) -> Result<Vec<(RunId, String)>> {
+        let damage = |row: RunRow| match store::pairs::check_playable(&self.db, &row) {
+            Err(Error::Damaged(cause)) => Some((row.id, cause)),
+            _ => None,
+        };
+        Ok(store::runs::active(&self.db)?.into_iter().filter_map(damage).collect())
+    }
+
     fn undo(&mut self, error: &Error) {
         let message = error.to_string();
-        if self.shared.storage_error.lock().replace(message.clone()).is_none() {
+        if self.shared.storage_error.lock().replace(message.clone()).is_none() && !self.suspicious {
             tracing::error!("{message}; nothing is acknowledged until it can write again");
         }
         self.db.roll_back();

@@ -184,6 +184,7 @@ fn open(
     let _ = std::fs::remove_dir_all(folder.scratch());
     let open = || -> Result<HubState, Box<dyn std::error::Error>> {
         let db = store::open(&path)?;
+        db.report_damage();
         let shared = CoordinatorState {
             folder: folder.clone(),
             options,

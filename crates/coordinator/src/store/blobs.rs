@@ -6,14 +6,27 @@ use rokade_arena::Digest;
 use rokade_proto::CHUNK_BYTES;
 use rokade_runs::{ExternalEngine, Player, RunId, Spec};
 use rusqlite::OptionalExtension;
+use sha2::{Digest as _, Sha256};
 
 use super::Db;
+use super::checks::RUN_BLOBS;
 use super::columns::bytes;
 use crate::error::{Error, Result};
 
 pub(crate) fn exists(db: &Db, digest: Digest) -> Result<bool> {
     let mut select = db.sql.prepare_cached("SELECT 1 FROM blobs WHERE digest = ? AND part = 0")?;
     Ok(select.exists([bytes(digest)])?)
+}
+
+/// Whether it is there, and undamaged. This reads all of it.
+pub(crate) fn is_whole(db: &Db, digest: Digest) -> Result<bool> {
+    let mut select =
+        db.sql.prepare_cached("SELECT data FROM blobs WHERE digest = ? ORDER BY part")?;
+    let (mut parts, mut sha256) = (select.query([bytes(digest)])?, Sha256::new());
+    while let Some(part) = parts.next()? {
+        sha256.update(part.get_ref(0)?.as_blob().unwrap_or_default());
+    }
+    Ok(exists(db, digest)? && sha256.finalize()[..] == bytes(digest))
 }
 
 pub(crate) fn write(db: &Db, data: &[u8]) -> Result<Digest> {
@@ -27,9 +40,12 @@ pub(crate) fn parts(data: &[u8]) -> usize {
     data.len().div_ceil(CHUNK_BYTES).max(1)
 }
 
-/// Writes some parts of a blob. Part 0 must come last.
+/// Writes some parts of a blob, or mends them. Part 0 must come last.
 pub(crate) fn write_parts(db: &Db, digest: Digest, data: &[u8], parts: Range<usize>) -> Result<()> {
-    let mut insert = db.sql.prepare_cached("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)")?;
+    let mut insert = db.sql.prepare_cached(
+        "INSERT INTO blobs VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET data = excluded.data WHERE data IS NOT excluded.data",
+    )?;
     for part in parts {
         let data = data.chunks(CHUNK_BYTES).nth(part).unwrap_or_default();
         insert.execute((bytes(digest), part, data))?;
@@ -53,6 +69,9 @@ pub(crate) fn read(db: &Db, digest: Digest) -> Result<Vec<u8>> {
         let Some(data) = part(db, digest, index)? else { break };
         all.extend(data);
     }
+    if Digest::of(&all) != digest {
+        return Err(Error::Damaged(format!("the blob {digest} is damaged in the database")));
+    }
     Ok(all)
 }
 
@@ -62,7 +81,9 @@ pub(super) fn keep_for(db: &Db, run: RunId, spec: &Spec) -> Result<()> {
     let public = [spec.book.sha256].into_iter().chain(parameters);
     let engines = spec.players.iter().filter_map(Player::external);
     let private = engines.flat_map(ExternalEngine::all_files).map(|file| file.digest);
-    let mut insert = db.sql.prepare_cached("INSERT OR IGNORE INTO run_blobs VALUES (?, ?, ?)")?;
+    let mut insert = db.sql.prepare_cached(
+        "INSERT OR IGNORE INTO run_blobs (run, digest, private) VALUES (?, ?, ?)",
+    )?;
     for (digest, private) in public.map(|d| (d, false)).chain(private.map(|d| (d, true))) {
         insert.execute((run.0, bytes(digest), private))?;
     }
@@ -71,10 +92,13 @@ pub(super) fn keep_for(db: &Db, run: RunId, spec: &Spec) -> Result<()> {
 
 /// Whether it is known to be a book or parameter values, which viewers may have.
 pub(crate) fn is_public(db: &Db, digest: Digest) -> Result<bool> {
-    let sql = "SELECT 1 FROM run_blobs WHERE digest = ?1 AND NOT private
-               UNION ALL SELECT 1 FROM sets WHERE digest = ?1
-               UNION ALL SELECT 1 FROM baselines WHERE digest = ?1";
-    Ok(db.sql.prepare_cached(sql)?.exists([bytes(digest)])?)
+    let sql = format!(
+        "SELECT 1 FROM run_blobs WHERE digest = ?1 AND NOT private AND {}
+         UNION ALL SELECT 1 FROM sets WHERE digest = ?1
+         UNION ALL SELECT 1 FROM baselines WHERE digest = ?1",
+        RUN_BLOBS.intact()
+    );
+    Ok(db.sql.prepare_cached(&sql)?.exists([bytes(digest)])?)
 }
 
 /// Deletes the blobs that only this run needs.

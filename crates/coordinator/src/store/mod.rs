@@ -2,7 +2,9 @@
 //! values as protocol messages.
 
 pub(crate) mod blobs;
+mod checks;
 mod columns;
+mod damage;
 pub(crate) mod games;
 pub(crate) mod links;
 mod open;
@@ -19,7 +21,7 @@ pub(crate) mod tallies;
 pub(crate) mod tokens;
 pub(crate) mod workers;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 
 pub(crate) use self::open::open;
 pub(crate) use self::openings::OpeningStore;
@@ -60,6 +62,17 @@ impl Db {
         Ok(())
     }
 
+    /// Says in the log what is damaged in the small tables.
+    pub fn report_damage(&self) {
+        let tables = damage::survey(self);
+        if !tables.is_empty() {
+            tracing::error!(
+                "the database is damaged in its {}; `rokade backup` checks all of it",
+                tables.join(", ")
+            );
+        }
+    }
+
     /// A secret that lasts as long as the database. On first use it is `fresh`.
     pub fn secret(&self, name: &str, fresh: [u8; 32]) -> Result<[u8; 32]> {
         self.sql.execute("INSERT OR IGNORE INTO secrets VALUES (?, ?)", (name, fresh))?;
@@ -71,6 +84,19 @@ impl Db {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::Error::{
+            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error,
+        };
+        let is_misread = matches!(
+            error,
+            FromSqlConversionFailure(..)
+                | IntegralValueOutOfRange(..)
+                | InvalidColumnType(..)
+                | Utf8Error(..)
+        );
+        if is_misread || error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) {
+            return Self::Damaged(format!("the database is damaged: {error}"));
+        }
         Self::Storage(error.to_string())
     }
 }

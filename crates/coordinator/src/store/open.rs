@@ -5,13 +5,16 @@ use std::path::Path;
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
-use super::Db;
+use super::{Db, checks};
 
 /// Marks the file as ours: "Rkde".
 const APPLICATION_ID: i32 = 0x526b_6465;
 /// One for each schema version. A released one never changes.
-const MIGRATIONS: &[M<'_>] =
-    &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("schema-1.sql")),
+    M::up(include_str!("schema-2.sql")),
+    M::up(include_str!("schema-3.sql")),
+];
 
 /// Opens the one connection that writes.
 pub(crate) fn open(path: &Path) -> Result<Db, Box<dyn std::error::Error>> {
@@ -33,10 +36,19 @@ pub(crate) fn open(path: &Path) -> Result<Db, Box<dyn std::error::Error>> {
     // In WAL mode only FULL syncs at each commit, and macOS needs fullfsync to reach the disk.
     db.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-         PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864",
+         PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864;
+         PRAGMA temp_store = MEMORY",
     )?;
     db.set_prepared_statement_cache_capacity(64);
-    Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
+    checks::add_functions(&db)?;
+    // Its own error would repeat the whole migration.
+    Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| match error {
+        rusqlite_migration::Error::RusqliteError { err, .. } => {
+            format!("upgrading it failed: {err}")
+        }
+        error => error.to_string(),
+    })?;
+    checks::add_triggers(&db)?;
     Ok(Db { sql: db })
 }
 

@@ -6,6 +6,7 @@ use rokade_runs::RunDetail;
 use rusqlite::OptionalExtension;
 
 use super::Db;
+use super::checks::OUTBOX;
 use super::columns::{bounded, message_at};
 use crate::error::Result;
 
@@ -18,7 +19,9 @@ pub(crate) fn push(db: &Db, run: RunDetail) -> Result<()> {
 }
 
 pub(crate) fn oldest(db: &Db) -> Result<Option<(u64, v1::RunDetail)>> {
-    let mut select = db.sql.prepare_cached("SELECT id, run FROM outbox ORDER BY id LIMIT 1")?;
+    // A damaged entry would tell of a wrong result, or hold up those behind it.
+    let sql = format!("SELECT id, run FROM outbox WHERE {} ORDER BY id LIMIT 1", OUTBOX.intact());
+    let mut select = db.sql.prepare_cached(&sql)?;
     Ok(select.query_row([], |row| Ok((row.get(0)?, message_at(row, 1)?))).optional()?)
 }
 

@@ -1,5 +1,7 @@
 //! Played pairs and their results.
 
+use std::ops::Range;
+
 use prost::Message;
 use rokade_arena::Ending;
 use rokade_proto::v1;
@@ -9,7 +11,8 @@ use rokade_scheduler::{
 };
 use rusqlite::{Params, params};
 
-use super::{Db, RunRow, runs, tallies};
+use super::checks::{PAIRS, crc32, damaged_run};
+use super::{Db, RunRow, games, runs, tallies};
 use crate::error::Result;
 
 const IN_RANGE: &str = "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx";
@@ -22,6 +25,7 @@ pub(crate) struct CheckedPair {
     players: [u32; 2],
     endings: [u8; 2],
     played: Vec<u8>,
+    crc: i32,
 }
 
 impl CheckedPair {
@@ -34,13 +38,13 @@ impl CheckedPair {
         digest: u64,
     ) -> Self {
         let games = results.map(|(half_points, ending)| game_outcome(half_points, ending.code()));
-        Self {
-            index: PairIndex(played.assignment.index),
-            outcome: PairOutcome { games, single: played.games.len() == 1, mirrored, digest },
-            players: played.assignment.players,
-            endings: results.map(|(_, ending)| ending.code()),
-            played: v1::PlayedPair::from(played).encode_to_vec(),
-        }
+        let (index, players) = (PairIndex(played.assignment.index), played.assignment.players);
+        let outcome = PairOutcome { games, single: played.games.len() == 1, mirrored, digest };
+        let (endings, played) = (
+            results.map(|(_, ending)| ending.code()),
+            v1::PlayedPair::from(played).encode_to_vec(),
+        );
+        Self { index, outcome, players, endings, crc: crc32(&played), played }
     }
 }
 
@@ -66,7 +70,10 @@ pub(crate) fn insert(
         db.sql.prepare_cached("INSERT INTO games (played) VALUES (?)")?.insert([&pair.played])?;
     let CheckedPair { index, outcome, players, endings, .. } = *pair;
     db.sql
-        .prepare_cached("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .prepare_cached(
+            "INSERT INTO pairs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14,
+                 row_checksum(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14))",
+        )?
         .execute(params![
             run.0,
             index.0,
@@ -81,22 +88,49 @@ pub(crate) fn insert(
             outcome.digest as i64,
             unaudited,
             games,
+            pair.crc,
         ])?;
     tallies::contribute(db, run, &StoredPair { index, worker, outcome }, 1)
+}
+
+/// Checks that no counted pair is missing from a range that is read in order.
+pub(super) struct Gapless {
+    run: RunId,
+    due: Range<u64>,
+}
+
+impl Gapless {
+    pub fn new(db: &Db, run: RunId, from: u64, to: u64) -> Result<Self> {
+        Ok(Self { run, due: from..to.min(tallies::standing(db, run)?.pairs()) })
+    }
+
+    /// Takes the index of the next pair, or `None` after the last.
+    pub fn meet(&mut self, index: Option<u64>) -> Result<()> {
+        match self.due.next() {
+            Some(due) if index != Some(due) => Err(damaged_run(self.run, format!("pair {due}"))),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Visits pairs, each with how its one or two games ended.
 fn scan(
     db: &Db,
+    run: RunId,
     rest: &str,
     params: impl Params,
-    mut visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
+    mut visit: impl FnMut(StoredPair, [Option<Ending>; 2]) -> Result<()>,
 ) -> Result<()> {
     let mut select = db.sql.prepare_cached(&format!(
-        "SELECT idx, worker, points_1, ending_1, points_2, ending_2, mirrored, digest FROM pairs {rest}"
+        "SELECT idx, worker, points_1, ending_1, points_2, ending_2, mirrored, digest, {}
+         FROM pairs {rest}",
+        PAIRS.intact()
     ))?;
     let mut rows = select.query(params)?;
     while let Some(row) = rows.next()? {
+        if !row.get::<_, bool>(8)? {
+            return Err(damaged_run(run, format!("pair {}", row.get::<_, i64>(0)?)));
+        }
         let endings: (u8, Option<u8>) = (row.get(3)?, row.get(5)?);
         let first = game_outcome(row.get(2)?, endings.0);
         let second = row.get::<_, Option<u8>>(4)?.zip(endings.1).map(|(p, e)| game_outcome(p, e));
@@ -108,14 +142,18 @@ fn scan(
         };
         let pair =
             StoredPair { index: PairIndex(row.get(0)?), worker: WorkerId(row.get(1)?), outcome };
-        visit(pair, [Ending::from_code(endings.0), endings.1.and_then(Ending::from_code)]);
+        visit(pair, [Ending::from_code(endings.0), endings.1.and_then(Ending::from_code)])?;
     }
     Ok(())
 }
 
-fn select(db: &Db, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
+fn select(db: &Db, run: RunId, rest: &str, params: impl Params) -> Result<Vec<StoredPair>> {
     let mut pairs = Vec::new();
-    scan(db, rest, params, |pair, _| pairs.push(pair)).map(|()| pairs)
+    scan(db, run, rest, params, |pair, _| {
+        pairs.push(pair);
+        Ok(())
+    })?;
+    Ok(pairs)
 }
 
 /// What the scheduler needs to go on with a run. It reads no pair that is counted and audited.
@@ -124,14 +162,28 @@ pub(crate) fn progress(db: &Db, run: &RunRow) -> Result<RunProgress> {
     Ok(RunProgress {
         tally,
         issued: run.issued,
-        waiting: select(db, "WHERE run = ? AND idx >= ?", [run.id.0, tally.pairs()])?,
+        waiting: select(db, run.id, "WHERE run = ? AND idx >= ?", [run.id.0, tally.pairs()])?,
         unaudited: select(
             db,
+            run.id,
             "INDEXED BY unaudited_pairs WHERE run = ? AND unaudited",
             [run.id.0],
         )?,
         by_worker: tallies::contributions(db, run.id)?,
     })
+}
+
+/// Reads what it takes to go on with a run, and fails if any of that is damaged.
+pub(crate) fn check_playable(db: &Db, run: &RunRow) -> Result<()> {
+    run.check_intact()?;
+    let counted = progress(db, run)?.tally.pairs();
+    tallies::pairings(db, run.id)?;
+    let flagged = db.sql.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.id.0])?;
+    // These are folded again from their first pair.
+    if flagged || run.spec.goal.lag().is_some() {
+        each_outcome(db, run.id, 0, counted, |_, _| {})?;
+    }
+    Ok(())
 }
 
 pub(crate) fn mark_audited(db: &Db, run: RunId, pair: PairIndex) -> Result<()> {
@@ -142,7 +194,8 @@ pub(crate) fn mark_audited(db: &Db, run: RunId, pair: PairIndex) -> Result<()> {
 
 /// The stored pairs in `from..to`, in order.
 pub(crate) fn outcomes(db: &Db, run: RunId, from: u64, to: u64) -> Result<Vec<StoredPair>> {
-    select(db, IN_RANGE, [run.0, from, to])
+    let mut pairs = Vec::new();
+    each_outcome(db, run, from, to, |pair, _| pairs.push(pair)).map(|()| pairs)
 }
 
 /// The same one at a time, each with how its games ended.
@@ -151,9 +204,13 @@ pub(crate) fn each_outcome(
     run: RunId,
     from: u64,
     to: u64,
-    visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
+    mut visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
 ) -> Result<()> {
-    scan(db, IN_RANGE, [run.0, from, to], visit)
+    let mut gapless = Gapless::new(db, run, from, to)?;
+    scan(db, run, IN_RANGE, [run.0, from, to], |pair, endings| {
+        gapless.meet(Some(pair.index.0)).map(|()| visit(pair, endings))
+    })?;
+    gapless.meet(None)
 }
 
 /// Deletes the pairs past a final verdict.
@@ -162,7 +219,7 @@ pub(crate) fn delete_uncounted(db: &Db, run: RunId) -> Result<()> {
 }
 
 fn delete_from(db: &Db, run: RunId, first: u64) -> Result<()> {
-    for pair in select(db, "WHERE run = ? AND idx >= ?", [run.0, first])? {
+    for pair in select(db, run, "WHERE run = ? AND idx >= ?", [run.0, first])? {
         tallies::contribute(db, run, &pair, -1)?;
     }
     delete(db, "run = ? AND idx >= ?", [run.0, first]).map(drop)
@@ -188,8 +245,6 @@ pub(crate) fn delete_flagged(db: &Db, run: RunId) -> Result<()> {
 }
 
 fn delete(db: &Db, condition: &str, params: impl Params + Copy) -> Result<usize> {
-    let games =
-        format!("DELETE FROM games WHERE id IN (SELECT games FROM pairs WHERE {condition})");
-    db.sql.execute(&games, params)?;
+    games::delete(db, condition, params)?;
     Ok(db.sql.execute(&format!("DELETE FROM pairs WHERE {condition}"), params)?)
 }

@@ -14,7 +14,11 @@ pub(crate) type Resolved = (ParamSet, Vec<String>);
 
 /// As they were written, by whichever build.
 pub(crate) fn values(db: &Db, digest: Digest) -> Result<Values> {
-    Ok(v1::ParameterValues::from_blob(&blobs::part(db, digest, 0)?.unwrap_or_default())?.values)
+    // A caller may name any blob, and values never take a second part.
+    if blobs::part(db, digest, 1)?.is_some() {
+        return Err(Error::invalid(format!("the blob {digest} holds no parameter values")));
+    }
+    Ok(v1::ParameterValues::from_blob(&blobs::read(db, digest)?)?.values)
 }
 
 pub(crate) fn read(db: &Db, digest: Digest) -> Result<Resolved> {

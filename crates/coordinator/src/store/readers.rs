@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
 
-use super::Db;
+use super::{Db, checks, damage};
 use crate::error::Result;
 use crate::turns::Turns;
 
@@ -26,7 +26,7 @@ impl Readers {
 
     pub fn with<T>(&self, read: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
         let idle = self.idle.lock().pop();
-        let db = idle.map_or_else(|| self.connect(), Ok)?;
+        let db = idle.map_or_else(|| connect(&self.path), Ok)?;
         let snapshot = db.sql.unchecked_transaction()?;
         let result = read(&db);
         drop(snapshot);
@@ -34,19 +34,21 @@ impl Readers {
         result
     }
 
-    /// Writes a consistent, compact copy of the database to a new or empty file.
+    /// Writes a consistent, compact copy of the database to a new or empty file, and checks that.
     pub fn copy_to(&self, path: &Path) -> Result<()> {
-        self.connect()?.sql.execute("VACUUM INTO ?", [path.to_string_lossy()])?;
-        Ok(())
+        connect(&self.path)?.sql.execute("VACUUM INTO ?", [path.to_string_lossy()])?;
+        damage::verify(&connect(path)?)
     }
 
     /// The last connection to close folds the log into the database, if it is the one that writes.
     pub fn close_idle(&self) {
         self.idle.lock().clear();
     }
+}
 
-    fn connect(&self) -> Result<Db> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        Ok(Db { sql: Connection::open_with_flags(&self.path, flags)? })
-    }
+fn connect(path: &Path) -> Result<Db> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let sql = Connection::open_with_flags(path, flags)?;
+    checks::add_functions(&sql)?;
+    Ok(Db { sql })
 }

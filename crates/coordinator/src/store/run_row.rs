@@ -1,18 +1,26 @@
 //! A run as it is stored.
 
+use std::sync::LazyLock;
+
 use rokade_arena::Digest;
 use rokade_proto::v1;
 use rokade_runs::{ClockScaling, Promotion, Reason, RunId, Spec, State, Verdict};
 use rusqlite::Row;
 
+use super::checks::{RUNS, crc32, damaged_run};
 use super::columns::{case_at, message_at, now, optional_case_at};
 use super::specs;
 use crate::error::{Error, Result};
 
 /// What [`RunRow::read`] takes.
-pub(super) const COLUMNS: &str = "id, user, spec, reproducible, state, verdict, reason, error, promotion, \
-    attached, extended, pruned, issued, created_at, ended_at, openings, rewinds, successor, notice, \
-    saved, parent, scaling, changed_at";
+pub(super) static COLUMNS: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "id, user, spec, reproducible, state, verdict, reason, error, promotion, attached, extended,
+         pruned, issued, created_at, ended_at, openings, rewinds, successor, notice, saved, parent,
+         scaling, changed_at, spec_crc, {}",
+        RUNS.intact()
+    )
+});
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunRow {
@@ -22,6 +30,8 @@ pub(crate) struct RunRow {
     pub spec: Spec,
     /// Why this build cannot parse the stored spec. The run can still be listed and deleted.
     pub unreadable: Option<String>,
+    /// It is not as it was stored, and all of this row is a stand-in for a run that has failed.
+    pub damaged: bool,
     pub reproducible: bool,
     pub state: State,
     /// Its own, whatever its successor's.
@@ -55,8 +65,17 @@ pub(crate) struct RunRow {
 
 impl RunRow {
     pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let stand_in = || {
+            let user = row.get(1).unwrap_or_default();
+            Ok(Self::stand_in(RunId(row.get(0)?), user, row.get(13).unwrap_or_default()))
+        };
+        if !row.get::<_, bool>(24)? {
+            return stand_in();
+        }
+        let stored = row.get_ref(2)?.as_blob().unwrap_or_default();
         let run_at = |column| row.get::<_, Option<u64>>(column).map(|id| id.map(RunId));
-        let (spec, unreadable) = match specs::decode(row.get_ref(2)?.as_blob()?) {
+        let (spec, unreadable) = match specs::decode(stored) {
+            Ok(_) if crc32(stored) != row.get::<_, i32>(23)? => return stand_in(),
             Ok(spec) => (spec, None),
             Err(error) => (specs::stand_in(), Some(format!("its spec cannot be read: {error}"))),
         };
@@ -65,6 +84,7 @@ impl RunRow {
             user: row.get(1)?,
             spec,
             unreadable,
+            damaged: false,
             reproducible: row.get(3)?,
             state: case_at::<v1::RunState, _>(row, 4)?,
             verdict: optional_case_at::<v1::Verdict, _>(row, 5)?,
@@ -88,8 +108,45 @@ impl RunRow {
         })
     }
 
+    /// What is shown of a damaged run.
+    pub fn stand_in(id: RunId, user: String, created_at: i64) -> Self {
+        let cause = damaged_run(id, "its record").to_string();
+        Self {
+            id,
+            user,
+            spec: specs::stand_in(),
+            unreadable: Some(cause.clone()),
+            damaged: true,
+            reproducible: false,
+            state: State::Failed,
+            verdict: None,
+            reason: None,
+            error: Some(cause),
+            promotion: None,
+            attached: false,
+            extended: false,
+            pruned: false,
+            issued: 0,
+            created_at,
+            changed_at: created_at,
+            ended_at: None,
+            openings: None,
+            rewinds: 0,
+            parent: None,
+            successor: None,
+            saved: None,
+            scaling: ClockScaling::default(),
+            notice: String::new(),
+        }
+    }
+
+    pub fn check_intact(&self) -> Result<()> {
+        if self.damaged { Err(damaged_run(self.id, "its record")) } else { Ok(()) }
+    }
+
     /// Refuses a run whose spec is only a stand-in, or has settings of a later version.
     pub fn check_readable(&self) -> Result<()> {
+        self.check_intact()?;
         self.spec.check_known()?;
         self.unreadable.as_ref().map_or(Ok(()), |cause| Err(Error::invalid(cause)))
     }

@@ -6,9 +6,10 @@ use rokade_runs::{RunFilter, RunId, SetupFailure, Spec, State};
 use rusqlite::{OptionalExtension, Params, Row, params};
 use serde_json::json;
 
+use super::checks::{SETUP_FAILURES, crc32, damaged_run};
 use super::columns::{bounded, bytes, case_at, message_at, now};
 use super::run_row::COLUMNS;
-use super::{Db, RunRow, blobs, links, specs};
+use super::{Db, RunRow, blobs, links, specs, tallies};
 use crate::error::{Error, Result};
 
 fn number(state: State) -> i32 {
@@ -17,7 +18,7 @@ fn number(state: State) -> i32 {
 
 pub(super) fn select(db: &Db, condition: &str, params: impl Params) -> Result<Vec<RunRow>> {
     let mut select =
-        db.sql.prepare_cached(&format!("SELECT {COLUMNS} FROM runs WHERE {condition}"))?;
+        db.sql.prepare_cached(&format!("SELECT {} FROM runs WHERE {condition}", *COLUMNS))?;
     let rows = select.query_map(params, RunRow::read)?;
     Ok(rows.collect::<Result<_, _>>()?)
 }
@@ -50,12 +51,15 @@ pub(crate) fn recent(db: &Db, limit: u32) -> Result<Vec<RunRow>> {
 
 pub(crate) fn count_by_state(db: &Db) -> Result<Vec<(State, u64)>> {
     let mut select = db.sql.prepare_cached("SELECT state, count(*) FROM runs GROUP BY state")?;
-    let count = |row: &Row<'_>| Ok((case_at::<v1::RunState, _>(row, 0)?, row.get(1)?));
-    Ok(select.query_map([], count)?.collect::<Result<_, _>>()?)
+    // A state that is no state is damage, which the run's own record tells of.
+    let count = |row: &Row<'_>| Ok(case_at::<v1::RunState, _>(row, 0).ok().zip(Some(row.get(1)?)));
+    Ok(select.query_map([], count)?.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn active(db: &Db) -> Result<Vec<RunRow>> {
-    select(db, "state IN (?, ?)", [State::Queued, State::Running].map(number))
+    let mut rows = select(db, "state IN (?, ?)", [State::Queued, State::Running].map(number))?;
+    rows.retain(|row| row.state.is_active());
+    Ok(rows)
 }
 
 pub(crate) fn ended_ago(db: &Db, seconds: u64) -> Result<Vec<RunRow>> {
@@ -75,17 +79,29 @@ pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Resu
         [&*spec.name].into_iter().chain(labels).collect::<Vec<_>>().join("\n").to_lowercase();
     let id = db.sql.query_row(
         "INSERT INTO runs (user, request_id, kind, names, spec, reproducible, state, attached,
-                           created_at)
-         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, 0, ?) RETURNING id",
-        params![user, request_id, spec.goal.name(), names, encoded, reproducible, state, now()],
+                           created_at, spec_crc)
+         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, 0, ?, ?) RETURNING id",
+        params![
+            user,
+            request_id,
+            spec.goal.name(),
+            names,
+            encoded,
+            reproducible,
+            state,
+            now(),
+            crc32(&encoded)
+        ],
         |row| row.get(0).map(RunId),
     )?;
+    tallies::reset(db, id)?;
     blobs::keep_for(db, id, spec)?;
     get(db, id)
 }
 
 /// Stores all that can change but the goal, the links, `issued` and `rewinds`.
 pub(crate) fn update(db: &Db, row: &RunRow) -> Result<()> {
+    row.check_intact()?;
     let mut update = db.sql.prepare_cached(
         "UPDATE runs SET state = ?, verdict = ?, reason = ?, error = ?, promotion = ?, attached = ?,
                          extended = ?, pruned = ?, ended_at = ?, openings = ?, notice = ?,
@@ -113,7 +129,9 @@ pub(crate) fn update(db: &Db, row: &RunRow) -> Result<()> {
 }
 
 pub(crate) fn set_issued(db: &Db, id: RunId, issued: u64) -> Result<()> {
-    db.sql.prepare_cached("UPDATE runs SET issued = ? WHERE id = ?")?.execute([issued, id.0])?;
+    db.sql
+        .prepare_cached("UPDATE runs SET issued = ?1 WHERE id = ?2 AND issued != ?1")?
+        .execute([issued, id.0])?;
     Ok(())
 }
 
@@ -125,16 +143,20 @@ pub(super) fn rewind(db: &Db, id: RunId, pair: u64) -> Result<()> {
 }
 
 pub(crate) fn setup_failure(db: &Db, id: RunId) -> Result<Option<SetupFailure>> {
-    let mut select = db.sql.prepare_cached("SELECT failure FROM setup_failures WHERE run = ?")?;
-    let failure = select.query_row([id.0], |row| message_at::<v1::SetupFailure>(row, 0));
-    Ok(failure.optional()?.map(Into::into))
+    let sql =
+        format!("SELECT failure, {} FROM setup_failures WHERE run = ?", SETUP_FAILURES.intact());
+    let read = |row: &Row<'_>| Ok((message_at::<v1::SetupFailure>(row, 0)?, row.get(1)?));
+    match db.sql.prepare_cached(&sql)?.query_row([id.0], read).optional()? {
+        Some((_, false)) => Err(damaged_run(id, "a worker's failure")),
+        found => Ok(found.map(|(failure, _)| failure.into())),
+    }
 }
 
 pub(crate) fn set_setup_failure(db: &Db, id: RunId, failure: Option<SetupFailure>) -> Result<()> {
     match failure.map(|failure| v1::SetupFailure::from(failure).encode_to_vec()) {
-        Some(bytes) => {
-            db.sql.execute("REPLACE INTO setup_failures VALUES (?, ?)", (id.0, bytes))?
-        }
+        Some(bytes) => db
+            .sql
+            .execute("REPLACE INTO setup_failures (run, failure) VALUES (?, ?)", (id.0, bytes))?,
         None => db.sql.execute("DELETE FROM setup_failures WHERE run = ?", [id.0])?,
     };
     Ok(())

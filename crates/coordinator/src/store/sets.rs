@@ -2,53 +2,80 @@
 
 use rokade_arena::Digest;
 use rokade_runs::{Baseline, ParameterSet, RunId};
-use rusqlite::OptionalExtension;
+use rusqlite::{OptionalExtension, Row};
 
 use super::Db;
+use super::checks::{BASELINES, SETS, keep};
 use super::columns::{bounded, bytes, digest_at, now};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A set's values and its owner.
 pub(crate) fn find(db: &Db, name: &str) -> Result<Option<(Digest, String)>> {
-    let sql = "SELECT digest, user FROM sets WHERE name = ?";
-    Ok(db.sql.query_row(sql, [name], |row| Ok((digest_at(row, 0)?, row.get(1)?))).optional()?)
+    let sql = format!("SELECT digest, user, {} FROM sets WHERE name = ?", SETS.intact());
+    let read = |row: &Row<'_>| Ok(((digest_at(row, 0)?, row.get(1)?), row.get(2)?));
+    match db.sql.query_row(&sql, [name], read).optional()? {
+        Some((_, false)) => Err(Error::Damaged(format!(
+            "the set `{name}` is damaged in the database; an admin can replace it with --force"
+        ))),
+        found => Ok(found.map(|(set, _)| set)),
+    }
 }
 
 pub(crate) fn list(db: &Db) -> Result<Vec<ParameterSet>> {
-    let mut select =
-        db.sql.prepare("SELECT name, digest, user, saved_at FROM sets ORDER BY name")?;
+    let sql =
+        format!("SELECT name, digest, user, saved_at, {} FROM sets ORDER BY name", SETS.intact());
+    let mut select = db.sql.prepare(&sql)?;
     let sets = select.query_map([], |row| {
-        Ok(ParameterSet {
+        if !keep(row.get(4)?, "a set") {
+            return Ok(None);
+        }
+        Ok(Some(ParameterSet {
             name: row.get(0)?,
             digest: digest_at(row, 1)?,
             user: row.get(2)?,
             saved_at: row.get(3)?,
-        })
+        }))
     })?;
-    Ok(sets.collect::<Result<_, _>>()?)
+    Ok(sets.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn save(db: &Db, name: &str, digest: Digest, user: &str) -> Result<ParameterSet> {
     let saved_at = now();
-    db.sql
-        .execute("REPLACE INTO sets VALUES (?, ?, ?, ?)", (name, bytes(digest), user, saved_at))?;
+    db.sql.execute(
+        "REPLACE INTO sets VALUES (?, ?, ?, ?, NULL)",
+        (name, bytes(digest), user, saved_at),
+    )?;
     let (name, user) = (name.to_owned(), Some(user.to_owned()));
     Ok(ParameterSet { name, digest, user, saved_at: Some(saved_at) })
 }
 
 /// One version of the baseline, or the current one.
 pub(crate) fn baseline(db: &Db, version: Option<u64>) -> Result<Option<Digest>> {
-    let sql = "SELECT digest FROM baselines WHERE ?1 IS NULL OR version = ?1 ORDER BY version DESC";
-    Ok(db.sql.query_row(sql, [version.map(bounded)], |row| digest_at(row, 0)).optional()?)
+    let sql = format!(
+        "SELECT digest, {} FROM baselines WHERE ?1 IS NULL OR version = ?1 ORDER BY version DESC",
+        BASELINES.intact()
+    );
+    let read = |row: &Row<'_>| Ok((digest_at(row, 0)?, row.get(1)?));
+    match db.sql.query_row(&sql, [version.map(bounded)], read).optional()? {
+        Some((_, false)) => Err(Error::Damaged(
+            "the baseline is damaged in the database; `rokade params promote` sets another".into(),
+        )),
+        found => Ok(found.map(|(digest, _)| digest)),
+    }
 }
 
 pub(crate) fn baselines(db: &Db) -> Result<Vec<Baseline>> {
-    let sql = "SELECT version, digest, label, run, nullif(user, ''), promoted_at,
-                      EXISTS (SELECT 1 FROM flags WHERE flags.run = baselines.run)
-               FROM baselines ORDER BY version";
-    let mut select = db.sql.prepare(sql)?;
+    let mut select = db.sql.prepare(&format!(
+        "SELECT version, digest, label, run, nullif(user, ''), promoted_at,
+                EXISTS (SELECT 1 FROM flags WHERE flags.run = baselines.run), {}
+         FROM baselines ORDER BY version",
+        BASELINES.intact()
+    ))?;
     let baselines = select.query_map([], |row| {
-        Ok(Baseline {
+        if !keep(row.get(7)?, "a baseline") {
+            return Ok(None);
+        }
+        Ok(Some(Baseline {
             version: row.get(0)?,
             digest: digest_at(row, 1)?,
             label: row.get(2)?,
@@ -56,9 +83,9 @@ pub(crate) fn baselines(db: &Db) -> Result<Vec<Baseline>> {
             user: row.get(4)?,
             promoted_at: row.get(5)?,
             flagged: row.get(6)?,
-        })
+        }))
     })?;
-    Ok(baselines.collect::<Result<_, _>>()?)
+    Ok(baselines.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 /// A flagged test that made these values the baseline, if there is one.
@@ -76,7 +103,7 @@ pub(crate) fn promote(
 ) -> Result<Baseline> {
     let promoted_at = now();
     let version = db.sql.query_row(
-        "INSERT INTO baselines VALUES (NULL, ?, ?, ?, ?, ?) RETURNING version",
+        "INSERT INTO baselines VALUES (NULL, ?, ?, ?, ?, ?, NULL) RETURNING version",
         (bytes(digest), label, run.map(|run| run.0), user.unwrap_or_default(), promoted_at),
         |row| row.get(0),
     )?;

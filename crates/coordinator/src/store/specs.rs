@@ -57,7 +57,8 @@ fn stored(db: &Db, id: RunId) -> Result<v1::RunSpec> {
 pub(crate) fn update_goal(db: &Db, row: &RunRow) -> Result<()> {
     let v1::RunSpec { players, adjudication, order, .. } = stored(db, row.id)?;
     let spec = v1::RunSpec { players, adjudication, order, ..(&row.spec).into() };
-    db.sql.execute("UPDATE runs SET spec = ? WHERE id = ?", (spec.encode_to_vec(), row.id.0))?;
+    let sql = "UPDATE runs SET spec = ?1, spec_crc = crc32(?1) WHERE id = ?2";
+    db.sql.execute(sql, (spec.encode_to_vec(), row.id.0))?;
     Ok(())
 }
 
@@ -98,7 +99,8 @@ mod tests {
     fn a_stored_run_keeps_its_identity_however_its_spec_is_spelt_and_when_it_is_extended() {
         let (db, _folder) = first_release("");
         let terse = v1::RunSpec { order: 0, adjudication: None, ..stored(&db, RunId(2)).unwrap() };
-        db.sql.execute("UPDATE runs SET spec = ? WHERE id = 2", [terse.encode_to_vec()]).unwrap();
+        let respell = "UPDATE runs SET spec = ?1, spec_crc = crc32(?1) WHERE id = 2";
+        db.sql.execute(respell, [terse.encode_to_vec()]).unwrap();
         for id in (1..=8).map(RunId) {
             let (before, mut row) =
                 (first_identity(id, &stored(&db, id).unwrap()), runs::get(&db, id).unwrap());

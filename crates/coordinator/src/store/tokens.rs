@@ -5,14 +5,20 @@ use rokade_proto::v1;
 use rokade_runs::{Role, Token};
 
 use super::Db;
+use super::checks::{TOKENS, keep};
 use super::columns::{bytes, case_at, digest_at, now};
 use crate::error::Result;
 
 /// Oldest first, revoked ones too.
 pub(crate) fn list(db: &Db) -> Result<Vec<(Digest, Token)>> {
-    let sql = "SELECT hash, name, user, role, created_at, revoked_at FROM tokens ORDER BY rowid";
-    let mut select = db.sql.prepare(sql)?;
+    let mut select = db.sql.prepare(&format!(
+        "SELECT hash, name, user, role, created_at, revoked_at, {} FROM tokens ORDER BY rowid",
+        TOKENS.intact()
+    ))?;
     let tokens = select.query_map([], |row| {
+        if !keep(row.get(6)?, "a token") {
+            return Ok(None);
+        }
         let role = case_at::<v1::Role, _>(row, 3)?;
         let token = Token {
             name: row.get(1)?,
@@ -21,9 +27,9 @@ pub(crate) fn list(db: &Db) -> Result<Vec<(Digest, Token)>> {
             created_at: row.get(4)?,
             revoked_at: row.get(5)?,
         };
-        Ok((digest_at(row, 0)?, token))
+        Ok(Some((digest_at(row, 0)?, token)))
     })?;
-    Ok(tokens.collect::<Result<_, _>>()?)
+    Ok(tokens.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn valid(db: &Db, name: &str) -> Result<Option<(Digest, Token)>> {
@@ -32,7 +38,9 @@ pub(crate) fn valid(db: &Db, name: &str) -> Result<Option<(Digest, Token)>> {
 
 pub(crate) fn insert(db: &Db, hash: Digest, name: &str, user: &str, role: Role) -> Result<Token> {
     let created_at = now();
-    let sql = "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, NULL)";
+    // A damaged token is not valid, and must not hold on to its name.
+    db.sql.execute(&format!("DELETE FROM tokens WHERE NOT {}", TOKENS.intact()), [])?;
+    let sql = "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, NULL, NULL)";
     db.sql.execute(sql, (bytes(hash), name, user, v1::Role::from(role) as i32, created_at))?;
     Ok(Token { name: name.to_owned(), user: user.to_owned(), role, created_at, revoked_at: None })
 }

@@ -3,8 +3,10 @@
 use prost::Message;
 use rokade_proto::v1;
 use rokade_runs::{Machine, RunId, Worker, WorkerId};
+use rusqlite::OptionalExtension;
 
 use super::Db;
+use super::checks::{CONTRIBUTIONS, FLAGS, WORKERS, damaged_run, keep};
 use super::columns::{bounded, damaged, message_at, now};
 use crate::error::{Error, Result};
 
@@ -41,26 +43,31 @@ pub(crate) fn list(
     limit: usize,
     wanted: impl Fn(WorkerId, bool) -> bool,
 ) -> Result<Vec<Worker>> {
-    let mut count = db.sql.prepare_cached(
-        "SELECT coalesce(sum(ll + ld + dd + dw + ww), 0) FROM contributions WHERE worker = ?",
-    )?;
-    let mut select = db.sql.prepare_cached(
-        "SELECT id, quarantined, user, hello, seen_at, nullif(quarantine_reason, '') FROM workers
-         WHERE id > ? ORDER BY id",
-    )?;
+    let mut count = db.sql.prepare_cached(&format!(
+        "SELECT coalesce(sum(ll + ld + dd + dw + ww) FILTER (WHERE {0}), 0), coalesce(min({0}), 1)
+         FROM contributions WHERE worker = ?",
+        CONTRIBUTIONS.intact()
+    ))?;
+    let mut select = db.sql.prepare_cached(&format!(
+        "SELECT id, quarantined, user, hello, seen_at, nullif(quarantine_reason, ''), {}
+         FROM workers WHERE id > ? ORDER BY id",
+        WORKERS.intact()
+    ))?;
     let (mut rows, mut workers) = (select.query([bounded(after)])?, Vec::new());
     while workers.len() < limit
         && let Some(row) = rows.next()?
     {
         let (id, quarantined) = (row.get(0)?, row.get(1)?);
-        if wanted(WorkerId(id), quarantined) {
+        if wanted(WorkerId(id), quarantined) && keep(row.get(6)?, "a worker") {
+            let (pairs, intact) = count.query_row([id], |row| row.try_into())?;
+            keep(intact, "a count of a worker's pairs");
             let hello: v1::Hello = message_at(row, 3)?;
             workers.push(Worker {
                 id: WorkerId(id),
                 user: row.get(2)?,
                 machine: (&hello).try_into().map_err(|error| damaged(3, error))?,
                 connected: false,
-                pairs: count.query_row([id], |row| row.get(0))?,
+                pairs,
                 seen_at: row.get(4)?,
                 quarantined,
                 quarantine_reason: row.get(5)?,
@@ -77,8 +84,9 @@ pub(crate) fn get(db: &Db, id: WorkerId) -> Result<Worker> {
 }
 
 pub(crate) fn name(db: &Db, id: WorkerId) -> Result<String> {
-    let mut select = db.sql.prepare_cached("SELECT name FROM workers WHERE id = ?")?;
-    Ok(select.query_row([id.0], |row| row.get(0))?)
+    let sql = format!("SELECT name FROM workers WHERE id = ? AND {}", WORKERS.intact());
+    let name = db.sql.prepare_cached(&sql)?.query_row([id.0], |row| row.get(0)).optional()?;
+    Ok(name.unwrap_or_else(|| "(damaged)".to_owned()))
 }
 
 pub(crate) fn count_quarantined(db: &Db) -> Result<u32> {
@@ -94,7 +102,7 @@ pub(crate) fn quarantine(db: &Db, worker: WorkerId, reason: &str) -> Result<()> 
         params,
     )?;
     db.sql.execute(
-        "INSERT OR IGNORE INTO flags
+        "INSERT OR IGNORE INTO flags (run, worker, reason)
          SELECT run, worker, ?2 FROM contributions WHERE worker = ?1 AND losses + draws + wins > 0",
         params,
     )?;
@@ -107,14 +115,21 @@ pub(crate) fn admit(db: &Db, worker: WorkerId) -> Result<()> {
 }
 
 pub(crate) fn flags(db: &Db, run: RunId) -> Result<Vec<Flag>> {
-    let mut select = db.sql.prepare_cached(
-        "SELECT name, ll + ld + dd + dw + ww, reason
-         FROM flags JOIN contributions USING (run, worker) JOIN workers ON workers.id = flags.worker
-         WHERE run = ? LIMIT 100",
-    )?;
-    let flags = select.query_map([run.0], |row| {
-        let (worker, pairs, reason) = row.try_into()?;
-        Ok(Flag { worker, pairs, reason })
+    let mut select = db.sql.prepare_cached(&format!(
+        "SELECT worker, ll + ld + dd + dw + ww, reason, {} AND {}
+         FROM flags LEFT JOIN contributions USING (run, worker) WHERE run = ? LIMIT 100",
+        FLAGS.intact(),
+        CONTRIBUTIONS.intact()
+    ))?;
+    let flags = select.query_and_then([run.0], |row| {
+        if !row.get::<_, bool>(3)? {
+            return Err(damaged_run(run, "its flags"));
+        }
+        Ok(Flag {
+            worker: name(db, WorkerId(row.get(0)?))?,
+            pairs: row.get(1)?,
+            reason: row.get(2)?,
+        })
     })?;
-    Ok(flags.collect::<Result<_, _>>()?)
+    flags.collect()
 }

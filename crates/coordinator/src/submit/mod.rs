@@ -89,7 +89,8 @@ fn write(
     let pin =
         |player: Player<ParamSet>| player.try_map(|params| store::parameters::write(db, &params));
     // The built-in book is stored like any other, since a later version may ship another.
-    if !store::blobs::exists(db, book.sha256())? {
+    // Writing it each time mends a damaged copy.
+    if book.sha256() == Book::builtin().sha256() || !store::blobs::exists(db, book.sha256())? {
         store::blobs::write(db, book.as_bytes())?;
     }
     let (name, plies) =

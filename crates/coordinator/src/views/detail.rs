@@ -47,5 +47,6 @@ pub(crate) fn tune(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<Opti
         return Ok(run.fold.report());
     }
     let (row, counted) = (store::runs::get(db, id)?, store::tallies::standing(db, id)?.pairs());
+    row.check_intact()?;
     Ok(RunFold::load(db, &row, counted)?.report())
 }

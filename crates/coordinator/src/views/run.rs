@@ -4,7 +4,7 @@ use rokade_runs::{Difference, Engine, ExternalEngine, Run, RunId, Spec, State};
 
 use super::incidents::incidents;
 use super::warnings::warnings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::state::CoordinatorState;
 use crate::store::{self, Db, RunRow};
 
@@ -29,7 +29,21 @@ pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Res
             *engine = ExternalEngine::new(engine.program.clone());
         }
     }
-    brief(db, shared, row)
+    let (id, user, created_at) = (row.id, row.user.clone(), row.created_at);
+    brief(db, shared, row).or_else(|error| match error {
+        // One damaged run must not hide the others.
+        Error::Damaged(cause) | Error::NotFound(cause) => {
+            let RunRow { user, spec, state, .. } = RunRow::stand_in(id, user, created_at);
+            Ok(Run {
+                state,
+                error: Some(cause.clone()),
+                warnings: vec![cause],
+                created_at,
+                ..Run::new(id, user, spec)
+            })
+        }
+        error => Err(error),
+    })
 }
 
 fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
@@ -40,6 +54,9 @@ fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run>
 }
 
 fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
+    row.check_intact()?;
+    let last = store::links::last_successor(db, &row)?;
+    last.iter().try_for_each(RunRow::check_intact)?;
     let (tally, flags) =
         (store::tallies::standing(db, row.id)?, store::workers::flags(db, row.id)?);
     Ok(Run {
@@ -48,7 +65,7 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
         parent: row.parent,
         successor: row.successor,
         state: row.state,
-        verdict: store::links::last_successor(db, &row)?.map_or(row.verdict, |last| last.verdict),
+        verdict: last.map_or(row.verdict, |last| last.verdict),
         reason: row.reason,
         tally,
         standings: store::tallies::pairings(db, row.id)?,
@@ -74,7 +91,10 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
 fn is_saved(db: &Db, row: &RunRow) -> Result<bool> {
     let save = row.spec.goal.save().filter(|_| row.state == State::Finished);
     let Some((save, digest)) = save.zip(row.saved) else { return Ok(false) };
-    Ok(store::sets::find(db, &save.name)?.is_some_and(|(held, _)| held == digest))
+    match store::sets::find(db, &save.name) {
+        Err(Error::Damaged(_)) => Ok(false),
+        found => Ok(found?.is_some_and(|(held, _)| held == digest)),
+    }
 }
 
 fn differences(db: &Db, spec: &Spec) -> Result<Vec<Difference>> {
