@@ -45,8 +45,8 @@ pub(crate) struct HubState {
 }
 
 impl HubState {
-    /// Takes up what the store holds.
-    pub fn new(db: Db, shared: Arc<CoordinatorState>, hub: Hub) -> Result<Self> {
+    /// Takes up what the store holds, which is `replaced` if it is new to the folder.
+    pub fn new(db: Db, shared: Arc<CoordinatorState>, hub: Hub, replaced: bool) -> Result<Self> {
         let mut state = Self {
             db,
             scheduler: new_scheduler(&shared.options),
@@ -64,20 +64,24 @@ impl HubState {
             suspicious: false,
             started: Instant::now(),
         };
-        match state.batch(Self::boot) {
+        let boot = |hub: &mut Self| hub.boot(replaced);
+        match state.batch(boot) {
             Err(Error::Damaged(_)) => {
                 state.stale = false;
-                state.batch(Self::boot)?
+                state.batch(boot)?
             }
             outcome => outcome?,
         }
         Ok(state)
     }
 
-    fn boot(&mut self) -> Result<()> {
+    fn boot(&mut self, replaced: bool) -> Result<()> {
         if store::sets::baseline(&self.db, None) == Ok(None) {
             let digest = store::parameters::write(&self.db, &ParamSet::default())?;
             store::sets::promote(&self.db, digest, "default", None, None)?;
+        }
+        if replaced {
+            self.keep_worker_tokens()?;
         }
         self.load_tokens()?;
         // Their clients resume them if they are still there.

@@ -10,9 +10,11 @@ use crate::{LocalToken, auth, store};
 /// The user of the tokens that the coordinator makes itself.
 const OPERATOR: &str = "admin";
 
+const LOCAL_WORKER: &str = "local-worker";
+
 const LOCAL_TOKENS: [(LocalToken, &str, Role); 2] = [
     (LocalToken::Admin, "local-admin", Role::Admin),
-    (LocalToken::Worker, "local-worker", Role::Worker),
+    (LocalToken::Worker, LOCAL_WORKER, Role::Worker),
 ];
 
 impl HubState {
@@ -23,6 +25,27 @@ impl HubState {
             }
         }
         self.renew_local_tokens()
+    }
+
+    /// After a restore, a fleet may hold the token that the folder's file has, or the one that the
+    /// database knows. Both stay valid, unless the database has the file's as revoked.
+    pub(super) fn keep_worker_tokens(&mut self) -> Result<()> {
+        let all = store::tokens::list(&self.db)?;
+        let in_file = self.shared.folder.token(LocalToken::Worker).filter(|it| is_secret(it));
+        let is_known =
+            |secret: &String| all.iter().any(|(it, _)| *it == Digest::of(secret.as_bytes()));
+        let hash_in_file = in_file.as_ref().map(|secret| Digest::of(secret.as_bytes()));
+        if let Some((hash, _)) = store::tokens::valid(&self.db, LOCAL_WORKER)?
+            && Some(hash) != hash_in_file
+        {
+            let name = free_name(&all, "restored-worker");
+            store::tokens::rename(&self.db, hash, &name)?;
+            tracing::warn!("the restored database's worker.token stays valid, as the token {name}");
+        }
+        if let Some(secret) = in_file.filter(|secret| !is_known(secret)) {
+            self.add_token(&secret, LOCAL_WORKER, OPERATOR, Role::Worker)?;
+        }
+        Ok(())
     }
 
     /// Replaces a token file that was deleted, or written by a batch that failed.
@@ -88,9 +111,7 @@ impl HubState {
         if let Some(secret) = known.filter(works) {
             return Ok(secret);
         }
-        let mut names = [name.to_owned()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
-        let free = names.find(|name| valid.iter().all(|(_, token)| token.name != *name));
-        let free = free.unwrap_or_default();
+        let free = free_name(&valid, name);
         if free != name {
             tracing::warn!("made the token {free}; {name} stays valid until it is revoked");
         }
@@ -123,4 +144,16 @@ impl HubState {
 
 fn new_secret() -> String {
     format!("rk_{}", hex::encode(auth::random::<32>()))
+}
+
+/// Whether it has the form of those that [`new_secret`] makes.
+fn is_secret(text: &str) -> bool {
+    text.strip_prefix("rk_")
+        .is_some_and(|digits| hex::decode_to_slice(digits, &mut [0; 32]).is_ok())
+}
+
+/// `name`, with a number if one of the `tokens` has it.
+fn free_name(tokens: &[(Digest, Token)], name: &str) -> String {
+    let mut names = [name.to_owned()].into_iter().chain((2..).map(|n| format!("{name}-{n}")));
+    names.find(|name| tokens.iter().all(|(_, token)| token.name != *name)).unwrap_or_default()
 }

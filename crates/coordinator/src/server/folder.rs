@@ -83,6 +83,10 @@ impl DataFolder {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    pub(crate) fn was_ever_taken(&self) -> bool {
+        self.0.join(COORDINATOR_LOCK).exists()
+    }
+
     /// The database's file.
     pub fn database(&self) -> PathBuf {
         self.0.join("rokade.db")

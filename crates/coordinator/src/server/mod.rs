@@ -1,5 +1,6 @@
 //! Starts and stops a coordinator.
 
+mod database;
 mod error;
 mod folder;
 mod handover;
@@ -27,10 +28,7 @@ pub use self::options::Options;
 pub use self::outbox::Outbox;
 pub use self::tls::{Certificate, Security};
 use crate::api::{Services, routes};
-use crate::auth::{self, TicketSigner, ValidTokens};
-use crate::hub::{Hub, HubState};
-use crate::state::CoordinatorState;
-use crate::store::{self, Readers};
+use crate::hub::Hub;
 use crate::turns::Turns;
 
 const DRAIN_PATIENCE: Duration = Duration::from_millis(500);
@@ -62,6 +60,7 @@ impl Coordinator {
     /// The same, but its ports refuse connections until [`open`](Self::open) is called.
     pub async fn prepare(folder: &DataFolder, options: Options) -> Result<Self, StartError> {
         folder.create()?;
+        let folder_is_new = !folder.was_ever_taken();
         let locks = handover::take(folder, options.persistent).await?;
         let certificate = options.security.certificate(folder, &options.host)?;
         let (server, health_server) = (grpc_server(certificate.as_ref())?, grpc_server(None)?);
@@ -71,7 +70,8 @@ impl Coordinator {
 
         let stop = CancellationToken::new();
         let (hub, inbox) = Hub::new();
-        let mut hub_state = open(folder, options, &stop, hub.clone())?;
+        let replaced = database::is_replaced(folder, folder_is_new)?;
+        let mut hub_state = database::open(folder, options, replaced, &stop, hub.clone())?;
         let services = Services {
             shared: Arc::clone(&hub_state.shared),
             hub: hub.clone(),
@@ -172,35 +172,4 @@ impl Drop for Coordinator {
     fn drop(&mut self) {
         self.stop.cancel();
     }
-}
-
-fn open(
-    folder: &DataFolder,
-    options: Options,
-    stop: &CancellationToken,
-    hub: Hub,
-) -> Result<HubState, StartError> {
-    let path = folder.database();
-    let _ = std::fs::remove_dir_all(folder.scratch());
-    let open = || -> Result<HubState, Box<dyn std::error::Error>> {
-        let db = store::open(&path)?;
-        db.report_damage();
-        let shared = CoordinatorState {
-            folder: folder.clone(),
-            options,
-            tokens: ValidTokens::new(stop.clone()),
-            signer: TicketSigner::new(&db.secret("tickets", auth::random())?),
-            books: Default::default(),
-            readers: Readers::new(path.clone()),
-            contexts: Default::default(),
-            activities: Default::default(),
-            fleet: Default::default(),
-            histories: Default::default(),
-            connected: Default::default(),
-            storage_error: Default::default(),
-            transitions: Default::default(),
-        };
-        Ok(HubState::new(db, Arc::new(shared), hub)?)
-    };
-    open().map_err(|error| StartError::Database(path.clone(), error.to_string()))
 }

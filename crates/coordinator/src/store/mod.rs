@@ -5,6 +5,7 @@ pub(crate) mod blobs;
 mod checks;
 mod columns;
 mod damage;
+pub(crate) mod file;
 pub(crate) mod games;
 pub(crate) mod links;
 mod open;

@@ -45,6 +45,11 @@ pub(crate) fn insert(db: &Db, hash: Digest, name: &str, user: &str, role: Role) 
     Ok(Token { name: name.to_owned(), user: user.to_owned(), role, created_at, revoked_at: None })
 }
 
+pub(crate) fn rename(db: &Db, hash: Digest, name: &str) -> Result<()> {
+    db.sql.execute("UPDATE tokens SET name = ? WHERE hash = ?", (name, bytes(hash)))?;
+    Ok(())
+}
+
 /// Returns when it was revoked.
 pub(crate) fn revoke(db: &Db, hash: Digest) -> Result<i64> {
     let now = now();
