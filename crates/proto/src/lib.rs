@@ -45,3 +45,13 @@ pub fn platform() -> String {
 
 /// The most pairs in one [`v1::Results`].
 pub const MAX_RESULT_PAIRS: usize = 64;
+
+/// The header that makes a call safe to send again. Of the calls with the same token, message and
+/// value of this header, only the first has an effect, and all get its answer.
+pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
+
+/// With this header, a `SubmitRun` that is refused takes with it the uploads that no run uses.
+pub const DISCARD_UPLOADS: &str = "rokade-discard-uploads";
+
+/// How the refusal of a `SubmitRun` ends if the coordinator lacks a file or the book.
+pub const NOT_UPLOADED: &str = "has not been uploaded";

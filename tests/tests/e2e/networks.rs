@@ -1,4 +1,4 @@
-//! Proxies, silence and slow lines.
+//! Proxies, silence, lost answers and slow lines.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 use tonic::codegen::{Bytes, http};
 
-use crate::harness::{Server, Site, assert_mentions, count};
+use crate::harness::{Server, Site, assert_mentions, count, text};
 
 const QUICK: &str = "match --set tempo.mg=40 --nodes 20 --pairs 2";
 
@@ -93,6 +93,60 @@ fn a_frozen_coordinator_is_told_of_and_only_wait_goes_on_trying() {
     server.process.signal(libc::SIGCONT);
     let _worker = server.start_worker("one");
     assert_eq!(count(&waiting.finish().exits(0).json()["pairs"]), 2);
+}
+
+/// Relays a connection, but breaks it in place of every other answer.
+async fn lose_answers(
+    client: TcpStream,
+    upstream: String,
+    loses: Arc<AtomicBool>,
+) -> std::io::Result<()> {
+    const HEADERS: u8 = 1;
+    let (mut from_server, mut to_server) = TcpStream::connect(upstream).await?.into_split();
+    let (mut from_client, mut to_client) = client.into_split();
+    tokio::spawn(async move { tokio::io::copy(&mut from_client, &mut to_server).await });
+    let mut answered = Vec::new();
+    loop {
+        let mut head = [0; 9];
+        from_server.read_exact(&mut head).await?;
+        let [high, middle, low, kind, _, stream @ ..] = head;
+        let mut body = vec![0; u32::from_be_bytes([0, high, middle, low]) as usize];
+        from_server.read_exact(&mut body).await?;
+        if kind == HEADERS && !answered.contains(&stream) {
+            answered.push(stream);
+            if loses.fetch_not(Relaxed) {
+                return Ok(());
+            }
+        }
+        to_client.write_all(&[&head[..], &body].concat()).await?;
+    }
+}
+
+#[test]
+fn a_call_whose_answer_is_lost_has_its_effect_once_and_reports_it() {
+    let server = Server::new();
+    server.play(QUICK);
+    let _worker = server.scripted("idle", 1);
+    let (upstream, loses) = (server.address().to_owned(), Arc::new(AtomicBool::new(true)));
+    let (_relay, address) =
+        listen(move |stream| lose_answers(stream, upstream.clone(), Arc::clone(&loses)));
+    let lossy = |line: &str| server.json(&format!("{line} {}", through(address, &server)));
+
+    let secret = text(&lossy("token create ada")["secret"]).to_owned();
+    server.ok(&format!("runs --server {} --token {secret}", server.url));
+    lossy("token revoke ada");
+    lossy("params save mine default --set tempo.mg=30");
+    lossy("params promote mine");
+    assert_eq!(server.json("params history").as_array().unwrap().len(), 2);
+    lossy("workers quarantine idle --reason overheats");
+    lossy("workers admit idle");
+    assert_eq!(lossy("prune 1")["games"], 4);
+    lossy("extend 1 --pairs 3 --detach");
+    for line in ["pause 1", "resume 1 --detach", "stop 1", "delete 1"] {
+        lossy(line);
+    }
+    assert_eq!(lossy(&format!("{QUICK} --detach"))["id"], 2);
+    assert_eq!(server.json("runs").as_array().unwrap().len(), 1);
 }
 
 #[test]

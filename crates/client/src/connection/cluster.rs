@@ -8,6 +8,7 @@ use rokade_proto::v1;
 use rokade_runs::{Role, RunDetail, RunId, Server, Snapshot, Token, Worker, WorkerId};
 use tokio::sync::watch;
 
+use super::once::Change;
 use super::{Connection, parse, parse_all};
 use crate::{Error, ErrorKind, Result};
 
@@ -78,11 +79,11 @@ impl Connection {
 
     pub async fn quarantine(&self, WorkerId(id): WorkerId, reason: String) -> Result<Worker> {
         let request = v1::QuarantineWorkerRequest { id, reason };
-        parse(call!(self, workers.quarantine_worker(request)).await?)
+        parse(call!(self, workers.quarantine_worker(Change::new(request)?)).await?)
     }
 
     pub async fn admit(&self, WorkerId(id): WorkerId) -> Result<Worker> {
-        parse(call!(self, workers.admit_worker(v1::AdmitWorkerRequest { id })).await?)
+        parse(call!(self, workers.admit_worker(Change::new(v1::AdmitWorkerRequest { id })?)).await?)
     }
 
     pub async fn tokens(&self) -> Result<Vec<Token>> {
@@ -98,11 +99,11 @@ impl Connection {
     ) -> Result<(Token, String)> {
         let (user, role) = (user.unwrap_or_default(), v1::Role::from(role).into());
         let request = v1::CreateTokenRequest { name, user, role };
-        let created = call!(self, admin.create_token(request)).await?;
+        let created = call!(self, admin.create_token(Change::new(request)?)).await?;
         Ok((parse(created.token.unwrap_or_default())?, created.secret))
     }
 
     pub async fn revoke_token(&self, name: String) -> Result<Token> {
-        parse(call!(self, admin.revoke_token(v1::RevokeTokenRequest { name })).await?)
+        parse(call!(self, admin.revoke_token(Change::new(v1::RevokeTokenRequest { name })?)).await?)
     }
 }

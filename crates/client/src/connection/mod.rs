@@ -13,6 +13,7 @@ mod blobs;
 mod cluster;
 mod folder;
 mod invitation;
+mod once;
 mod pairs;
 mod remote;
 mod runs;

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use rokade_proto::v1;
+use rokade_proto::{DISCARD_UPLOADS, v1};
 use rokade_runs::{Request, Run, RunFilter, RunId, Server, TuneReport};
 use tonic::Streaming;
 
+use super::once::Change;
 use super::{Connection, parse, parse_all};
 use crate::{Error, Result};
 
@@ -39,6 +40,7 @@ impl Connection {
         self.check_features(request).await?;
         let request_id = format!("{:016x}", getrandom::u64().map_err(Error::new)?);
         let request = v1::SubmitRunRequest { spec: Some(request.into()), attached, request_id };
+        let request = Change::new(request)?.with(DISCARD_UPLOADS, "1")?;
         parse(call!(self, runs.submit_run(request)).await?)
     }
 
@@ -77,32 +79,35 @@ impl Connection {
     }
 
     pub async fn pause(&self, RunId(id): RunId) -> Result<Run> {
-        parse(call!(self, runs.pause_run(v1::PauseRunRequest { id })).await?)
+        parse(call!(self, runs.pause_run(Change::new(v1::PauseRunRequest { id })?)).await?)
     }
 
     pub async fn stop(&self, RunId(id): RunId) -> Result<Run> {
-        parse(call!(self, runs.stop_run(v1::StopRunRequest { id })).await?)
+        parse(call!(self, runs.stop_run(Change::new(v1::StopRunRequest { id })?)).await?)
     }
 
     pub async fn resume(&self, RunId(id): RunId, attached: bool) -> Result<Run> {
-        parse(call!(self, runs.resume_run(v1::ResumeRunRequest { id, attached })).await?)
+        parse(
+            call!(self, runs.resume_run(Change::new(v1::ResumeRunRequest { id, attached })?))
+                .await?,
+        )
     }
 
     /// Allows a run so many `rounds` in all.
     pub async fn extend(&self, RunId(id): RunId, rounds: u64, attached: bool) -> Result<Run> {
         let request = v1::ExtendRunRequest { id, total_pairs: rounds, attached };
-        parse(call!(self, runs.extend_run(request)).await?)
+        parse(call!(self, runs.extend_run(Change::new(request)?)).await?)
     }
 
     pub async fn delete(&self, RunId(id): RunId) -> Result {
-        call!(self, runs.delete_run(v1::DeleteRunRequest { id })).await.map(drop)
+        call!(self, runs.delete_run(Change::new(v1::DeleteRunRequest { id })?)).await.map(drop)
     }
 
     /// Deletes the games of these `runs`, or of all if none is named, that ended long enough ago.
     pub async fn prune(&self, runs: &[RunId], age: Duration, dry_run: bool) -> Result<Pruned> {
         let ids = runs.iter().map(|id| id.0).collect();
         let request = v1::PruneGamesRequest { older_than_seconds: age.as_secs(), ids, dry_run };
-        let pruned = call!(self, runs.prune_games(request)).await?;
+        let pruned = call!(self, runs.prune_games(Change::new(request)?)).await?;
         Ok(Pruned { runs: pruned.ids.into_iter().map(RunId).collect(), games: pruned.games })
     }
 }

@@ -5,6 +5,7 @@ use rokade_engine::ParamSet;
 use rokade_proto::v1;
 use rokade_runs::{Baseline, ParameterSet, Parameters, Values};
 
+use super::once::Change;
 use super::{Connection, parse, parse_all};
 use crate::Result;
 
@@ -39,13 +40,13 @@ impl Connection {
     ) -> Result<ParameterSet> {
         let request =
             v1::SaveSetRequest { name: name.to_owned(), values: Some(values.into()), replace };
-        parse(call!(self, parameters.save_set(request)).await?)
+        parse(call!(self, parameters.save_set(Change::new(request)?)).await?)
     }
 
     /// Makes values the baseline without a test.
     pub async fn promote(&self, values: &Parameters, label: String) -> Result<Baseline> {
         let request = v1::PromoteSetRequest { values: Some(values.into()), label };
-        parse(call!(self, parameters.promote_set(request)).await?)
+        parse(call!(self, parameters.promote_set(Change::new(request)?)).await?)
     }
 
     /// Every baseline so far, oldest first.

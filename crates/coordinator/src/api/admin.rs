@@ -10,8 +10,9 @@ use tokio::io::AsyncReadExt;
 use tonic::{Request, Status};
 
 use super::authorize::authorize;
+use super::once::authorize_change;
 use super::{Answer, CHUNK_TIMEOUT, Services, Stream, StreamSender, answer};
-use crate::auth::Right;
+use crate::auth::{self, Right};
 use crate::error::Error;
 use crate::store;
 
@@ -28,15 +29,19 @@ impl AdminService for Services {
         &self,
         request: Request<v1::CreateTokenRequest>,
     ) -> Answer<v1::CreateTokenResponse> {
-        let (_, request) = authorize(request, Right::Administer)?;
+        let (_, call, request) = authorize_change(request, Right::Administer)?;
         let role = Option::<Role>::from(request.role());
         let role = role.ok_or_else(|| Status::invalid_argument("a token needs a role"))?;
-        let create = self.hub.call(move |hub| {
+        let secret = move |salt: &str| auth::secret_of(call.secret(salt.as_bytes()));
+        // The answer is stored with a salt in place of the secret.
+        let create = self.once(call, move |hub| {
             let user = if request.user.is_empty() { &request.name } else { &request.user };
-            hub.create_token(&request.name, user, role)
+            let salt = hex::encode(auth::random::<32>());
+            let token = hub.create_token(&request.name, user, role, &secret(&salt))?;
+            Ok(v1::CreateTokenResponse { token: Some(token.into()), secret: salt })
         });
-        let (token, secret) = create.await?;
-        answer(v1::CreateTokenResponse { token: Some(token.into()), secret })
+        let stored = create.await?;
+        answer(v1::CreateTokenResponse { secret: secret(&stored.secret), ..stored })
     }
 
     async fn list_tokens(
@@ -50,8 +55,10 @@ impl AdminService for Services {
     }
 
     async fn revoke_token(&self, request: Request<v1::RevokeTokenRequest>) -> Answer<v1::Token> {
-        let (_, request) = authorize(request, Right::Administer)?;
-        answer(self.hub.call(move |hub| hub.revoke_token(&request.name)).await?)
+        let (_, call, request) = authorize_change(request, Right::Administer)?;
+        let revoke =
+            self.once(call, move |hub| hub.revoke_token(&request.name).map(v1::Token::from));
+        answer(revoke.await?)
     }
 
     async fn backup(&self, request: Request<v1::BackupRequest>) -> Answer<Stream<v1::Chunk>> {

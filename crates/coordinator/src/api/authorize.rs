@@ -11,13 +11,16 @@ pub(super) fn authenticate(
     tokens: &ValidTokens,
     mut request: Request<()>,
 ) -> Result<Request<()>, Status> {
-    let header = request.metadata().get("authorization").and_then(|value| value.to_str().ok());
-    let bearer = header
-        .and_then(|header| header.split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    let caller = tokens.authenticate(bearer.map(|(_, secret)| secret.trim()))?;
+    let caller = tokens.authenticate(bearer(&request))?;
     request.extensions_mut().insert(caller);
     Ok(request)
+}
+
+/// The secret that a request came with.
+pub(super) fn bearer<T>(request: &Request<T>) -> Option<&str> {
+    let (scheme, secret) =
+        request.metadata().get("authorization")?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
 }
 
 /// The caller of an authenticated request, if they have the right, and its message.

@@ -5,6 +5,7 @@ use rokade_runs::kinds::Save;
 use tonic::Request;
 
 use super::authorize::authorize;
+use super::once::authorize_change;
 use super::{Answer, Services, answer, messages, parse};
 use crate::auth::Right;
 use crate::store;
@@ -31,17 +32,23 @@ impl ParameterService for Services {
     }
 
     async fn save_set(&self, request: Request<v1::SaveSetRequest>) -> Answer<v1::ParameterSet> {
-        let (caller, v1::SaveSetRequest { name, values, replace }) =
-            authorize(request, Right::Submit)?;
+        let (caller, call, v1::SaveSetRequest { name, values, replace }) =
+            authorize_change(request, Right::Submit)?;
         let (save, values) = (Save { name, replace }, parse(values.unwrap_or_default())?);
-        answer(self.hub.call(move |hub| hub.save_set(&caller, &save, &values)).await?)
+        let save = self.once(call, move |hub| {
+            hub.save_set(&caller, &save, &values).map(v1::ParameterSet::from)
+        });
+        answer(save.await?)
     }
 
     async fn promote_set(&self, request: Request<v1::PromoteSetRequest>) -> Answer<v1::Baseline> {
-        let (caller, v1::PromoteSetRequest { values, label }) =
-            authorize(request, Right::Administer)?;
+        let (caller, call, v1::PromoteSetRequest { values, label }) =
+            authorize_change(request, Right::Administer)?;
         let values = parse(values.unwrap_or_default())?;
-        answer(self.hub.call(move |hub| hub.promote_set(caller.user(), &values, &label)).await?)
+        let promote = self.once(call, move |hub| {
+            hub.promote_set(caller.user(), &values, &label).map(v1::Baseline::from)
+        });
+        answer(promote.await?)
     }
 
     async fn list_baselines(

@@ -7,6 +7,7 @@ use rokade_runs::{Worker, WorkerId, check_text};
 use tonic::{Request, Streaming};
 
 use super::authorize::authorize;
+use super::once::authorize_change;
 use super::session::{self, one_line};
 use super::{Answer, Services, Stream, answer, messages};
 use crate::auth::Right;
@@ -49,17 +50,18 @@ impl WorkerService for Services {
         &self,
         request: Request<v1::QuarantineWorkerRequest>,
     ) -> Answer<v1::Worker> {
-        let (caller, request) = authorize(request, Right::Administer)?;
+        let (caller, call, request) = authorize_change(request, Right::Administer)?;
         check_text("the reason", &request.reason).map_err(Error::from)?;
         let id = WorkerId(request.id);
         let reason = format!("{} said: {}", caller.user(), one_line(&request.reason));
-        self.hub.call(move |hub| hub.quarantine(id, reason)).await?;
+        self.once(call, move |hub| hub.quarantine(id, reason)).await?;
         self.worker(id).await
     }
 
     async fn admit_worker(&self, request: Request<v1::AdmitWorkerRequest>) -> Answer<v1::Worker> {
-        let id = WorkerId(authorize(request, Right::Administer)?.1.id);
-        self.hub.call(move |hub| hub.admit(id)).await?;
+        let (_, call, request) = authorize_change(request, Right::Administer)?;
+        let id = WorkerId(request.id);
+        self.once(call, move |hub| hub.admit(id)).await?;
         self.worker(id).await
     }
 }

@@ -14,3 +14,8 @@ pub(crate) fn random<const N: usize>() -> [u8; N] {
     getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
     bytes
 }
+
+/// A token's secret as people see it.
+pub(crate) fn secret_of(bytes: [u8; 32]) -> String {
+    format!("rk_{}", hex::encode(bytes))
+}

@@ -80,16 +80,25 @@ impl HubState {
         Ok(())
     }
 
-    /// Gives the token with its secret.
-    pub fn create_token(&mut self, name: &str, user: &str, role: Role) -> Result<(Token, String)> {
+    pub fn create_token(
+        &mut self,
+        name: &str,
+        user: &str,
+        role: Role,
+        secret: &str,
+    ) -> Result<Token> {
         check_name("a token's name", name)?;
         check_name("a user's name", user)?;
         if store::tokens::valid(&self.db, name)?.is_some() {
             return Err(Error::AlreadyExists(format!("there is a token named {name} already")));
         }
+        self.add_token(secret, name, user, role)
+    }
+
+    /// Gives its secret.
+    fn create_worker_token(&mut self, name: &str) -> Result<String> {
         let secret = new_secret();
-        let token = self.add_token(&secret, name, user, role)?;
-        Ok((token, secret))
+        self.create_token(name, OPERATOR, Role::Worker, &secret).map(|_| secret)
     }
 
     /// A worker's token, unless one of that name was ever made.
@@ -97,7 +106,7 @@ impl HubState {
         if store::tokens::list(&self.db)?.iter().any(|(_, token)| token.name == name) {
             return Ok(None);
         }
-        Ok(Some(self.create_token(name, OPERATOR, Role::Worker)?.1))
+        self.create_worker_token(name).map(Some)
     }
 
     /// An earlier token stays valid, since a fleet may hold it although its file was lost.
@@ -115,7 +124,7 @@ impl HubState {
         if free != name {
             tracing::warn!("made the token {free}; {name} stays valid until it is revoked");
         }
-        Ok(self.create_token(&free, OPERATOR, Role::Worker)?.1)
+        self.create_worker_token(&free)
     }
 
     /// A revoked local token is replaced at once, so that the operator is never locked out.
@@ -143,7 +152,7 @@ impl HubState {
 }
 
 fn new_secret() -> String {
-    format!("rk_{}", hex::encode(auth::random::<32>()))
+    auth::secret_of(auth::random())
 }
 
 /// Whether it has the form of those that [`new_secret`] makes.
