@@ -43,10 +43,11 @@ pub(crate) async fn start(
     if author == Author::User || args.allow_external {
         try_players(&draft, connection).await?;
     }
-    let request = draft.upload(connection).await?;
-    let follower =
-        Follower { export, ..Follower::playing(context, args, &request, None, &author).await? };
-    let run = connection.submit(&request, follower.attached).await?;
+    // It may refuse, and nothing should be left behind then.
+    let worker = local_worker::plan(context, args, &draft.request, None, &author).await?;
+    draft.upload(connection).await?;
+    let follower = Follower { export, ..Follower::playing(context, args, worker) };
+    let run = draft.submit(connection, follower.attached).await?;
     terminal::note(&introduction(&run));
     follower.follow(context, run).await
 }
@@ -74,21 +75,15 @@ impl Follower {
     /// That of a command which goes on with a run, by `resume` or `extend`.
     pub async fn rejoining(context: &Context, args: PlayArgs, run: &Run) -> Result<Self> {
         let author = Author::of(run, &context.connection).await?;
-        Self::playing(context, args, &run.spec.to_request(), run.spec.required_build(), &author)
-            .await
+        let (request, build) = (run.spec.to_request(), run.spec.required_build());
+        let worker = local_worker::plan(context, args, &request, build, &author).await?;
+        Ok(Self::playing(context, args, worker))
     }
 
-    async fn playing(
-        context: &Context,
-        args: PlayArgs,
-        request: &Request,
-        build: Option<&Build>,
-        author: &Author,
-    ) -> Result<Self> {
+    fn playing(context: &Context, args: PlayArgs, worker: Option<Config>) -> Self {
         let PlayArgs { detach, gate, .. } = args;
         let attached = context.connection.is_local() && !detach;
-        let worker = local_worker::plan(context, args, request, build, author).await?;
-        Ok(Self { worker, detach, attached, ..Self::onlooker(gate) })
+        Self { worker, detach, attached, ..Self::onlooker(gate) }
     }
 
     /// Sees the run to its end, and then its successors, and prints the result.

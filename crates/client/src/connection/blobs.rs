@@ -27,11 +27,11 @@ impl Connection {
     }
 
     /// Sends a book, unless the coordinator has it.
-    pub(crate) async fn put_book(&self, book: Book) -> Result {
+    pub(crate) async fn put_book(&self, book: Arc<Book>) -> Result {
         if self.has_blob(book.sha256()).await? {
             return Ok(());
         }
-        let put = self.transfer(Arc::new(book), |client, book| async move {
+        let put = self.transfer(book, |client, book| async move {
             client.for_upload().blobs().put_book(chunks(book, Book::as_bytes)).await
         });
         put.await.map(drop)

@@ -16,9 +16,12 @@ mod platform;
 pub mod tuned;
 mod uploads;
 
+use std::sync::Arc;
+
 use rokade_arena::{Book, Syzygy};
+use rokade_proto::NOT_UPLOADED;
 use rokade_runs::kinds::Seating;
-use rokade_runs::{Engine, Goal, Player, Request, RequestedBook, RequestedPlayer};
+use rokade_runs::{Engine, Goal, Player, Request, RequestedBook, RequestedPlayer, Run};
 
 pub use self::address::{Address, Commit};
 pub use self::author::Author;
@@ -38,7 +41,7 @@ pub struct Draft {
     pub own_limits: Vec<Limits>,
     pub author: Author,
     /// A book that the coordinator may lack.
-    pub(crate) book: Option<Book>,
+    pub(crate) book: Option<Arc<Book>>,
     pub(crate) uploads: Uploads,
 }
 
@@ -125,13 +128,24 @@ impl Draft {
     }
 
     /// Sends the book and the files that the coordinator lacks. The request can then be submitted.
-    pub async fn upload(self, connection: &Connection) -> Result<Request> {
+    pub async fn upload(&self, connection: &Connection) -> Result {
         connection.check_features(&self.request).await?;
         self.uploads.send(connection).await?;
-        if let Some(book) = self.book {
-            connection.put_book(book).await?;
+        if let Some(book) = &self.book {
+            connection.put_book(Arc::clone(book)).await?;
         }
-        Ok(self.request)
+        Ok(())
+    }
+
+    /// Uploads again if the coordinator has cleared away what was sent, as it does when it starts.
+    pub async fn submit(self, connection: &Connection, attached: bool) -> Result<Run> {
+        match connection.submit(&self.request, attached).await {
+            Err(error) if error.message.ends_with(NOT_UPLOADED) => {
+                self.upload(connection).await?;
+                connection.submit(&self.request, attached).await
+            }
+            outcome => outcome,
+        }
     }
 
     fn read_book(&mut self, path: &std::path::Path, plies: Option<u32>) -> Result {
@@ -142,7 +156,7 @@ impl Draft {
         }
         let name = shortened(&path.file_name().unwrap_or_default().to_string_lossy());
         self.request.book = Some(RequestedBook { sha256: book.sha256(), name, plies });
-        self.book = Some(book);
+        self.book = Some(Arc::new(book));
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rokade_arena::{Book, Digest, MAX_BOOK_BYTES};
 use rokade_proto::MAX_FILE_BYTES;
 use rokade_proto::v1::{self, blob_service_server::BlobService};
+use tokio::runtime::Handle;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::authorize::authorize;
@@ -93,14 +94,29 @@ impl Services {
         if self.shared.read(move |db, _| store::blobs::is_whole(db, digest)).await? {
             return Ok(());
         }
-        let parts = store::blobs::parts(&bytes);
+        let (parts, mut unfinished) =
+            (store::blobs::parts(&bytes), Unfinished(Some((self.clone(), digest))));
         for first in (0..parts).step_by(PARTS_IN_A_STEP).rev() {
             let (bytes, step) = (Arc::clone(&bytes), first..parts.min(first + PARTS_IN_A_STEP));
-            self.hub
-                .call(move |hub| store::blobs::write_parts(&hub.db, digest, &bytes, step))
-                .await?;
+            let write = self.hub.call(move |hub| {
+                store::blobs::write_parts(&hub.db, digest, &bytes, step)?;
+                store::garbage::expect_use(&hub.db, digest)
+            });
+            write.await?;
         }
+        unfinished.0.take();
         Ok(())
+    }
+}
+
+/// Clears away a blob that is half written when its upload fails or its caller goes away.
+struct Unfinished(Option<(Services, Digest)>);
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        if let Some(((services, digest), runtime)) = self.0.take().zip(Handle::try_current().ok()) {
+            runtime.spawn(async move { services.discard(vec![digest]).await });
+        }
     }
 }
 

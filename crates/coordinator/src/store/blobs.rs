@@ -40,8 +40,12 @@ pub(crate) fn parts(data: &[u8]) -> usize {
     data.len().div_ceil(CHUNK_BYTES).max(1)
 }
 
-/// Writes some parts of a blob, or mends them. Part 0 must come last.
+/// Writes some parts of a blob, or mends them. The parts after them must be there.
 pub(crate) fn write_parts(db: &Db, digest: Digest, data: &[u8], parts: Range<usize>) -> Result<()> {
+    let mut next = db.sql.prepare_cached("SELECT 1 FROM blobs WHERE digest = ? AND part = ?")?;
+    if parts.end < self::parts(data) && !next.exists((bytes(digest), parts.end))? {
+        return Err(Error::unavailable("the upload was cleared away while it was being stored"));
+    }
     let mut insert = db.sql.prepare_cached(
         "INSERT INTO blobs VALUES (?, ?, ?)
          ON CONFLICT DO UPDATE SET data = excluded.data WHERE data IS NOT excluded.data",
@@ -86,6 +90,7 @@ pub(super) fn keep_for(db: &Db, run: RunId, spec: &Spec) -> Result<()> {
     )?;
     for (digest, private) in public.map(|d| (d, false)).chain(private.map(|d| (d, true))) {
         insert.execute((run.0, bytes(digest), private))?;
+        db.sql.execute("DELETE FROM loose_blobs WHERE digest = ?", [bytes(digest)])?;
     }
     Ok(())
 }
@@ -101,15 +106,10 @@ pub(crate) fn is_public(db: &Db, digest: Digest) -> Result<bool> {
     Ok(db.sql.prepare_cached(&sql)?.exists([bytes(digest)])?)
 }
 
-/// Deletes the blobs that only this run needs.
+/// Leaves a run's blobs to [`garbage`](super::garbage), which keeps those that others need.
 pub(super) fn release(db: &Db, run: RunId) -> Result<()> {
-    db.sql.execute(
-        "DELETE FROM blobs WHERE digest IN (
-             SELECT digest FROM run_blobs AS own WHERE run = ?1
-             AND NOT EXISTS (SELECT 1 FROM run_blobs WHERE digest = own.digest AND run != ?1)
-             EXCEPT SELECT digest FROM sets EXCEPT SELECT digest FROM baselines)",
-        [run.0],
-    )?;
+    let sql = "INSERT OR IGNORE INTO loose_blobs SELECT digest, NULL FROM run_blobs WHERE run = ?";
+    db.sql.execute(sql, [run.0])?;
     db.sql.execute("DELETE FROM run_blobs WHERE run = ?", [run.0])?;
     Ok(())
 }

@@ -1,4 +1,4 @@
--- Checks against damage. `checks.rs` has the functions, and keeps the checks up to date.
+-- Checks against damage come first. `checks.rs` has the functions, and keeps the checks up to date.
 
 ALTER TABLE runs ADD COLUMN spec_crc INTEGER;
 UPDATE runs SET spec_crc = crc32(spec);
@@ -52,3 +52,31 @@ UPDATE tokens SET checksum = row_checksum(hash, name, user, role, revoked_at);
 
 ALTER TABLE outbox ADD COLUMN checksum INTEGER;
 UPDATE outbox SET checksum = row_checksum(id, run);
+
+-- The answers to the latest calls that changed something, for when one is sent again.
+CREATE TABLE calls (
+    id     INTEGER PRIMARY KEY,
+    digest BLOB NOT NULL UNIQUE, -- of the caller, the call's key and its message
+    answer BLOB NOT NULL
+) STRICT;
+
+-- Runs that are deleted, and whose pairs and games are still to go.
+CREATE TABLE deleted_runs (
+    id INTEGER PRIMARY KEY
+) STRICT;
+
+-- Who played in the deleted runs that moved the baseline, so that a quarantine still flags it.
+CREATE TABLE baseline_workers (
+    worker INTEGER NOT NULL,
+    run    INTEGER NOT NULL,
+    PRIMARY KEY (worker, run)
+) STRICT, WITHOUT ROWID;
+
+-- Blobs, whole or not, that perhaps nothing needs: uploads, and those of deleted runs.
+CREATE TABLE loose_blobs (
+    digest      BLOB PRIMARY KEY,
+    uploaded_at INTEGER -- NULL if no submission is waited for
+) STRICT, WITHOUT ROWID;
+INSERT INTO loose_blobs (digest)
+SELECT digest FROM blobs EXCEPT SELECT digest FROM run_blobs
+EXCEPT SELECT digest FROM sets EXCEPT SELECT digest FROM baselines;

@@ -3,8 +3,9 @@
 
 pub(crate) mod sets;
 
-use rokade_arena::Book;
+use rokade_arena::{Book, Digest};
 use rokade_engine::ParamSet;
+use rokade_proto::NOT_UPLOADED;
 use rokade_runs::kinds::Seating;
 use rokade_runs::{
     BUILT_IN_BOOK, Build, ExternalEngine, PinnedBook, Player, Request, RequestedPlayer, Spec,
@@ -47,6 +48,13 @@ pub(crate) fn pin_successor(
     write(db, request, players, book, parent.build.clone())
 }
 
+/// The blobs that a client sends ahead of a request.
+pub(crate) fn uploads(request: &Request) -> Vec<Digest> {
+    let engines = request.players.iter().filter_map(Player::external);
+    let files = engines.flat_map(ExternalEngine::all_files).map(|file| file.digest);
+    files.chain(request.book.as_ref().map(|book| book.sha256)).collect()
+}
+
 /// Fills in what the request leaves open, and gives its players with their parameter values.
 fn check(db: &Db, request: &mut Request) -> Result<Vec<Player<ParamSet>>> {
     request.seat_players()?;
@@ -65,10 +73,7 @@ fn check(db: &Db, request: &mut Request) -> Result<Vec<Player<ParamSet>>> {
 fn check_uploads(db: &Db, players: &[RequestedPlayer]) -> Result<()> {
     for file in players.iter().filter_map(Player::external).flat_map(ExternalEngine::all_files) {
         if !store::blobs::exists(db, file.digest)? {
-            return Err(Error::not_found(format!(
-                "the file {:?} has not been uploaded",
-                file.name
-            )));
+            return Err(Error::not_found(format!("the file {:?} {NOT_UPLOADED}", file.name)));
         }
     }
     Ok(())
