@@ -26,6 +26,7 @@ pub(crate) fn prunable(
     for &id in ids {
         let row = store::runs::get(db, id)?;
         caller.require_owner(&row.user, &format!("run {id}"))?;
+        row.check_intact()?;
         if !row.state.has_ended() {
             return Err(Error::conflict(format!("run {id} has not ended")));
         }
@@ -47,19 +48,24 @@ impl HubState {
         let games = store::games::prune(&self.db, id, from, to)?;
         if games > 0 {
             store::runs::update(&self.db, &RunRow { pruned: true, ..row })?;
-            self.db.release_space()?;
         }
         Ok(games)
     }
 
-    /// Prune the run in steps first, or a long one holds the hub up.
+    /// The run is gone at once. Its pairs, games and blobs are left to be collected.
     pub fn delete(&mut self, caller: &Caller, id: RunId) -> Result<()> {
-        let row = self.idle_run(caller, id)?;
-        store::games::prune(&self.db, id, 0, row.issued)?;
+        self.idle_run(caller, id)?;
         store::runs::delete(&self.db, id)?;
-        self.after_commit(move |shared| shared.histories.forget(id));
+        // A run that was damaged while it was being played is still the scheduler's.
+        if self.runs.remove(&id).is_some() {
+            self.scheduler.deactivate(id);
+        }
+        self.after_commit(move |shared| {
+            shared.histories.forget(id);
+            shared.contexts.write().remove(&id);
+        });
         self.announce_transition();
-        self.db.release_space()
+        Ok(())
     }
 
     fn idle_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {

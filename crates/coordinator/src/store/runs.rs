@@ -62,8 +62,10 @@ pub(crate) fn active(db: &Db) -> Result<Vec<RunRow>> {
     Ok(rows)
 }
 
+/// For 0 `seconds`, all that have ended, even if the clock has been set back since.
 pub(crate) fn ended_ago(db: &Db, seconds: u64) -> Result<Vec<RunRow>> {
-    select(db, "ended_at <= ? ORDER BY id", [now().saturating_sub(bounded(seconds))])
+    let latest = if seconds == 0 { i64::MAX } else { now().saturating_sub(bounded(seconds)) };
+    select(db, "ended_at <= ? ORDER BY id", [latest])
 }
 
 pub(crate) fn by_request(db: &Db, user: &str, request_id: &str) -> Result<Option<RunId>> {
@@ -162,12 +164,21 @@ pub(crate) fn set_setup_failure(db: &Db, id: RunId, failure: Option<SetupFailure
     Ok(())
 }
 
-/// Deletes a run whose games are gone already.
+/// Deletes a run, and leaves its pairs, games and blobs to [`garbage`](super::garbage).
 pub(crate) fn delete(db: &Db, id: RunId) -> Result<()> {
-    for table in ["pairs", "standings", "contributions", "flags", "setup_failures"] {
-        db.sql.execute(&format!("DELETE FROM {table} WHERE run = ?"), [id.0])?;
+    // A baseline outlives the run that made it, and so does what there is to say against it.
+    for sql in [
+        "INSERT OR IGNORE INTO baseline_workers SELECT worker, run FROM contributions
+         WHERE run = ?1 AND losses + draws + wins > 0 AND run IN (SELECT run FROM baselines)",
+        "DELETE FROM flags WHERE run = ?1 AND NOT EXISTS (SELECT 1 FROM baselines WHERE run = ?1)",
+        "DELETE FROM standings WHERE run = ?",
+        "DELETE FROM contributions WHERE run = ?",
+        "DELETE FROM setup_failures WHERE run = ?",
+        "DELETE FROM runs WHERE id = ?",
+        "INSERT OR IGNORE INTO deleted_runs VALUES (?)",
+    ] {
+        db.sql.execute(sql, [id.0])?;
     }
-    db.sql.execute("DELETE FROM runs WHERE id = ?", [id.0])?;
     links::remove(db, id)?;
     blobs::release(db, id)
 }

@@ -103,7 +103,8 @@ pub(crate) fn quarantine(db: &Db, worker: WorkerId, reason: &str) -> Result<()> 
     )?;
     db.sql.execute(
         "INSERT OR IGNORE INTO flags (run, worker, reason)
-         SELECT run, worker, ?2 FROM contributions WHERE worker = ?1 AND losses + draws + wins > 0",
+         SELECT run, worker, ?2 FROM contributions WHERE worker = ?1 AND losses + draws + wins > 0
+         UNION SELECT run, worker, ?2 FROM baseline_workers WHERE worker = ?1",
         params,
     )?;
     Ok(())
