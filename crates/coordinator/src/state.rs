@@ -8,7 +8,7 @@ use rokade_runs::{Activity, Fleet, RunId, WorkerId};
 use tokio::sync::watch;
 
 use crate::auth::{TicketSigner, ValidTokens};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::play::{BookCache, RunContext};
 use crate::store::{Db, Readers};
 use crate::views::RunHistories;

@@ -188,3 +188,25 @@ fn a_local_run_says_that_the_disk_is_full_and_goes_on_once_there_is_room() {
     disk.make_room();
     site.assert_begins_as(1, CLOSE);
 }
+
+#[test]
+#[ignore = "needs root, to mount a tmpfs"]
+fn on_a_full_disk_runs_can_be_stopped_pruned_and_deleted_to_make_room() {
+    let site = Site::new();
+    let disk = SmallDisk::mount(site.path("data"));
+    (0..3).for_each(|_| _ = site.play(&format!("match --pairs 100 {CLOSE}")));
+    disk.fill();
+    assert_eq!(site.json("prune 1")["games"], 200);
+    disk.make_room();
+
+    let server = Server::on(site, "");
+    let disk = std::convert::identity(disk);
+    let active = server.submit(&format!("{ENDLESS} {CLOSE}"));
+    for line in ["prune 2", "delete 3", &format!("stop {active}"), &format!("delete {active}")] {
+        disk.fill();
+        server.ok(line);
+        disk.make_room();
+    }
+    assert_eq!(server.json("runs").as_array().unwrap().len(), 2);
+    server.ok("backup copy.db");
+}

@@ -4,12 +4,14 @@ mod admin;
 mod authorize;
 mod blobs;
 mod monitor;
+mod once;
 mod parameters;
 pub(crate) mod routes;
 mod run_streams;
 mod runs;
 mod session;
 mod status;
+mod upkeep;
 mod workers;
 
 use std::sync::Arc;

@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use rokade_arena::Book;
 use rokade_proto::v1::{self, run_service_server::RunService};
+use rokade_proto::{DISCARD_UPLOADS, NOT_UPLOADED};
 use rokade_runs::{RunFilter, RunId, check_text};
 use tonic::{Request, Status};
 
 use super::authorize::authorize;
+use super::once::{Call, authorize_change};
 use super::{Answer, Services, Stream, answer, messages, parse};
 use crate::auth::{Caller, Right};
 use crate::error::{Error, Result};
-use crate::hub::{self, HubState};
-use crate::{store, views};
-
-/// Pairs whose games one task deletes, so that results go on flowing between tasks.
-const PRUNE_PAIRS: u64 = 2000;
+use crate::hub::HubState;
+use crate::{store, submit, views};
 
 #[tonic::async_trait]
 impl RunService for Services {
@@ -23,17 +22,16 @@ impl RunService for Services {
     type ListPairsStream = Stream<v1::ListPairsResponse>;
 
     async fn submit_run(&self, request: Request<v1::SubmitRunRequest>) -> Answer<v1::Run> {
+        let discards = request.metadata().contains_key(DISCARD_UPLOADS);
         let (caller, v1::SubmitRunRequest { spec, request_id, attached }) =
             authorize(request, Right::Submit)?;
         let request: rokade_runs::Request = parse(spec.unwrap_or_default())?;
-        if !caller.has(Right::Administer) {
-            request.refuse_lax_promotion().map_err(|cause| Error::Forbidden(cause.to_string()))?;
+        let uploads = submit::uploads(&request);
+        let submitted = self.submit(caller, request_id, request, attached).await;
+        if discards && !uploads.is_empty() && submitted.as_ref().is_err_and(is_final) {
+            self.discard(uploads).await;
         }
-        let wanted = request.book.clone();
-        let book =
-            self.shared.read(move |db, shared| shared.books.requested(db, wanted.as_ref())).await?;
-        self.change(move |hub| hub.submit(caller.user(), &request_id, request, &book, attached))
-            .await
+        self.run(submitted?).await
     }
 
     async fn get_run(&self, request: Request<v1::RunRequest>) -> Answer<v1::Run> {
@@ -61,37 +59,34 @@ impl RunService for Services {
     }
 
     async fn pause_run(&self, request: Request<v1::PauseRunRequest>) -> Answer<v1::Run> {
-        let (caller, request) = authorize(request, Right::Submit)?;
-        self.change(move |hub| hub.pause(&caller, RunId(request.id))).await
+        let (caller, call, request) = authorize_change(request, Right::Submit)?;
+        self.halt(call, move |hub| hub.pause(&caller, RunId(request.id))).await
     }
 
     async fn resume_run(&self, request: Request<v1::ResumeRunRequest>) -> Answer<v1::Run> {
-        let (caller, request) = authorize(request, Right::Submit)?;
+        let (caller, call, request) = authorize_change(request, Right::Submit)?;
         let _book = self.book_of(RunId(request.id)).await?;
-        self.change(move |hub| hub.resume(&caller, RunId(request.id), request.attached)).await
+        self.change(call, move |hub| hub.resume(&caller, RunId(request.id), request.attached)).await
     }
 
     async fn stop_run(&self, request: Request<v1::StopRunRequest>) -> Answer<v1::Run> {
-        let (caller, request) = authorize(request, Right::Submit)?;
-        self.change(move |hub| hub.stop(&caller, RunId(request.id))).await
+        let (caller, call, request) = authorize_change(request, Right::Submit)?;
+        self.halt(call, move |hub| hub.stop(&caller, RunId(request.id))).await
     }
 
     async fn extend_run(&self, request: Request<v1::ExtendRunRequest>) -> Answer<v1::Run> {
-        let (caller, v1::ExtendRunRequest { id, total_pairs, attached }) =
-            authorize(request, Right::Submit)?;
+        let (caller, call, v1::ExtendRunRequest { id, total_pairs, attached }) =
+            authorize_change(request, Right::Submit)?;
         let _book = self.book_of(RunId(id)).await?;
-        self.change(move |hub| hub.extend(&caller, RunId(id), total_pairs, attached)).await
+        self.change(call, move |hub| hub.extend(&caller, RunId(id), total_pairs, attached)).await
     }
 
     async fn delete_run(
         &self,
         request: Request<v1::DeleteRunRequest>,
     ) -> Answer<v1::DeleteRunResponse> {
-        let (caller, request) = authorize(request, Right::Submit)?;
-        let id = RunId(request.id);
-        let issued = self.shared.read(move |db, _| Ok(store::runs::get(db, id)?.issued)).await?;
-        self.prune(&caller, id, issued).await?;
-        self.hub.call(move |hub| hub.delete(&caller, id)).await?;
+        let (caller, call, request) = authorize_change(request, Right::Submit)?;
+        self.delete(caller, call, RunId(request.id)).await?;
         answer(v1::DeleteRunResponse {})
     }
 
@@ -99,18 +94,8 @@ impl RunService for Services {
         &self,
         request: Request<v1::PruneGamesRequest>,
     ) -> Answer<v1::PruneGamesResponse> {
-        let (caller, v1::PruneGamesRequest { ids, older_than_seconds, dry_run }) =
-            authorize(request, Right::Submit)?;
-        let (owner, ids) = (Arc::clone(&caller), ids.into_iter().map(RunId).collect::<Vec<_>>());
-        let runs =
-            self.shared.read(move |db, _| hub::prunable(db, &owner, &ids, older_than_seconds));
-        let mut response = v1::PruneGamesResponse::default();
-        for run in runs.await? {
-            response.games +=
-                if dry_run { run.games } else { self.prune(&caller, run.id, run.issued).await? };
-            response.ids.push(run.id.0);
-        }
-        answer(response)
+        let (caller, call, request) = authorize_change(request, Right::Submit)?;
+        answer(self.prune(caller, call, request).await?)
     }
 
     async fn list_pairs(
@@ -133,12 +118,44 @@ impl Services {
         answer(self.shared.read(move |db, shared| views::full(db, shared, id)).await?)
     }
 
+    async fn submit(
+        &self,
+        caller: Arc<Caller>,
+        request_id: String,
+        request: rokade_runs::Request,
+        attached: bool,
+    ) -> Result<RunId> {
+        if !caller.has(Right::Administer) {
+            request.refuse_lax_promotion().map_err(|cause| Error::Forbidden(cause.to_string()))?;
+        }
+        let wanted = request.book.clone();
+        let book = self.shared.read(move |db, shared| shared.books.requested(db, wanted.as_ref()));
+        let book = book.await.map_err(|error| match error {
+            Error::NotFound(cause) => Error::NotFound(format!("{cause}: the book {NOT_UPLOADED}")),
+            error => error,
+        })?;
+        self.hub
+            .call(move |hub| hub.submit(caller.user(), &request_id, request, &book, attached))
+            .await
+    }
+
     /// Changes a run on the hub, and answers with it.
     async fn change(
         &self,
+        call: Call,
         task: impl FnOnce(&mut HubState) -> Result<RunId> + Send + 'static,
     ) -> Answer<v1::Run> {
-        self.run(self.hub.call(task).await?).await
+        self.run(RunId(self.once(call, |hub| Ok(task(hub)?.0)).await?)).await
+    }
+
+    /// The same on a full disk too, where a run must be halted before it can be deleted.
+    async fn halt(
+        &self,
+        call: Call,
+        task: impl Fn(&mut HubState) -> Result<RunId> + Send + 'static,
+    ) -> Answer<v1::Run> {
+        let halt = self.hub.upkeep(move |hub, _| call.once(hub, |hub| Ok(task(hub)?.0)));
+        self.run(RunId(halt.await?)).await
     }
 
     /// While the result is held, the hub need not parse the run's book.
@@ -148,15 +165,12 @@ impl Services {
         });
         read.await
     }
+}
 
-    async fn prune(&self, caller: &Arc<Caller>, id: RunId, issued: u64) -> Result<u64> {
-        let mut games = 0;
-        for from in (0..issued).step_by(PRUNE_PAIRS as usize) {
-            let (caller, to) = (Arc::clone(caller), from + PRUNE_PAIRS);
-            games += self.hub.call(move |hub| hub.prune(&caller, id, from, to)).await?;
-        }
-        Ok(games)
-    }
+/// Whether a client gives its submission up after this error.
+fn is_final(error: &Error) -> bool {
+    !matches!(error, Error::Unavailable(_) | Error::Storage(_))
+        && !error.to_string().ends_with(NOT_UPLOADED)
 }
 
 /// `None` if it asks only for states that this version does not know, in which no run can be.

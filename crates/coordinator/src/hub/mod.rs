@@ -13,6 +13,7 @@ mod sessions;
 mod sets;
 mod state;
 mod tokens;
+mod upkeep;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -20,7 +21,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-pub(crate) use self::deletion::prunable;
+pub(crate) use self::deletion::{Prunable, prunable};
 pub(crate) use self::sessions::{ClaimedJob, Hello, Outbound, PairsReceipt};
 pub(crate) use self::state::HubState;
 use crate::error::{Error, Result};
@@ -36,6 +37,8 @@ enum Command {
     Run(Task),
     /// Touches only the scheduler and new pairs, so that many can run between two polls.
     Routine(Task),
+    /// Runs between two batches.
+    Alone(Box<dyn FnOnce(&mut HubState) + Send>),
     Stop,
 }
 
@@ -77,20 +80,40 @@ impl Hub {
         let _ = self.0.send(command(Box::new(move |hub| {
             let writes = hub.db.writes();
             let result = task(hub);
-            // Damage may show when half the work is done.
-            let is_fatal = |error: &&Error| match error {
-                Error::Damaged(_) => hub.db.writes() > writes,
-                error => !error.is_refusal(),
-            };
-            let fatal = result.as_ref().err().filter(is_fatal).cloned();
+            let fatal = hub.fatal(&result, writes);
             hub.replies.push(Box::new(move |failure| {
                 let _ = reply.send(failure.map_or(result, |error| Err(error.clone())));
             }));
-            fatal.map_or(Ok(()), Err)
+            fatal
         })));
-        answer.await.unwrap_or_else(|_| {
-            Err(Error::unavailable("the coordinator is stopping, or cannot write"))
+        answer.await.unwrap_or_else(|_| Err(gone()))
+    }
+
+    /// A `call` that works on a full disk. `task` may be run several times, each with the number of
+    /// pairs or pages that it may write; only its last run is stored.
+    pub async fn upkeep<T: Send + 'static>(
+        &self,
+        task: impl Fn(&mut HubState, u64) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.alone(move |hub| hub.upkeep(task)).await
+    }
+
+    /// Gives the file system the room that the database no longer needs.
+    pub async fn shrink_files(&self) -> Result<()> {
+        self.alone(|hub| {
+            hub.shrink_files();
+            Ok(())
         })
+        .await
+    }
+
+    async fn alone<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut HubState) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send(Command::Alone(Box::new(move |hub| drop(reply.send(task(hub))))));
+        answer.await.unwrap_or_else(|_| Err(gone()))
     }
 
     /// Runs `task` on the hub, with nobody to answer.
@@ -107,6 +130,10 @@ impl Hub {
     }
 }
 
+fn gone() -> Error {
+    Error::unavailable("the coordinator is stopping, or cannot write")
+}
+
 impl Inbox {
     /// The hub's loop.
     pub fn serve(self, hub: &mut HubState) {
@@ -114,6 +141,10 @@ impl Inbox {
         let mut committed = Instant::now();
         while !stopping {
             let first = match self.0.recv_timeout(hub.idle_time()) {
+                Ok(Command::Alone(task)) => {
+                    task(hub);
+                    continue;
+                }
                 Ok(command) => Some(command),
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -121,6 +152,7 @@ impl Inbox {
             stopping = matches!(first, Some(Command::Stop));
             thread::sleep(hub.commit_spacing().saturating_sub(committed.elapsed()));
             committed = Instant::now();
+            let mut alone = None;
             let outcome = hub.batch(|hub| {
                 for command in first.into_iter().chain(self.0.try_iter().take(MAX_BATCH)) {
                     match command {
@@ -131,12 +163,18 @@ impl Inbox {
                             task(hub)?;
                             hub.settle()?;
                         }
+                        Command::Alone(task) => {
+                            alone = Some(task);
+                            break;
+                        }
                         Command::Stop => stopping = true,
                     }
                 }
                 Ok(())
             });
-            if outcome.is_err() && !stopping {
+            if let Some(task) = alone {
+                task(hub);
+            } else if outcome.is_err() && !stopping {
                 thread::sleep(FAILURE_REST);
             }
         }

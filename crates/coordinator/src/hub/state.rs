@@ -12,6 +12,7 @@ use super::Hub;
 use super::active::ActiveRun;
 use super::sessions::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
+use crate::server::Reserve;
 use crate::state::CoordinatorState;
 use crate::store::{self, Db, RunRow};
 use crate::{Options, auth};
@@ -35,12 +36,17 @@ pub(crate) struct HubState {
     pub(super) referees: Arc<Control>,
     pub(super) replies: Vec<Reply>,
     pub(super) games_stored: u64,
+    pub(super) reserve: Reserve,
+    /// The reserve's room is in use, and is not to be taken back yet.
+    pub(super) on_reserve: bool,
+    /// The database's size, as last committed.
+    pub(super) bytes: u64,
     next_chores: Duration,
     after_commit: Vec<Action>,
     /// The scheduler does not match the disk, and is built again before the next task.
     stale: bool,
     /// The last batch came across damage.
-    suspicious: bool,
+    pub(super) suspicious: bool,
     started: Instant,
 }
 
@@ -48,6 +54,10 @@ impl HubState {
     /// Takes up what the store holds, which is `replaced` if it is new to the folder.
     pub fn new(db: Db, shared: Arc<CoordinatorState>, hub: Hub, replaced: bool) -> Result<Self> {
         let mut state = Self {
+            bytes: db.bytes()?,
+            reserve: Reserve::of(&shared.folder),
+            // Starting comes first.
+            on_reserve: true,
             db,
             scheduler: new_scheduler(&shared.options),
             shared,
@@ -72,6 +82,8 @@ impl HubState {
             }
             outcome => outcome?,
         }
+        state.on_reserve = false;
+        state.reserve.fit(state.bytes);
         Ok(state)
     }
 
@@ -84,6 +96,10 @@ impl HubState {
             self.keep_worker_tokens()?;
         }
         self.load_tokens()?;
+        if self.shared.options.persistent {
+            // The calls that these uploads were for have ended with the last coordinator.
+            store::garbage::give_up_after(&self.db, 0)?;
+        }
         // Their clients resume them if they are still there.
         for mut row in store::runs::active(&self.db)?.into_iter().filter(|row| row.attached) {
             row.enter(State::Paused, Some(Reason::Interrupted));
@@ -132,6 +148,7 @@ impl HubState {
     }
 
     fn transact(&mut self, tasks: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let writes = self.db.writes();
         let damaged = if self.suspicious { self.damaged_runs()? } else { Vec::new() };
         self.db.begin()?;
         damaged.into_iter().try_for_each(|(id, cause)| self.fail(id, &cause))?;
@@ -146,7 +163,18 @@ impl HubState {
             self.mend_local_tokens()?;
         }
         self.settle()?;
-        self.db.commit()
+        let bytes = if self.db.writes() > writes { self.cover_growth()? } else { self.bytes };
+        self.db.commit().map(|()| self.bytes = bytes)
+    }
+
+    /// The error of a task, if its batch must be undone. `writes` are those before the task.
+    pub(super) fn fatal<T>(&self, result: &Result<T>, writes: u64) -> Result<()> {
+        match result {
+            // Damage may show when half the work is done.
+            Err(error @ Error::Damaged(_)) if self.db.writes() > writes => Err(error.clone()),
+            Err(error) if !error.is_refusal() => Err(error.clone()),
+            _ => Ok(()),
+        }
     }
 
     /// The active runs that cannot go on. They are looked for outside a transaction, as SQLite
@@ -165,6 +193,9 @@ impl HubState {
             tracing::error!("{message}; nothing is acknowledged until it can write again");
         }
         self.db.roll_back();
+        if !self.on_reserve {
+            self.reserve.fit(self.bytes);
+        }
         self.after_commit.clear();
         for (_, connected) in self.sessions.drain() {
             let _ = connected.outbound.send(Outbound::Close(error.clone()));

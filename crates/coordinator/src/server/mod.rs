@@ -7,6 +7,7 @@ mod handover;
 mod listen;
 mod options;
 mod outbox;
+mod reserve;
 mod tls;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub use self::folder::{DataFolder, Endpoint, LocalToken};
 use self::listen::{Port, addresses, grpc_server, serve};
 pub use self::options::Options;
 pub use self::outbox::Outbox;
+pub(crate) use self::reserve::Reserve;
 pub use self::tls::{Certificate, Security};
 use crate::api::{Services, routes};
 use crate::hub::Hub;
@@ -71,7 +73,8 @@ impl Coordinator {
         let stop = CancellationToken::new();
         let (hub, inbox) = Hub::new();
         let replaced = database::is_replaced(folder, folder_is_new)?;
-        let mut hub_state = database::open(folder, options, replaced, &stop, hub.clone())?;
+        let open = || database::open(folder, options.clone(), replaced, &stop, hub.clone());
+        let mut hub_state = Reserve::of(folder).lend(open)?;
         let services = Services {
             shared: Arc::clone(&hub_state.shared),
             hub: hub.clone(),
@@ -87,6 +90,7 @@ impl Coordinator {
             inbox.serve(&mut hub_state);
             drop(hub_state);
         });
+        tokio::spawn(stop.clone().run_until_cancelled_owned(services.clone().keep_tidy()));
         let mut all = vec![(port, server, routes::all(&services))];
         all.extend(health.map(|port| (port, health_server, routes::health())));
         let (serving, mut served) = oneshot::channel::<Vec<JoinHandle<()>>>();
@@ -110,7 +114,7 @@ impl Coordinator {
     pub fn open(&self) -> Result<(), StartError> {
         let Some(Ports { all, serving }) = self.ports.lock().take() else { return Ok(()) };
         let folder = &self.services.shared.folder;
-        folder.write_endpoint(&self.endpoint)?;
+        Reserve::of(folder).lend(|| folder.write_endpoint(&self.endpoint))?;
         let open = |(port, server, routes): (Port, _, _)| {
             Ok(tokio::spawn(serve(server, routes, port.open()?, self.stop.clone())))
         };

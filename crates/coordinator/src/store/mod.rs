@@ -2,11 +2,13 @@
 //! values as protocol messages.
 
 pub(crate) mod blobs;
+pub(crate) mod calls;
 mod checks;
 mod columns;
 mod damage;
 pub(crate) mod file;
 pub(crate) mod games;
+pub(crate) mod garbage;
 pub(crate) mod links;
 mod open;
 mod openings;
@@ -17,6 +19,7 @@ mod readers;
 mod run_row;
 pub(crate) mod runs;
 pub(crate) mod sets;
+mod space;
 pub(crate) mod specs;
 pub(crate) mod tallies;
 pub(crate) mod tokens;
@@ -54,13 +57,9 @@ impl Db {
         self.sql.total_changes()
     }
 
-    /// Gives the pages of deleted rows back to the file system, up to 32 MiB of them.
-    pub fn release_space(&self) -> Result<()> {
-        // The pragma frees one page for each step.
-        let mut statement = self.sql.prepare("PRAGMA incremental_vacuum(4096)")?;
-        let mut steps = statement.query([])?;
-        while steps.next()?.is_some() {}
-        Ok(())
+    /// Makes the indexes again. SQLite deletes no row that disagrees with its index.
+    pub fn reindex(&self) -> Result<()> {
+        Ok(self.sql.execute_batch("REINDEX")?)
     }
 
     /// Says in the log what is damaged in the small tables.

@@ -56,7 +56,7 @@ pub(crate) fn open(path: &Path) -> Result<Db, Box<dyn std::error::Error>> {
 fn plainly(error: rusqlite::Error) -> String {
     match error.sqlite_error() {
         Some(cause) if cause.extended_code == rusqlite::ffi::SQLITE_IOERR_SHMSIZE => {
-            "the disk is full".to_owned()
+            "the disk is full; free 4 MB, and `rokade prune` can then make more room".to_owned()
         }
         _ => error.to_string(),
     }
