@@ -22,7 +22,6 @@ mod worker_name;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use tracing::Level;
 
 use crate::args::{Cli, Command};
@@ -36,7 +35,7 @@ fn main() -> ExitCode {
             unsafe { std::env::remove_var(name) };
         }
     }
-    let cli = Cli::parse();
+    let cli = Cli::read();
     let is_daemon = matches!(cli.command, Command::Serve(_) | Command::Worker(_));
     logging::start(if is_daemon { Level::INFO } else { Level::WARN }, cli.common.log_format);
 

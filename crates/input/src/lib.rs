@@ -1,13 +1,15 @@
 //! Internal to Rokade: nothing in this crate is promised to stay.
 //!
 //! Every file that a person saved is opened here. `Input` unpacks it, and gives its bytes, its text
-//! or its numbered lines. [`decode`] gives the text of bytes that are in memory already.
+//! or its numbered lines. [`decode`] gives the text of bytes that are in memory already, and
+//! [`pasted`] undoes what a web page does to text.
 
 #![doc(hidden)]
 #![warn(unreachable_pub)]
 
 #[cfg(feature = "archives")]
 mod file;
+pub mod pasted;
 mod text;
 
 #[cfg(feature = "archives")]

@@ -46,6 +46,8 @@ fn every_way_to_write_a_list_gives_the_same_parameters() {
         LIST.replace('\n', ",,\n\n,,,,,\n  "),
         LIST.replace('\n', " # wide, for now; see\tbelow\n// Old,1,0,2,1,1\n"),
         LIST.replace('-', "−").replace("0.002", "2e-3"),
+        LIST.replace('-', "\u{2011}").replace(' ', "\u{202f}").replace(',', "\u{2060},\u{200e}"),
+        each(|line| format!("„{}“", line.replace(',', "“,„"))),
         format!("\u{feff}{LIST}"),
         format!("```\n{LIST}```"),
         format!("param, start, min, max, c_end, r_end\n{LIST}"),

@@ -42,6 +42,7 @@ fn parameter_spec_and_spsa_files_may_be_packed() {
     pack("part.toml.zst", "[material.knight]\nmg = 200\n");
     site.play("match --pairs 3 --dev ./part.toml.zst --nodes 150 --seed 1");
     site.assert_begins_as(1, CLOSE);
+    site.run("params show part.toml.zst").fails(1, &["write `./part.toml.zst`"]);
 
     pack("spec.toml.zst", &site.ok("spec 1"));
     assert_eq!(site.play("submit spec.toml.zst")["penta"], site.show(1)["penta"]);
@@ -49,6 +50,19 @@ fn parameter_spec_and_spsa_files_may_be_packed() {
     pack("spsa.txt.zst", "material.queen.mg, 400, 300, 1800, 100, 0.02\n");
     let tune = site.play("tune --spsa-file spsa.txt.zst --pairs 12 --nodes 100 --seed 1");
     assert_eq!(tune["tune"]["parameters"][0]["name"], "material.queen.mg");
+}
+
+#[test]
+fn a_spec_or_a_command_from_a_web_page_is_read_as_it_was_typed() {
+    let site = Site::new();
+    let spec = "name = “a – b”\n[match]\npairs\u{a0}= 3\n[games]\nnodes = 150\u{200b}\nseed = 1\n\
+                priority = −1\n[dev]\nset.material.knight.mg\u{202f}=\u{a0}200";
+    site.write("spec.toml", spec);
+    assert_eq!(site.play("submit spec.toml")["name"], "a – b");
+    site.assert_begins_as(1, CLOSE);
+    let typed = site.json("stats --penta 1,2,3,4,5 --bounds -2,0");
+    assert_eq!(site.json("stats --penta 1,2,3,4,5\u{200b} --bounds −2,0"), typed);
+    site.run("stats --penta 1,2,3,4,5 –-bounds 0,5").fails(2, &["typographic dash, U+2013"]);
 }
 
 #[test]

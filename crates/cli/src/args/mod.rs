@@ -5,6 +5,7 @@ pub(crate) mod admin;
 mod bounds;
 pub(crate) mod data;
 pub(crate) mod params;
+mod pasted;
 mod players;
 pub(crate) mod playing;
 pub(crate) mod runs;

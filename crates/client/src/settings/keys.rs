@@ -6,6 +6,7 @@ use std::error::Error as _;
 use clap::error::ErrorKind;
 use clap::{Arg, Args, Command};
 
+use super::retyped;
 use crate::{Error, Result};
 
 /// A value for a flag.
@@ -20,7 +21,13 @@ pub struct Given {
 
 pub fn parse<T: Args>(given: &[Given]) -> Result<T> {
     let mut command = definition::<T>().no_binary_name(true).args_override_self(true);
-    let word = |given: &Given| format!("--{}={}", given.key.replace('_', "-"), given.value);
+    let flags = definition::<T>();
+    let word = |given: &Given| {
+        let name = given.key.replace('_', "-");
+        let flag = flags.get_arguments().find(|flag| flag.get_long() == Some(&name));
+        let value = flag.map(|flag| retyped(flag, &given.value));
+        format!("--{name}={}", value.as_ref().unwrap_or(&given.value))
+    };
     for one in given {
         let Err(error) = command.try_get_matches_from_mut([word(one)]) else { continue };
         let cause = match (error.kind(), error.source()) {

@@ -6,6 +6,7 @@ mod keys;
 mod limits;
 mod or_off;
 mod player;
+mod retyped;
 
 pub use self::conditions::Conditions;
 pub use self::keys::{Given, definition, parse};
@@ -13,3 +14,5 @@ pub use self::limits::Limits;
 pub(crate) use self::limits::default_limit;
 pub(crate) use self::or_off::OrOff;
 pub use self::player::{PlayerSettings, ProgramSettings};
+pub use self::retyped::retyped;
+pub(crate) use self::retyped::retyped_setting;

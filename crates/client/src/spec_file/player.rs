@@ -90,6 +90,7 @@ fn pin(pair: &str) -> Result<(String, Digest)> {
 }
 
 fn change(pair: &str) -> Result<(String, i32)> {
+    let pair = crate::settings::retyped_setting(pair);
     let (name, value) = pair.split_once('=').unwrap_or_default();
     let value: i64 =
         value.parse().map_err(|_| Error::new(ParamError::NotWhole(name.to_owned())))?;

@@ -37,7 +37,7 @@ struct SpecFile {
 }
 
 pub async fn read(path: &Path, connection: &Connection, host: Box<dyn Host>) -> Result<Draft> {
-    let text = files::read_text(path)?;
+    let text = rokade_input::pasted::plain_toml(&files::read_text(path)?);
     draft(&text, path.parent().unwrap_or(path), connection, host)
         .await
         .map_err(|error| error.in_file(path))

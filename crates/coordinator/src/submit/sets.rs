@@ -69,7 +69,9 @@ fn unknown(db: &Db, name: &str) -> Result<Error> {
     let saved = store::sets::list(db)?.into_iter().map(|set| set.name);
     let known = BUILT_IN.map(String::from).into_iter().chain(saved);
     let nearest = known.map(|known| (strsim::damerau_levenshtein(&name, &known), known)).min();
+    let is_packed = [".gz", ".zip", ".zst"].iter().any(|ending| name.ends_with(ending));
     let hint = match nearest {
+        _ if is_packed => format!("for a packed file, write `./{name}`"),
         Some((distance, known)) if distance <= 2 => format!("did you mean `{known}`?"),
         _ => "`rokade params sets` names them all".to_owned(),
     };

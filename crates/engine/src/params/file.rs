@@ -53,9 +53,7 @@ fn read(bytes: &[u8], retired: &[&str]) -> Result<(ParamSet, Vec<String>), Param
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ParamError::TooLarge);
     }
-    // Text that was copied from a web page may have no-break spaces.
-    let text = rokade_input::decode(bytes).replace('\u{A0}', " ");
-    let text = text.trim_start_matches('\u{FEFF}');
+    let text = &rokade_input::pasted::plain_toml(&rokade_input::decode(bytes));
     let at = |offset: usize, error| {
         let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         ParamError::AtLine { line, error: Box::new(error) }
@@ -127,9 +125,10 @@ mod tests {
     }
 
     #[test]
-    fn no_break_spaces_are_spaces() {
-        let (set, _) = read("tempo.mg\u{A0}=\u{A0}3".as_bytes(), &[]).unwrap();
-        assert_eq!(set.get("tempo.mg"), Some(3));
+    fn text_from_a_web_page_is_read_as_it_was_typed() {
+        let file = "tempo.mg\u{A0}=\u{202F}3\u{200B}\n“tempo.eg” = −0";
+        let (set, _) = read(file.as_bytes(), &[]).unwrap();
+        assert_eq!([set.get("tempo.mg"), set.get("tempo.eg")], [Some(3), Some(0)]);
     }
 
     #[test]

@@ -1,17 +1,14 @@
 //! From the bytes of a pasted or exported list to the fields of its lines.
 
-const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+use rokade_input::pasted;
+
+const QUOTES: [char; 7] = ['"', '\'', '“', '”', '„', '‘', '’'];
 /// A name and five numbers.
 const FIELDS: usize = 6;
 
 /// The text, without the invisible marks that pasting brings.
 pub(super) fn visible(bytes: &[u8]) -> String {
-    let plain = |c| match c {
-        '\u{feff}' | '\u{200b}' | '\u{1a}' => None,
-        '\u{a0}' => Some(' '),
-        c => Some(c),
-    };
-    rokade_input::decode(bytes).chars().filter_map(plain).collect()
+    pasted::spaced(&rokade_input::decode(bytes)).replace('\u{1a}', "")
 }
 
 /// The fields of one line.
@@ -63,7 +60,7 @@ impl<'a> Fields<'a> {
         if ambiguous && self.separator != ';' {
             return None;
         }
-        field.replace(',', ".").replace(['−', '–'], "-").parse().ok()
+        pasted::plain(field).replace(',', ".").parse().ok()
     }
 }
 
@@ -91,7 +88,7 @@ fn cut(line: &str, separator: char) -> Vec<&str> {
     let balanced = line.matches(['[', '(']).count() == line.matches([']', ')']).count();
     for (at, c) in line.char_indices() {
         match c {
-            '"' | '“' | '”' => quoted = !quoted,
+            '"' | '“' | '”' | '„' => quoted = !quoted,
             '[' | '(' if balanced => depth += 1,
             ']' | ')' => depth = depth.saturating_sub(1),
             _ if c == separator && !quoted && depth == 0 => {
