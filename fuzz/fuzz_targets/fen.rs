@@ -1,4 +1,4 @@
-//! FEN and EPD: a position that is read can be written, packed and played from.
+//! FEN, EPD and the lines of a book: a position that is read can be written, packed and played from.
 
 #![no_main]
 
@@ -7,6 +7,10 @@ use rokade_chess::{Position, epd};
 
 fuzz_target!(|text: &str| {
     let record = epd::Record::parse(text).map(|record| record.position);
+    match epd::parse_opening(text) {
+        Ok(game) => check(game.position()),
+        Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+    }
     for read in [Position::from_fen(text), record] {
         match read {
             Ok(position) => {

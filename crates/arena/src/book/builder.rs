@@ -83,10 +83,17 @@ impl Builder {
         self.write(is_new, &game.start().pack(), game.moves())
     }
 
-    /// Adds openings that have no moves.
-    pub fn push_positions(&mut self, openings: &[Summary]) -> Result<(), Problem> {
-        let mut admitted = self.survey.admit(openings).into_iter().zip(openings);
-        admitted.try_for_each(|(is_new, opening)| self.write(is_new, &opening.packed_end, &[]))
+    /// Adds many openings at once. Only those that have moves come with a game.
+    pub fn push_all(
+        &mut self,
+        openings: &[Summary],
+        games: &[Option<Box<Game>>],
+    ) -> Result<(), Problem> {
+        let mut admitted = self.survey.admit(openings).into_iter().zip(openings).zip(games);
+        admitted.try_for_each(|((is_new, opening), game)| match game {
+            Some(game) => self.write(is_new, &game.start().pack(), game.moves()),
+            None => self.write(is_new, &opening.packed_end, &[]),
+        })
     }
 
     fn write(&mut self, is_new: bool, start: &[u8; 32], moves: &[Move]) -> Result<(), Problem> {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use rokade_chess::{FenError, pgn};
+use rokade_chess::{epd, pgn};
 
 use super::MAX_BOOK_BYTES;
 use super::format::MAX_PLIES;
@@ -34,9 +34,11 @@ pub(super) enum Problem {
     #[error("there are no openings in it; a book is EPD, FEN or PGN text")]
     Empty,
     #[error(transparent)]
-    Epd(FenError),
+    Epd(epd::OpeningError),
     #[error(transparent)]
     Pgn(Box<pgn::ReadError>),
+    #[error(transparent)]
+    Line(pgn::Problem),
     #[error("the variant {0:?} is neither standard chess nor Chess960")]
     Variant(String),
     #[error("the game is already over, by {0}; remove this opening")]
@@ -78,6 +80,26 @@ impl From<rokade_input::Error> for Problem {
 impl BookError {
     pub(super) fn in_file(self, path: &Path) -> Self {
         Self { path: Some(path.to_owned()), ..self }
+    }
+
+    /// The line at fault, or 0.
+    pub(super) fn line(&self) -> usize {
+        match &self.problem {
+            Problem::Pgn(error) => error.line,
+            _ => self.line.unwrap_or(0),
+        }
+    }
+
+    /// For an error in a line that was read on its own.
+    pub(super) fn on_line(self, line: usize) -> Self {
+        match self.problem {
+            Problem::Pgn(error) => Problem::Line(error.problem).at_line(line),
+            problem => problem.at_line(line),
+        }
+    }
+
+    pub(super) fn is_about_a_move(&self) -> bool {
+        matches!(&self.problem, Problem::Pgn(error) if matches!(error.problem, pgn::Problem::Move(_)))
     }
 }
 

@@ -7,6 +7,7 @@ mod generate;
 mod parallel;
 mod plausible;
 mod read;
+mod text;
 mod write;
 
 use std::fmt;

@@ -1,6 +1,7 @@
 //! The crate's behaviour through its public interface.
 
 mod adjudication;
+mod book_forms;
 mod books;
 #[cfg(unix)]
 mod debian_engines;

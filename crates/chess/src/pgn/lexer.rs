@@ -21,23 +21,25 @@ pub(super) struct Lexer<'a> {
     pub line: usize,
     /// The first comment in braces on the main line between the last two tokens, or nothing.
     pub comment: &'a str,
+    /// The last move number on the main line between the last two tokens.
+    pub number: Option<u32>,
     at_line_start: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, comment: "", at_line_start: true }
+        Self { rest: text, line: 1, comment: "", number: None, at_line_start: true }
     }
 
     /// The next token, after any comments, variations and annotations. On an error, `line` is
     /// where the faulty construct starts.
     pub fn next(&mut self) -> Result<Option<Token<'a>>, Problem> {
         let (mut depth, mut variation_line) = (0usize, 0);
-        self.comment = "";
+        (self.comment, self.number) = ("", None);
         while let Some(first) = self.rest.chars().next() {
             match first {
                 '{' => {
-                    let end = self.rest.find('}').ok_or(Problem::UnclosedComment)?;
+                    let end = comment_end(self.rest).ok_or(Problem::UnclosedComment)?;
                     let comment = &self.take(end + 1)[1..end];
                     if depth == 0 && self.comment.is_empty() {
                         self.comment = comment;
@@ -55,15 +57,18 @@ impl<'a> Lexer<'a> {
                 ')' | '}' | ']' => return Err(Problem::Unopened(first)),
                 '[' if depth > 0 => break,
                 '[' => return self.tag().map(Some).ok_or(Problem::Tag),
-                _ if first == ';' || (first == '%' && self.at_line_start) => {
+                _ if first == ';' || (self.at_line_start && is_remark(self.rest)) => {
                     self.take(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()));
                 }
                 _ if is_blank(first) => {
                     self.take(first.len_utf8());
                 }
                 _ => {
-                    if let Some(token) = self.word().filter(|_| depth == 0) {
-                        return Ok(Some(token));
+                    let number = self.number;
+                    match self.word() {
+                        _ if depth > 0 => self.number = number,
+                        None => {}
+                        token => return Ok(token),
                     }
                 }
             }
@@ -91,12 +96,16 @@ impl<'a> Lexer<'a> {
     fn word(&mut self) -> Option<Token<'a>> {
         let after_digits = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let after_dots = after_digits.trim_start_matches(['.', '…']);
-        if after_dots.len() < after_digits.len() {
-            let number = self.take(self.rest.len() - after_dots.len());
-            let is_blacks = after_dots.trim_start().starts_with(['.', '…']);
-            return (number == "1." && !is_blacks).then_some(Token::FirstMoveNumber);
-        }
         let ends_word = |c: char| is_blank(c) || "{}()[];$*".contains(c);
+        // A number may lack its dot. `0000` and `00` are moves, if not legal ones.
+        let is_bare_number = self.rest.starts_with(|c| matches!(c, '1'..='9'))
+            && after_digits.chars().next().is_none_or(ends_word);
+        if after_dots.len() < after_digits.len() || is_bare_number {
+            let number = self.take(self.rest.len() - after_dots.len());
+            self.number = number.trim_end_matches(['.', '…']).parse().ok().or(self.number);
+            let is_blacks = after_dots.trim_start().starts_with(['.', '…']);
+            return (matches!(number, "1" | "1.") && !is_blacks).then_some(Token::FirstMoveNumber);
+        }
         let end = self.rest.char_indices().skip(1).find(|&(_, c)| ends_word(c));
         let word = self.take(end.map_or(self.rest.len(), |(end, _)| end));
         match word {
@@ -105,6 +114,7 @@ impl<'a> Lexer<'a> {
             "1/2-1/2" | "1/2" | "½-½" => Some(Token::Result(Some(GameResult::Draw))),
             "*" => Some(Token::Result(None)),
             "e.p." | "+-" | "-+" | "+/-" | "-/+" | "=" | "+=" | "=+" | "+/=" | "=/+" => None,
+            "00" | "000" | "0000" => Some(Token::Move(word)),
             _ if word.chars().all(|c| c.is_ascii_digit() || "$!?".contains(c)) => None,
             _ => Some(Token::Move(word)),
         }
@@ -134,6 +144,21 @@ impl<'a> Lexer<'a> {
         self.take(close + text[close..].find(']')? + 1);
         Some(Token::Tag(text[1..open].trim(), unescape(&text[open + 1..close])))
     }
+}
+
+/// Where a comment ends. One that runs through the start of another game, up to the end of a
+/// comment there, was never closed.
+fn comment_end(text: &str) -> Option<usize> {
+    let end = text.find('}')?;
+    let passed = &text[..text[..end].rfind('{')?];
+    let starts_game =
+        |line: &str| line.starts_with("1.") || line.starts_with('[') && line.contains('"');
+    (!passed.split(['\n', '\r']).any(starts_game)).then_some(end)
+}
+
+/// `%` is PGN's own mark for a line to skip, and people use the others.
+fn is_remark(line: &str) -> bool {
+    line.starts_with(['%', '#']) || line.starts_with("//")
 }
 
 /// Files that were joined together have byte-order marks in the middle, and old ones end in Ctrl-Z.

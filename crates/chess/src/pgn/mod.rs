@@ -17,6 +17,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boundary;
+mod error;
 mod lexer;
 mod outline;
 mod reader;
@@ -24,6 +26,8 @@ mod reader;
 mod tests;
 mod writer;
 
+pub use error::{Problem, ReadError};
 pub use outline::Outline;
-pub use reader::{Problem, ReadError, Reader, Record};
+pub use reader::{Reader, Record};
+pub(crate) use reader::{parse_move, read_moves};
 pub use writer::{Movetext, Writer};

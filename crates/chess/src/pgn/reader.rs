@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::boundary::Boundaries;
 use super::lexer::{Lexer, Token};
-use crate::{Color, FenError, Game, GameResult, Position, SanError};
+use super::{Problem, ReadError};
+use crate::{Color, Game, GameResult, Move, Position, SanError, UciMoveError};
 
 /// The most tags that one game may have.
-const MAX_TAGS: usize = 1000;
+pub(super) const MAX_TAGS: usize = 1000;
 
 /// The most plies that one game may have; the seventy-five-move rule allows fewer.
-const MAX_PLIES: usize = 20_000;
+pub(super) const MAX_PLIES: usize = 20_000;
 
 /// One game of a PGN text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,52 +37,11 @@ pub(super) fn find_tag<'a>(tags: &'a [(&str, Cow<'_, str>)], name: &str) -> Opti
     tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| &**value)
 }
 
-/// Where a PGN text cannot be read, and why.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, game {game}{}: {problem}", .fullmove.map_or(String::new(), |n| format!(", move {n}")))]
-#[non_exhaustive]
-pub struct ReadError {
-    /// The line, from 1.
-    pub line: usize,
-    /// The game, from 1.
-    pub game: usize,
-    /// The number of the move, if a move is at fault.
-    pub fullmove: Option<u32>,
-    /// What is wrong.
-    pub problem: Problem,
-}
-
-/// What is wrong in a PGN text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Problem {
-    /// A move is unreadable or not legal.
-    #[error(transparent)]
-    Move(SanError),
-    /// The `FEN` tag is refused.
-    #[error("in the FEN tag, {0}")]
-    Fen(FenError),
-    /// A tag is malformed.
-    #[error("a tag is written [Name \"value\"], on one line")]
-    Tag,
-    /// A comment has no end.
-    #[error("a comment starts here with {{ and never ends")]
-    UnclosedComment,
-    /// A variation has no end.
-    #[error("a variation starts here with ( and never ends")]
-    UnclosedVariation,
-    /// This closing bracket has no opening one.
-    #[error("{0} closes nothing")]
-    Unopened(char),
-    /// The game is longer than any real one.
-    #[error("the game has more than {MAX_TAGS} tags or {MAX_PLIES} plies")]
-    TooLong,
-}
-
 /// The games of a PGN text, up to the first error.
 ///
 /// Comments, variations and annotations are skipped. Tags and results may be missing: a game also
-/// ends where new tags begin, or where the move numbers start again at 1.
+/// ends where new tags begin, or where the move numbers start again at 1. Where it is not clear
+/// whether a game ends, that is an error. Moves may also be in UCI's notation.
 #[derive(Clone, Debug)]
 pub struct Reader<'a> {
     lexer: Lexer<'a>,
@@ -93,23 +54,34 @@ impl<'a> Reader<'a> {
         Self { lexer: Lexer::new(text), games: 0 }
     }
 
-    fn read_game(&mut self) -> Result<Option<Record<'a>>, ReadError> {
-        let mut record = None;
+    /// `start` is where the game begins if it has no `FEN` tag.
+    fn read_game(&mut self, start: &Position) -> Result<Option<Record<'a>>, ReadError> {
+        let (mut record, mut boundaries) = (None::<Record<'a>>, Boundaries::default());
+        let mut is_numbered_one = false;
         loop {
             let before = self.lexer.clone();
             let Some(token) = self.lexer.next().map_err(|problem| self.error(None, problem))?
             else {
-                return Ok(record);
+                break;
             };
+            let number = self.lexer.number.or(is_numbered_one.then_some(1));
+            is_numbered_one = matches!(token, Token::FirstMoveNumber);
+            // A stray result or number is no game.
+            if record.is_none() && matches!(token, Token::Result(_) | Token::FirstMoveNumber) {
+                continue;
+            }
             let current = record.get_or_insert_with(|| Record {
-                game: Game::default(),
+                game: Game::new(start.clone()),
                 result: None,
                 line: self.lexer.line,
                 tags: Vec::new(),
             });
-            if starts_another_game(&token, current) {
+            if starts_another_game(&token, current, self.lexer.line > before.line + 1) {
+                if is_numbered_one && *current.game.start() != Position::start() {
+                    return Err(self.error(None, Problem::SecondGame));
+                }
                 self.lexer = before;
-                return Ok(record);
+                break;
             }
             match token {
                 Token::Tag(name, value) => {
@@ -120,10 +92,12 @@ impl<'a> Reader<'a> {
                     }
                     current.tags.push((name, value));
                 }
-                Token::Move(san) => {
+                Token::Move(text) => {
                     let fullmove = Some(current.game.position().fullmove_number());
-                    play(&mut current.game, san)
-                        .map_err(|e| self.error(fullmove, Problem::Move(e)))?;
+                    boundaries
+                        .check(&current.game, text, number, self.lexer.line)
+                        .and_then(|()| play(&mut current.game, text).map_err(Problem::Move))
+                        .map_err(|problem| self.error(fullmove, problem))?;
                 }
                 Token::Result(result) => {
                     current.result = result;
@@ -135,6 +109,10 @@ impl<'a> Reader<'a> {
                 return Err(self.error(None, Problem::TooLong));
             }
         }
+        match boundaries.doubtful_line() {
+            Some(line) => Err(ReadError { line, ..self.error(None, Problem::Unclear) }),
+            None => Ok(record),
+        }
     }
 
     fn error(&self, fullmove: Option<u32>, problem: Problem) -> ReadError {
@@ -142,17 +120,37 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn play(game: &mut Game, san: &str) -> Result<(), SanError> {
-    let mv = game.position().parse_san(san)?;
-    game.try_play(mv).map_err(|_| SanError::Illegal(san.to_owned()))
+/// Plays the movetext of one game from a position.
+pub(crate) fn read_moves(start: &Position, text: &str) -> Result<Game, Problem> {
+    let mut reader = Reader::new(text);
+    let record = reader.read_game(start).map_err(|error| error.problem)?;
+    match reader.lexer.next()? {
+        None => Ok(record.map_or_else(|| Game::new(start.clone()), |record| record.game)),
+        Some(_) => Err(Problem::SecondGame),
+    }
 }
 
-fn starts_another_game(token: &Token<'_>, current: &Record<'_>) -> bool {
+/// Reads a move in SAN or in UCI's notation. No text means one move in each.
+pub(crate) fn parse_move(position: &Position, text: &str) -> Result<Move, SanError> {
+    position.parse_san(text).or_else(|as_san| match position.parse_uci(text) {
+        Ok(mv) => Ok(mv),
+        Err(UciMoveError::Illegal(text)) => Err(SanError::Illegal(text)),
+        Err(UciMoveError::Syntax(_)) => Err(as_san),
+    })
+}
+
+fn play(game: &mut Game, text: &str) -> Result<(), SanError> {
+    let mv = parse_move(game.position(), text)?;
+    game.try_play(mv).map_err(|_| SanError::Illegal(text.to_owned()))
+}
+
+fn starts_another_game(token: &Token<'_>, current: &Record<'_>, follows_gap: bool) -> bool {
     let plies = current.game.moves().len();
     match token {
-        // A game may be only tags, as in a list of positions; then a second FEN or Event tells.
+        // A game may be only tags, as in a list of positions; then a tag that comes again tells.
         Token::Tag(name, _) => {
-            plies > 0 || (matches!(*name, "Event" | "FEN") && current.tag(name).is_some())
+            let is_unique = ["Event", "FEN"].iter().any(|tag| name.eq_ignore_ascii_case(tag));
+            plies > 0 || ((is_unique || follows_gap) && current.tag(name).is_some())
         }
         // Some programs number White's first move 1 even when Black has moved first.
         Token::FirstMoveNumber => {
@@ -167,6 +165,6 @@ impl<'a> Iterator for Reader<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.games += 1;
-        self.read_game().inspect_err(|_| self.lexer = Lexer::new("")).transpose()
+        self.read_game(&Position::start()).inspect_err(|_| self.lexer = Lexer::new("")).transpose()
     }
 }

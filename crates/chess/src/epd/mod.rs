@@ -1,5 +1,9 @@
 //! Extended Position Description: one position a line, with optional operations.
 
+mod opening;
+
+pub use opening::{OpeningError, parse_opening, starts_with_position};
+
 use crate::{FenError, Position};
 
 /// One line of an EPD file or a list of FENs.
@@ -57,13 +61,20 @@ fn split_fen(line: &str) -> (&str, usize, &str) {
         let end = next.bytes().position(|b| b.is_ascii_whitespace() || b == b';');
         let (field, after) = next.split_at(end.unwrap_or(next.len()));
         // An opcode starts with a letter, so what starts like a number is meant as a counter.
-        let is_counter = field.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        let is_counter =
+            field.starts_with(|c: char| c.is_ascii_digit() || c == '-') && !is_move_number(field);
         if field.is_empty() || (fields >= 4 && !is_counter) {
             break;
         }
         (rest, fields) = (after, fields + 1);
     }
     (&line[..line.len() - rest.len()], fields, rest)
+}
+
+/// As in `1.`, `1...` and `1.e4`.
+fn is_move_number(field: &str) -> bool {
+    let after_dot = field.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
+    after_dot.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn operand<'a>(operations: &'a str, opcode: &str) -> Option<&'a str> {
