@@ -77,6 +77,7 @@ fn a_name_makes_dev_only_against_a_base() {
         ("patch", "develop", "patch"),
         ("patch", "v2-dev", "patch"),
         ("base", "dev", "dev"),
+        ("Base-5d6e7f8", "New-1a2b3c4", "New-1a2b3c4"),
         ("devil-base", "devil-dev", "devil-dev"),
     ] {
         let games = format!("1 {first} {second} = e4\n1 {second} {first} = e4");
@@ -111,6 +112,73 @@ fn cute_chess_may_put_all_games_in_one_round_or_each_in_its_own() {
             json!([[1, 0, 0, 1, 0], 1, 1])
         );
     }
+}
+
+#[test]
+fn return_games_in_a_later_cycle_are_paired_in_any_order() {
+    let mut games = [
+        "1 a b 1-0 e4",
+        "2 b c = d4",
+        "3 c a 0-1 c4",
+        "4 b a = e4",
+        "5 c b = d4",
+        "6 a c 1-0 c4",
+        "7 a b 0-1 e4",
+        "10 b a 1-0 e4",
+    ];
+    for _ in 0..2 {
+        assert_eq!(
+            counts(&stats(pgn(&games.join("\n")), "--dev a")),
+            json!([[1, 0, 0, 1, 1], 0, 0])
+        );
+        games.reverse();
+    }
+}
+
+#[test]
+fn appended_matches_keep_their_own_pairs() {
+    let in_event = |event, games| pgn(games).replace("Event \"?", &format!("Event \"{event}"));
+    for (text, expected) in [
+        // Each numbers its rounds in its own way.
+        (pgn("1 a b 1-0 e4\n1 b a = e4\n1 a b = d4\n2 b a = d4"), json!([[0, 0, 1, 1, 0], 0, 0])),
+        // One was killed in its second round, and started again.
+        (
+            pgn(
+                "1 a b = e4\n1 b a = e4\n2 a b 0-1 d4\n1 a b = e4\n2 b a 0-1 d4\n1 b a = e4\n2 a b 1-0 d4",
+            ),
+            json!([[0, 0, 2, 0, 1], 1, 0]),
+        ),
+        // Halves from two events, or from two rounds, are no pair.
+        (
+            in_event("short", "1 a b = e4\n1 b a = e4\n2 a b 1-0 d4")
+                + &in_event("long", "2 b a 0-1 d4\n3 a b = c4\n3 b a = c4"),
+            json!([[0, 0, 2, 0, 0], 2, 0]),
+        ),
+        (pgn("1 a b 1-0 e4\n2 b a 0-1 e4\n3 a b = e4\n3 b a = e4"), json!([[0, 0, 1, 0, 0], 2, 0])),
+        // Some programs name each game.
+        (
+            in_event("1", "1 a b 1-0 e4") + &in_event("2", "1 b a = e4"),
+            json!([[0, 0, 0, 1, 0], 0, 0]),
+        ),
+    ] {
+        assert_eq!(counts(&stats(&text, "--dev a")), expected, "{text}");
+    }
+}
+
+#[test]
+fn matches_between_other_players_are_rated_apart() {
+    let site = Site::new();
+    let others = "1 a b = e4\n1 b a = e4\n2 a b 0-1 d4\n2 b a = d4";
+    site.write("games.pgn", pgn(others) + &pgn("1 c d 1-0 e4\n1 d c = e4\n2 c d = d4\n2 d c = d4"));
+    let named = site.json("stats games.pgn --dev c");
+    assert_eq!(named["base"], "d");
+    for (field, value) in site.json("stats --penta 0,0,1,1,0").as_object().unwrap() {
+        assert_eq!(&named[field], value, "{field}");
+    }
+    let tables = site.ok("stats games.pgn");
+    let rows = tables.lines().map(|line| line.split_whitespace().take(2).collect::<String>());
+    let expected = ["PlayerElo", "b+44.4", "a-44.4", "", "PlayerElo", "c+44.4", "d-44.4"];
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
 }
 
 #[test]

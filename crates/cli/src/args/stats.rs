@@ -21,8 +21,8 @@ pub(crate) struct StatsArgs {
     /// Pairs by score, worst first
     #[arg(long, value_name = "LL,LD,DD,DW,WW")]
     pub penta: Option<Penta>,
-    /// The player from whose side the games count [default: dev... against base..., else the one
-    /// who has White first]
+    /// The player from whose side the games count [default: by names such as dev, new and base,
+    /// else the one who has White first]
     #[arg(long, value_name = "NAME", conflicts_with = "penta")]
     pub dev: Option<String>,
     /// Plan a test: its chance to pass and its length, for strengths around the bounds. Pairs are

@@ -25,6 +25,8 @@ pub(super) struct Games {
 pub(super) struct Game {
     pub white: usize,
     pub black: usize,
+    /// A hash of the tags that all games of a match share.
+    pub event: u64,
     /// The part of `Round` before any dot; 0 if that is no number.
     pub round: u64,
     /// Orders the games of a round: the part of `Round` after the dot, and the second of the start.
@@ -81,6 +83,7 @@ impl Games {
         self.games.push(Game {
             white,
             black,
+            event: hash(["Event", "Site", "TimeControl"].map(tag)),
             round,
             began,
             opening,

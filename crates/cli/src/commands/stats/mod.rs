@@ -1,7 +1,9 @@
 //! `stats`.
 
+mod dev;
 mod games;
 mod pairs;
+mod partners;
 mod pgn;
 mod plan;
 mod split;

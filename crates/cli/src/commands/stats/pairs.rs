@@ -1,11 +1,12 @@
-//! Finds the pairs among games.
+//! Counts the pairs among games.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use rokade_stats::Penta;
 
 use super::games::{Game, Games};
+use super::partners;
 
 /// Pairs from one player's side.
 #[derive(Clone, Copy, Default)]
@@ -25,22 +26,20 @@ pub(super) struct Pairs {
     pub unpaired: u64,
     /// Pairs that are an earlier one move for move. They count.
     pub repeated: u64,
-    /// The player who most often has White in a pair's first game, or else does so earliest. The
-    /// first round alone does not tell, as fastchess writes games when they end.
-    pub leader: usize,
+    leads: BTreeMap<usize, Lead>,
 }
+
+/// How often a player has White in a pair's first game, and how early at first. The first round
+/// alone does not tell, as fastchess writes games when they end.
+type Lead = (u64, Reverse<(u64, (u64, u64))>);
 
 impl Pairs {
     pub fn of(Games { games, fragments, .. }: &Games) -> Self {
-        let mut partners = find_partners(games, |round| round);
-        if partners.is_empty() {
-            // With `-repeat` but no `-games 2`, Cute Chess gives each game a round of its own.
-            partners = find_partners(games, |round| round.div_ceil(2));
-        }
+        let partners = partners::find(games);
         let finished = games.iter().filter(|game| game.score.is_some()).count() as u64;
         let unfinished = fragments + games.len() as u64 - finished;
         let mut pairs = Self { unfinished, unpaired: finished, ..Self::default() };
-        pairs.leader = leader(&partners);
+        pairs.leads = leads(&partners);
         let mut seen = HashSet::new();
         for mut pair in partners {
             pair.sort_by_key(|game| game.white);
@@ -69,6 +68,33 @@ impl Pairs {
         total
     }
 
+    /// The greater it is, the likelier that this player was named first when the match was started.
+    pub fn lead(&self, player: usize) -> Option<Lead> {
+        self.leads.get(&player).copied()
+    }
+
+    /// Those against whom a player has a pair.
+    pub fn opponents(&self, player: usize) -> Vec<usize> {
+        self.scores.range((player, 0)..(player + 1, 0)).map(|(&(_, other), _)| other).collect()
+    }
+
+    /// The players who have pairs, in groups that never met.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let (mut groups, mut seen) = (Vec::new(), HashSet::new());
+        for &(first, _) in self.scores.keys() {
+            let (mut group, mut reached) = (Vec::new(), vec![first]);
+            while let Some(player) = reached.pop() {
+                if seen.insert(player) {
+                    group.push(player);
+                    reached.extend(self.opponents(player));
+                }
+            }
+            group.sort_unstable();
+            groups.extend(Some(group).filter(|group| !group.is_empty()));
+        }
+        groups
+    }
+
     /// Each pairing once.
     pub fn pairings(&self) -> Vec<(usize, usize, Penta)> {
         let once = self.scores.iter().filter(|((a, b), _)| a < b);
@@ -82,7 +108,7 @@ impl Pairs {
     }
 }
 
-fn leader(partners: &[[&Game; 2]]) -> usize {
+fn leads(partners: &[[&Game; 2]]) -> BTreeMap<usize, Lead> {
     let mut leads = BTreeMap::new();
     for &[a, b] in partners {
         let first = if (b.round, b.began) < (a.round, a.began) { b } else { a };
@@ -90,24 +116,5 @@ fn leader(partners: &[[&Game; 2]]) -> usize {
         let (count, earliest) = leads.entry(first.white).or_insert((0u64, when));
         (*count, *earliest) = (*count + 1, when.max(*earliest));
     }
-    leads.into_iter().rev().max_by_key(|&(_, lead)| lead).map_or(0, |(player, _)| player)
-}
-
-/// Joins each game to the latest single one with its round and opening, and the colours swapped.
-/// Unfinished games take part, so that their partners are not joined to other games.
-fn find_partners(games: &[Game], round: fn(u64) -> u64) -> Vec<[&Game; 2]> {
-    let mut waiting = HashMap::<_, Vec<&Game>>::new();
-    let mut partners = Vec::new();
-    for game in games {
-        let key = |white, black| (white, black, round(game.round), game.opening);
-        let swapped = key(game.black, game.white);
-        match waiting.get_mut(&swapped).and_then(Vec::pop) {
-            Some(earlier) => partners.push([earlier, game]),
-            None => waiting.entry(key(game.white, game.black)).or_default().push(game),
-        }
-        if waiting.get(&swapped).is_some_and(Vec::is_empty) {
-            waiting.remove(&swapped);
-        }
-    }
-    partners
+    leads
 }

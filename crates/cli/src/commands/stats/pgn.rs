@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::games::Games;
 use super::pairs::{Pairs, Score};
-use super::summary;
+use super::{dev, summary};
 use crate::failure::{Failure, Result};
 use crate::terminal::{self, Output};
 
@@ -20,14 +20,18 @@ const RULES: Rules = Rules { max_bytes: None, extensions: &["pgn"] };
 pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) -> Result {
     let (games, pairs) = read(path)?;
     let players = &games.players;
+    let is_named = dev.is_some();
     let dev = match dev {
-        Some(name) => find(players, name)?,
-        None => named_dev(players).unwrap_or(pairs.leader),
+        Some(name) => dev::named(players, name)?,
+        None => dev::likely(players, &pairs),
     };
     terminal::warn(&warnings(&pairs));
 
     // A test is between two players, so a tournament has no LLR and no verdict.
-    let base = (players.len() == 2).then(|| &players[1 - dev]);
+    let base = match pairs.opponents(dev)[..] {
+        [base] if is_named || pairs.pairings().len() == 1 => Some(&players[base]),
+        _ => None,
+    };
     let Score { penta, games: [losses, draws, wins] } = pairs.score(dev);
     let (mut document, mut rows) = summary(Penta::new(penta), base.map(|_| sprt));
     let standings = standings(players, &pairs);
@@ -53,7 +57,13 @@ pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) ->
             rows.push(["Games".into(), games]);
             table(rows)
         }
-        None => listing(Standing::HEADINGS, standings.iter().map(Standing::row)),
+        None => {
+            let list = |group: &[Standing<'_>]| {
+                listing(Standing::HEADINGS, group.iter().map(Standing::row)).trim_end().to_owned()
+            };
+            let groups = standings.chunk_by(|a, b| a.group == b.group);
+            groups.map(list).collect::<Vec<_>>().join("\n\n")
+        }
     };
     output.emit(|| document, text)
 }
@@ -71,36 +81,12 @@ fn read(path: &Path) -> Result<(Games, Pairs)> {
         _ if !pairs.is_empty() => return Ok((games, pairs)),
         0 => "there are no finished games in it".to_owned(),
         games => format!(
-            "there is no pair among its {}; a pair is one opening played twice in one round with \
-             colours swapped, as by -repeat in fastchess and Cute Chess",
+            "there is no pair among its {}; a pair is one opening played twice with colours \
+             swapped, as by -repeat in fastchess and Cute Chess",
             counted(games, "finished game")
         ),
     };
     Err(Failure::new(cause).at(name))
-}
-
-/// The player of this name, or else the only one whose name starts so.
-fn find(players: &[String], name: &str) -> Result<usize> {
-    let exact = players.iter().position(|player| player == name);
-    exact.or_else(|| only(players, |player| player.starts_with(name))).ok_or_else(|| {
-        Failure::usage(format!("--dev {name:?} does not pick one of the players {players:?}"))
-    })
-}
-
-/// Rokade's names start with `dev` and `base`, and OpenBench's end with them. One such name alone
-/// says nothing: `develop` may well be the base.
-fn named_dev(players: &[String]) -> Option<usize> {
-    let named = |side: &str| {
-        only(players, |player| player.ends_with(&format!("-{side}")))
-            .or_else(|| only(players, |player| player.starts_with(side)))
-    };
-    let base = named("base")?;
-    named("dev").filter(|&dev| dev != base)
-}
-
-fn only(players: &[String], fits: impl Fn(&str) -> bool) -> Option<usize> {
-    let mut found = (0..players.len()).filter(|&player| fits(&players[player]));
-    found.next().filter(|_| found.next().is_none())
 }
 
 fn warnings(pairs: &Pairs) -> Vec<String> {
@@ -117,18 +103,34 @@ fn warnings(pairs: &Pairs) -> Vec<String> {
 
 struct Standing<'a> {
     name: &'a str,
+    group: usize,
     rating: Rating,
     score: Score,
 }
 
-/// Best first, and those without a rating last.
+/// A table for each group of players, since ratings mean nothing between groups that never met.
+/// Each has the best first, and those without a rating last. Players without a pair end the last one.
 fn standings<'a>(players: &'a [String], pairs: &Pairs) -> Vec<Standing<'a>> {
-    let rated = players.iter().zip(ratings(players.len(), &pairs.pairings())).enumerate();
-    let mut standings: Vec<_> = rated
-        .map(|(at, (name, rating))| Standing { name, rating, score: pairs.score(at) })
+    let (groups, pairings) = (pairs.groups(), pairs.pairings());
+    let mut standings: Vec<_> = (players.iter().enumerate())
+        .map(|(at, name)| Standing {
+            name,
+            group: groups.len() - 1,
+            rating: Rating::default(),
+            score: pairs.score(at),
+        })
         .collect();
+    for (number, group) in groups.iter().enumerate() {
+        let own: Vec<_> = pairings.iter().filter(|(a, ..)| group.contains(a)).copied().collect();
+        let rated = ratings(players.len(), &own);
+        group
+            .iter()
+            .for_each(|&at| (standings[at].group, standings[at].rating) = (number, rated[at]));
+    }
     let elo = |standing: &Standing<'_>| standing.rating.elo.unwrap_or(f64::NEG_INFINITY);
-    standings.sort_by(|a, b| elo(b).total_cmp(&elo(a)).then(a.name.cmp(b.name)));
+    standings.sort_by(|a, b| {
+        a.group.cmp(&b.group).then(elo(b).total_cmp(&elo(a))).then(a.name.cmp(b.name))
+    });
     standings
 }
 
@@ -151,6 +153,7 @@ impl Standing<'_> {
         let [losses, draws, wins] = self.score.games;
         json!({
             "name": self.name,
+            "group": self.group,
             "elo": self.rating.elo,
             "elo_margin": self.rating.elo_margin,
             "score": (2 * wins + draws) as f64 / (4 * self.pairs()) as f64,
