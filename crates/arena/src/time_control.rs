@@ -7,7 +7,8 @@ use crate::setting::{SettingError, check_range};
 /// The longest base time, increment or move time: a week.
 pub(crate) const MAX_TIME: Duration = Duration::from_secs(7 * 24 * 3600);
 
-/// A chess clock's setting, written `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`.
+/// A chess clock's setting, written `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`. As in fastchess,
+/// seconds may end in `s`, and `MOVES` may be `inf`.
 ///
 /// ```
 /// use rokade_arena::TimeControl;
@@ -42,36 +43,64 @@ impl TimeControl {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let (moves, text) = match text.split_once('/') {
+        let (moves, text) = match text.split_once('/').map(|(moves, rest)| (moves.trim(), rest)) {
+            Some(("inf" | "infinite", rest)) => (None, rest),
             Some((moves, rest)) => (Some(moves.parse().ok()?), rest),
             None => (None, text),
         };
         let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
         let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
-        let base = parse_seconds(minutes)?.checked_mul(60)?.checked_add(parse_seconds(seconds)?)?;
+        let minutes = parse_decimal(minutes.trim())?;
+        let base = minutes.checked_mul(60)?.checked_add(parse_seconds(seconds)?)?;
         Some(Self { moves, base, increment: parse_seconds(increment)? })
     }
 }
 
-/// Reads a decimal without floating point, so that `0.1` is exact.
 fn parse_seconds(text: &str) -> Option<Duration> {
+    let text = text.trim();
+    parse_decimal(text.strip_suffix('s').unwrap_or(text))
+}
+
+/// Reads seconds without floating point, so that `0.1` is exact. What is below a nanosecond, as in a
+/// scaled time that a script printed, is dropped.
+fn parse_decimal(text: &str) -> Option<Duration> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let mut digits = whole.bytes().chain(fraction.bytes()).peekable();
-    if digits.peek().is_none() || fraction.len() > 9 || !digits.all(|b| b.is_ascii_digit()) {
+    if digits.peek().is_none() || !digits.all(|b| b.is_ascii_digit()) {
         return None;
     }
-    Some(Duration::new(format!("0{whole}").parse().ok()?, format!("{fraction:0<9}").parse().ok()?))
+    let nanos = format!("{fraction:0<9.9}").parse().ok()?;
+    Some(Duration::new(format!("0{whole}").parse().ok()?, nanos))
+}
+
+/// What to give for a limit that OpenBench, fastchess or Cute Chess writes as a time control.
+fn other_limit(text: &str) -> Option<String> {
+    let per_move = |seconds| Some(format!("--movetime {}", parse_seconds(seconds)?.as_millis()));
+    if let Some(seconds) = text.strip_suffix("/move") {
+        return per_move(seconds);
+    }
+    let (key, value) = text.split_once('=').unwrap_or((text, ""));
+    let flag = match key.trim() {
+        "n" | "nodes" => "--nodes",
+        "d" | "depth" | "plies" => "--depth",
+        "mt" | "movetime" => "--movetime",
+        "st" => return per_move(value),
+        "inf" | "infinite" => return Some("--nodes or --depth alone".to_owned()),
+        _ => return None,
+    };
+    Some(format!("{flag} {}", value.trim().parse::<u64>().ok()?))
 }
 
 impl FromStr for TimeControl {
     type Err = SettingError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let control = Self::parse(text.trim()).ok_or_else(|| {
-            SettingError(format!(
-                "{text:?} is not a time control; give seconds and an increment, \
-                 as in 10+0.1, 60, 1:30+1 or 40/10+0.1"
-            ))
+        let lower = text.trim().to_ascii_lowercase();
+        let bare = lower.strip_prefix("tc=").unwrap_or(&lower);
+        let control = Self::parse(bare).ok_or_else(|| {
+            let usual = "seconds and an increment, as in 10+0.1, 60, 1:30+1 or 40/10+0.1";
+            let hint = other_limit(bare).unwrap_or_else(|| usual.to_owned());
+            SettingError(format!("{text:?} is not a time control; give {hint}"))
         })?;
         control.validate().map(|()| control)
     }

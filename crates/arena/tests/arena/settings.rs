@@ -15,6 +15,11 @@ fn time_controls_are_read_exactly_and_shown_plainly() {
         (" 60 ", "60"),
         ("1:30+1", "90+1"),
         ("100.0+0", "100"),
+        ("8.0+0.08s", "8+0.08"),
+        ("tc=1:30s + 1s", "90+1"),
+        ("inf/0.2+0.01", "0.2+0.01"),
+        ("infinite/60", "60"),
+        ("10+0.30000000000000004", "10+0.3"),
         ("0+.000000001", "0+0.000000001"),
     ] {
         let control: TimeControl = text.parse().unwrap();
@@ -31,7 +36,23 @@ fn malformed_time_controls_are_refused() {
     {
         assert!(text.parse::<TimeControl>().is_err(), "{text}");
     }
-    assert!("10s".parse::<TimeControl>().unwrap_err().to_string().contains("as in 10+0.1"));
+}
+
+#[test]
+fn a_limit_of_another_kind_is_refused_with_its_flag() {
+    for (text, hint) in [
+        ("N=25000", "give --nodes 25000"),
+        ("D=8", "give --depth 8"),
+        ("MT=100", "give --movetime 100"),
+        ("st=0.25", "give --movetime 250"),
+        ("0.1/move", "give --movetime 100"),
+        ("inf", "give --nodes or --depth"),
+        ("10ms", "as in 10+0.1"),
+        ("1s:30", "as in 10+0.1"),
+    ] {
+        let error = text.parse::<TimeControl>().unwrap_err().to_string();
+        assert!(error.contains(hint), "{error}");
+    }
 }
 
 #[test]
