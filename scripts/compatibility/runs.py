@@ -53,6 +53,8 @@ def games(machine: Machine, run: int) -> list[dict[str, object]]:
 
 def parse_game(pgn: str) -> dict[str, object]:
     tags, _, moves = pgn.partition("\n\n")
+    # Release 0.1.0 counts a mate in moves, and later ones in plies.
+    moves = re.sub(r"(?<=[+-]M)\d+", "", moves)
     return {"tags": dict(re.findall(r'(?m)^\[(\w+) "(.*)"\]$', tags)), "moves": moves.split()}
 
 

@@ -28,8 +28,9 @@ pub struct PgnHeader<'a> {
 /// Appends a game as PGN, with a blank line after it. `limits` are White's and Black's.
 ///
 /// The opening's moves are marked `{book}`. The others carry score, depth and time, as in
-/// `{+0.31/9 0.0123s}` or, for mate in three moves, `{+M3/12 0.004s}`. The last comment says how
-/// the game ended. A record that was never checked is written up to its first illegal move.
+/// `{+0.31/9 0.0123s}` or, for mate in three plies, `{+M3/12 0.004s}`, as fastchess and Cute Chess
+/// count. The last comment says how the game ended. A record that was never checked is written up
+/// to its first illegal move.
 pub fn write_pgn(
     out: &mut String,
     header: &PgnHeader<'_>,
@@ -105,7 +106,8 @@ fn describe_move(out: &mut String, played: &PlayedMove) {
         let sign = if score.raw() < 0 { '-' } else { '+' };
         let size = score.raw().unsigned_abs();
         let _ = match score.mate_in() {
-            Some(moves) => write!(out, "{sign}M{}", moves.abs()),
+            Some(moves @ 1..) => write!(out, "{sign}M{}", 2 * moves - 1),
+            Some(moves) => write!(out, "{sign}M{}", -2 * moves),
             None => write!(out, "{sign}{}.{:02}", size / 100, size % 100),
         };
         let _ = write!(out, "/{} ", played.depth);

@@ -84,6 +84,16 @@ fn a_game_has_its_tags_its_scores_and_its_ending() {
 }
 
 #[test]
+fn a_mate_is_counted_in_plies() {
+    let opening = game("7k/8/5K2/8/8/8/8/R7 w - - 0 1", "");
+    let line = format!("Kg6:{} Kg8:{} Ra8:{}", 32_000 - 3, 2 - 32_000, 32_000 - 1);
+    let record = record(&opening, &line, WhiteWins, Ending::Checkmate);
+    let text = pgn(&opening, [Limit::Nodes(1); 2], &record);
+    let scores: Vec<_> = text.split('{').skip(1).map(|comment| &comment[..4]).collect();
+    assert_eq!(scores, ["+M3/", "-M2/", "+M1/"]);
+}
+
+#[test]
 fn time_odds_and_chess960_get_their_tags() {
     let fen = "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1";
     let opening = game(fen, "");
