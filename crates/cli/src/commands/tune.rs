@@ -31,7 +31,8 @@ pub(super) async fn run(context: &Context, args: TuneArgs) -> Result {
     let (mut draft, play) = draft_duel(Goal::Tune(goal.clone()), args.duel)?;
 
     let parameters = match listed {
-        Some(listed) => {
+        Some((listed, warnings)) => {
+            terminal::warn(&warnings);
             warn_of_starts(context, &draft.request.players[0], &listed).await.map(|()| listed)?
         }
         None if args.classic => spsa::classic(&declare(context, &draft, &args.params).await?),

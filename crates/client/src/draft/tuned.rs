@@ -104,9 +104,20 @@ pub fn with_defaults(
     (parameters, slow.into_iter().chain(wild).collect())
 }
 
-pub fn read(path: &Path) -> Result<Vec<Parameter>> {
+/// The parameters in a file, and a warning if any of their steps had to be raised.
+pub fn read(path: &Path) -> Result<(Vec<Parameter>, Vec<String>)> {
     let bytes = files::read_unpacked(path, spsa::MAX_FILE_BYTES, &["txt", "csv", "tsv"])?;
-    spsa::parse(&bytes).map_err(|error| Error::new(error).in_file(path))
+    let listed = spsa::parse(&bytes).map_err(|error| Error::new(error).in_file(path))?;
+    let parameters: Vec<_> = listed.iter().cloned().map(Parameter::with_least_step).collect();
+    let raised = listed.iter().zip(&parameters).find(|(listed, used)| listed != used);
+    let warning = raised.map(|(Parameter { name, c_end, .. }, used)| {
+        format!(
+            "a whole number needs a c_end of at least {}, so smaller ones are raised to that, \
+             such as the {c_end} of {name}",
+            used.c_end
+        )
+    });
+    Ok((parameters, warning.into_iter().collect()))
 }
 
 /// Refuses a tune that could send an engine a value that it does not take.
@@ -132,4 +143,19 @@ pub(crate) fn check_against(goal: &TuneGoal, info: &EngineInfo) -> Result {
         return Err(Error::usage(fault));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_whole_number_in_a_file_gets_a_step_of_a_half_and_keeps_its_gain() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let list =
+            "a, int, 3, 1, 5, 0.25, 0.002\nb, float, 3, 1, 5, 0.25, 0.002\nc, 3, 1, 5, 2, 0.002";
+        std::fs::write(&file, list).unwrap();
+        let (parameters, warnings) = super::read(file.path()).unwrap();
+        let constants: Vec<_> = parameters.iter().map(|it| (it.c_end, it.r_end)).collect();
+        assert_eq!(constants, [(0.5, 0.0005), (0.25, 0.002), (2.0, 0.002)]);
+        assert!(warnings[0].ends_with("such as the 0.25 of a"), "{warnings:?}");
+    }
 }

@@ -13,6 +13,9 @@ const MAX_SEGMENTS: usize = 1000;
 /// The greatest lag.
 pub const MAX_LAG: u64 = 1_000_000;
 
+/// The least step that always gives the two sides different whole numbers.
+pub(super) const LEAST_WHOLE_STEP: f64 = 0.5;
+
 const MAX_NAME_BYTES: usize = 200;
 /// Whole numbers of this size are exact, and no sum of squares overflows.
 const MAX_MAGNITUDE: f64 = 1e15;
@@ -95,6 +98,17 @@ impl Parameter {
             Some(problem) => Err(SpsaError::Numbers { name: name.clone(), problem }),
             None => Ok(()),
         }
+    }
+
+    /// The same with a step of at least a half, if it takes whole numbers. Below that, both sides
+    /// would often be given the same one. As in OpenBench, the gain `r_end * c_end²` stays.
+    #[must_use]
+    pub fn with_least_step(self) -> Self {
+        if self.fractional || self.c_end >= LEAST_WHOLE_STEP {
+            return self;
+        }
+        let shrink = self.c_end / LEAST_WHOLE_STEP;
+        Self { c_end: LEAST_WHOLE_STEP, r_end: self.r_end * shrink * shrink, ..self }
     }
 
     fn problem(&self) -> Option<String> {

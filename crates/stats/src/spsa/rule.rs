@@ -1,5 +1,6 @@
 //! Constants for those who have none. `examples/spsa` measures them.
 
+use super::plan::LEAST_WHOLE_STEP;
 use super::{MAX_PAIRS, Parameter};
 
 /// The span of a parameter with a declared step is at most this many steps.
@@ -75,8 +76,7 @@ pub fn defaults_at_lag(declarations: &[Declaration], pairs: u64, lag: u64) -> Ve
     // the parameters, the steeper each may be.
     let gain = gain.min(MOST_LAGGED_GAIN * count.sqrt() / lag.max(1) as f64);
     let constants = |declaration: &Declaration| {
-        // Below a half, both sides would often be given the same whole number.
-        let least = if declaration.fractional { 0.0 } else { 0.5 };
+        let least = if declaration.fractional { 0.0 } else { LEAST_WHOLE_STEP };
         declaration.with((step * declaration.span()).max(least), gain / step)
     };
     declarations.iter().map(constants).collect()
