@@ -12,7 +12,8 @@ const BUSY_PAUSE: Duration = Duration::from_millis(20);
 /// A child process that cannot outlive its owner.
 ///
 /// On Unix it runs in a process group of its own, and the whole group is killed when this value is
-/// dropped or this process ends, even by `SIGKILL`. Elsewhere the child alone is killed, on drop.
+/// dropped or this process ends, even by `SIGKILL`. On Linux so are the processes that have left the
+/// group, unless they also cleared their environment. Elsewhere the child alone is killed, on drop.
 #[derive(Debug)]
 pub struct GuardedChild {
     /// The child's input, if that is piped.
@@ -39,6 +40,11 @@ impl GuardedChild {
     /// The child's process id.
     pub fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// The memory that it and all that it started have in use. 0 where that cannot be seen.
+    pub(crate) fn resident_mb(&self) -> usize {
+        self.guardian.resident_mb()
     }
 
     /// How the child ended, if it has. Whatever it left running is then killed.
@@ -87,10 +93,19 @@ mod guardian {
 
     use rustix::process::{Pid, Signal, kill_process_group};
 
+    use crate::process::family::Family;
+
     /// The second `read` ends when the kernel closes our end of the pipe, however we die. The
-    /// child's id is a group too if a wrapper such as `timeout` has made it one.
+    /// child's id is a group too if a wrapper such as `timeout` has made it one. `$1` is the
+    /// family's mark, which is looked for again since a member may start another meanwhile.
     const SCRIPT: &str = r#"trap '' HUP INT QUIT TERM
         read child && { read end; kill -s KILL -- "-$child"; }
+        for round in 1 2 3; do
+            for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do
+                file=${file#/proc/}
+                kill -s KILL "${file%/*}"
+            done
+        done
         kill -s KILL 0"#;
 
     /// A shell that leads the child's process group, and kills it when this process is gone.
@@ -99,14 +114,17 @@ mod guardian {
     pub struct Guardian {
         shell: Option<Child>,
         child: Option<Pid>,
+        family: Family,
     }
 
     impl Guardian {
         /// Starts before `command`, so that there is no unguarded moment.
         pub fn start(command: &mut Command) -> io::Result<Self> {
+            let family = Family::of(command);
             let shell = Command::new("/bin/sh")
-                .args(["-c", SCRIPT, "rokade-guardian"])
+                .args(["-c", SCRIPT, "rokade-guardian", &family.mark])
                 .env_clear()
+                .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
                 .current_dir("/")
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
@@ -115,7 +133,7 @@ mod guardian {
                 .spawn()
                 .map_err(|error| io::Error::other(format!("/bin/sh does not start: {error}")))?;
             command.process_group(shell.id().cast_signed());
-            Ok(Self { shell: Some(shell), child: None })
+            Ok(Self { shell: Some(shell), child: None, family })
         }
 
         pub fn watch(&mut self, child: &Child) {
@@ -126,12 +144,17 @@ mod guardian {
             }
         }
 
+        pub fn resident_mb(&self) -> usize {
+            self.child.map_or(0, |child| self.family.resident_mb(child))
+        }
+
         /// Acts only once, since the ids may later belong to others.
         pub fn kill_all(&mut self) {
             let Some(mut shell) = self.shell.take() else { return };
             for group in self.child.into_iter().chain([Pid::from_child(&shell)]) {
                 let _ = kill_process_group(group, Signal::KILL);
             }
+            self.family.kill();
             let _ = shell.wait();
         }
     }
@@ -158,6 +181,10 @@ mod guardian {
         }
 
         pub fn watch(&mut self, _: &Child) {}
+
+        pub fn resident_mb(&self) -> usize {
+            0
+        }
 
         pub fn kill_all(&mut self) {}
     }

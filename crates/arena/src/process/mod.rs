@@ -2,6 +2,8 @@
 
 mod affinity;
 mod environment;
+#[cfg(unix)]
+mod family;
 mod guarded;
 #[cfg_attr(not(unix), path = "pipes_portable.rs")]
 mod pipes;

@@ -98,6 +98,7 @@ fn no_engine_outlives_a_killed_worker() {
     }
     let mut wrappers = vec!["exec", "trap '' HUP TERM;"];
     wrappers.extend(cfg!(target_os = "linux").then_some("exec timeout 3600"));
+    wrappers.extend(cfg!(target_os = "linux").then_some("setsid -w"));
     for wrapper in wrappers {
         let log = Log::new();
         let mut worker = Command::new(env::current_exe().unwrap())
@@ -111,6 +112,35 @@ fn no_engine_outlives_a_killed_worker() {
         worker.wait().unwrap();
         assert_all_end(&log, 2);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_daemon_ends_with_the_program_that_started_it_and_with_no_other() {
+    let start = |log: &Log| {
+        let script = r#"(setsid sh -c 'echo started $$ > "$0"; exec sleep 600' "$0" &); read end"#;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).arg(log.path()).stdin(Stdio::piped());
+        let child = rokade_arena::GuardedChild::spawn(&mut shell).unwrap();
+        wait_until("it has started", || !log.after("started ").is_empty());
+        child
+    };
+    let logs = [Log::new(), Log::new()];
+    let [mut ending, dropped] = logs.each_ref().map(start);
+    ending.wait().unwrap();
+    assert_all_end(&logs[0], 1);
+    assert!(is_running(&logs[1].after("started ")[0]));
+    drop(dropped);
+    assert_all_end(&logs[1], 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_engines_memory_is_that_of_its_processes_and_of_a_hash_table_yet_to_be_filled() {
+    let player = rokade_arena::Player { hash_mb: 64, ..wrapped("$0 ballast=80; true", NODES) };
+    let memory_mb = rokade_arena::try_out(&player, false, &Control::default()).unwrap().memory_mb;
+    // The engine's own default of 16 MB is taken to be part of what it has at the start.
+    assert!((80 - 16 + 64..150).contains(&memory_mb), "{memory_mb}");
 }
 
 #[test]
