@@ -66,4 +66,4 @@ pub use syzygy::{Syzygy, SyzygyError};
 pub use time_control::TimeControl;
 #[doc(hidden)]
 pub use uci::fuzz_engine_output;
-pub use uci::{EngineInfo, OptionKind, SetupError, UciOption, probe};
+pub use uci::{EngineInfo, OptionKind, SetupError, Tried, UciOption, probe, try_out};

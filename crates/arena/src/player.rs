@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -88,13 +89,27 @@ impl Player {
     /// Gives a parameter of the embedded engine, or an option of another, a new value. The embedded
     /// engine gets the nearest whole number.
     pub fn set(&mut self, name: &str, value: f64) -> Result<(), SettingError> {
+        self.set_all(&[name], &[value])
+    }
+
+    /// Does [`set`](Self::set) for each name, with the value in the same place.
+    pub fn set_all(
+        &mut self,
+        names: &[impl AsRef<str>],
+        values: &[f64],
+    ) -> Result<(), SettingError> {
+        let mut all = names.iter().map(AsRef::as_ref).zip(values);
         match &mut self.engine {
-            PlayerEngine::Embedded(params) => {
+            PlayerEngine::Embedded(params) => all.try_for_each(|(name, value)| {
                 params.set(name, value.round() as i64).map_err(|e| SettingError(e.to_string()))
-            }
+            }),
             PlayerEngine::Uci(engine) => {
-                engine.options.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
-                engine.options.push((name.to_owned(), value.to_string()));
+                let new: HashSet<_> =
+                    all.clone().map(|(name, _)| name.to_ascii_lowercase()).collect();
+                engine.options.retain(|(name, _)| !new.contains(&name.to_ascii_lowercase()));
+                engine
+                    .options
+                    .extend(all.map(|(name, value)| (name.to_owned(), value.to_string())));
                 Ok(())
             }
         }

@@ -12,10 +12,12 @@
  *   fault=late      answer after `delay=MS`
  *   fault=noisy     write odd lines, and a megabyte and a bestmove to stderr
  *   fault=twice     say bestmove twice
+ *   fault=echo      say bestmove once more when the next search begins
  *   fault=quit      exit after its move
  *   at=N            have the fault from the Nth search of the process, not the first
  *   info=TEXT       say only TEXT before each move, and so no nodes
  *   newgame=MS      take this long over ucinewgame
+ *   ballast=MB      fill this much memory at the start
  *   options=none    advertise no options
  *   log=FILE        append "started PID" and then all input to FILE
  */
@@ -31,6 +33,7 @@
 typedef struct { char at[64]; int white, passant; } Board;
 
 static char **arguments;
+static char *ballast;
 static long greed = 50, seed;
 
 static const char *argument(const char *name, const char *absent) {
@@ -146,7 +149,9 @@ static int choose(const Board *board, char *move) {
 }
 
 static void search(const Board *board, const char *go, const char *fault) {
-    char chosen[16] = "0000";
+    static char chosen[16];
+    if (!strcmp(fault, "echo") && *chosen) printf("info score cp 9999\nbestmove %s\n", chosen);
+    strcpy(chosen, "0000");
     int score = choose(board, chosen);
     const char *move = !strcmp(fault, "illegal") ? argument("move", "a1a1") : chosen;
     long nodes = starts(go, "go nodes ") && strcmp(fault, "shallow") ? atol(go + 9) : 20;
@@ -189,6 +194,8 @@ int main(int count, char **given) {
     arguments = given + (count > 0);
     FILE *log = argument("log", 0) ? fopen(argument("log", 0), "a") : 0;
     if (log) fprintf(log, "started %d\n", (int)getpid()), fflush(log);
+    size_t bytes = (size_t)atoi(argument("ballast", "0")) << 20;
+    if (bytes && (ballast = malloc(bytes))) memset(ballast, 1, bytes);
     set_position(&board, line);
     while (fgets(line, sizeof line, stdin) && !starts(line, "quit")) {
         if (log) fputs(line, log), fflush(log);

@@ -1,11 +1,8 @@
 //! Pairs to play, and their games.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-use rokade_arena::{
-    Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, PairSetup, PlayerEngine,
-};
+use rokade_arena::{Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, PairSetup};
 use rokade_chess::Game;
 
 use crate::kinds::Unit;
@@ -130,23 +127,10 @@ impl Assignment {
                 return Err(Error::invalid("an assignment lacks the values of its tune"));
             }
             if !tuned.is_empty() {
-                set_values(player.to_mut(), tuned, values)?;
+                player.to_mut().set_all(tuned, values).map_err(Error::invalid)?;
             }
         }
         let (players, chess960) = (seats.each_ref().map(|seat| &**seat), book.is_chess960());
         Ok(with(&PairSetup { players, opening: &opening, chess960, adjudication }))
     }
-}
-
-/// As `Player::set` for each, in one pass over an engine's options.
-fn set_values(player: &mut rokade_arena::Player, names: &[String], values: &[f64]) -> Result {
-    let mut pairs = names.iter().zip(values);
-    let PlayerEngine::Uci(engine) = &mut player.engine else {
-        return pairs
-            .try_for_each(|(name, &value)| player.set(name, value).map_err(Error::invalid));
-    };
-    let replaced: HashSet<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
-    engine.options.retain(|(name, _)| !replaced.contains(&name.to_ascii_lowercase()));
-    engine.options.extend(pairs.map(|(name, value)| (name.clone(), value.to_string())));
-    Ok(())
 }

@@ -96,6 +96,10 @@ impl Link {
         format!("{output}\n{errors}").trim_matches('\n').to_owned()
     }
 
+    pub fn memory_mb(&self) -> usize {
+        self.child.resident_mb()
+    }
+
     pub fn transcribe(&mut self, write: impl FnOnce(&mut Transcript)) {
         self.transcript.as_mut().map(write);
     }

@@ -1,10 +1,13 @@
 //! Playing with an engine in another process, through the Universal Chess Interface.
 
 mod commands;
+mod declaration;
 mod link;
+mod message;
 mod option;
 mod output;
 mod probe;
+mod repeat;
 mod search;
 mod session;
 mod settings;
@@ -17,7 +20,7 @@ use std::path::Path;
 use crate::record::printable;
 
 pub use option::{OptionKind, UciOption};
-pub use probe::probe;
+pub use probe::{Tried, probe, try_out};
 
 pub(crate) use session::Session;
 pub(crate) use transcript::Transcript;
@@ -37,11 +40,17 @@ pub struct EngineInfo {
 pub struct SetupError {
     reason: String,
     log: String,
+    is_of_start: bool,
 }
 
 impl SetupError {
     fn new(reason: impl Display) -> Self {
-        Self { reason: printable(&reason.to_string()), log: String::new() }
+        Self { reason: printable(&reason.to_string()), log: String::new(), is_of_start: false }
+    }
+
+    /// Whether the program did not start or did not get ready, as happens if it lacks a file.
+    pub const fn is_of_start(&self) -> bool {
+        self.is_of_start
     }
 
     /// The end of the engine's output, safe to print. It may be empty.

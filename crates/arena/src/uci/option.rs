@@ -1,6 +1,6 @@
 //! What an engine says in answer to `uci`.
 
-use super::EngineInfo;
+use super::{EngineInfo, declaration, message};
 use crate::record::printable;
 
 /// The most characters kept of an engine's name.
@@ -42,44 +42,49 @@ pub enum OptionKind {
 }
 
 impl EngineInfo {
-    /// The option with this name, in any case.
+    /// The option with this name, in any case and with any space between its words.
     pub fn option(&self, name: &str) -> Option<&UciOption> {
-        let same = |option: &&UciOption| option.name.eq_ignore_ascii_case(name.trim());
-        self.options.iter().find(same)
+        let name = key(name);
+        self.options.iter().find(|option| key(&option.name) == name)
     }
 
-    /// Takes in an `id name` or `option` line, and ignores any other.
-    pub(super) fn read(&mut self, line: &[u8]) {
-        let line = printable(&String::from_utf8_lossy(line));
-        match &line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["id", "name", name @ ..] if !name.is_empty() => {
+    /// Takes in an `id name` or `option` line, and ignores any other. Gives the name and the default
+    /// of a string option.
+    pub(super) fn read(&mut self, line: &[u8]) -> Option<(String, String)> {
+        let (command, words) = message::split(line)?;
+        let words: Vec<_> = words.map(|word| printable(&String::from_utf8_lossy(word))).collect();
+        match (command, &words.iter().map(String::as_str).collect::<Vec<_>>()[..]) {
+            (b"id", ["name", name @ ..]) if !name.is_empty() => {
                 self.name = name.join(" ").chars().take(MAX_NAME_CHARS).collect();
+                None
             }
-            ["option", "name", rest @ ..] => self.options.extend(UciOption::parse(rest)),
-            _ => {}
+            (b"option", words) => {
+                let (option, default) = declaration::parse(words)?;
+                Some(self.options.push_mut(option).name.clone()).zip(default)
+            }
+            _ => None,
         }
     }
 }
 
+/// What is the same in all spellings of an option's name.
+pub(super) fn key(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
 impl UciOption {
-    /// Reads the words after `option name`. A name may itself have the word `type` in it.
-    fn parse(words: &[&str]) -> Option<Self> {
-        (1..words.len()).find_map(|end| {
-            let ["type", kind, details @ ..] = &words[end..] else { return None };
-            let kind = match kind.to_ascii_lowercase().as_str() {
-                "check" => OptionKind::Check,
-                "spin" => parse_spin(details).unwrap_or(OptionKind::Text),
-                "combo" => {
-                    let choices = details.split(|&word| word == "var").skip(1);
-                    OptionKind::Combo { choices: choices.map(|words| words.join(" ")).collect() }
-                }
-                "button" => OptionKind::Button,
-                "string" => OptionKind::Text,
-                _ if matches!(details, [] | ["default" | "min" | "max", ..]) => OptionKind::Text,
-                _ => return None,
-            };
-            Some(Self { name: words[..end].join(" "), kind })
-        })
+    /// The number nearest to `wanted` that it takes. `None` if it takes no number.
+    pub(super) fn nearest(&self, wanted: usize) -> Option<i64> {
+        let wanted = i64::try_from(wanted).ok()?;
+        match &self.kind {
+            &OptionKind::Spin { min, max, .. } => Some(wanted.clamp(min, max)),
+            OptionKind::Combo { choices } => {
+                let numbers = choices.iter().filter_map(|choice| choice.parse::<i64>().ok());
+                numbers.min_by_key(|number| number.abs_diff(wanted))
+            }
+            OptionKind::Text => Some(wanted),
+            OptionKind::Check | OptionKind::Button => None,
+        }
     }
 
     /// `value` as the engine spells it, or else what the option takes.
@@ -104,17 +109,6 @@ impl UciOption {
             OptionKind::Text => Ok(value.to_owned()),
         }
     }
-}
-
-fn parse_spin(details: &[&str]) -> Option<OptionKind> {
-    let number = |key: &str, absent: i64| match details.windows(2).find(|pair| pair[0] == key) {
-        // By way of a wider type, since some engines give the greatest unsigned number as a limit.
-        Some(pair) => Some(pair[1].parse::<i128>().ok()?.clamp(i64::MIN.into(), i64::MAX.into())),
-        None => Some(absent.into()),
-    };
-    let (min, max) = (number("min", i64::MIN)? as i64, number("max", i64::MAX)? as i64);
-    let default = number("default", min.max(0))? as i64;
-    (min <= max).then_some(OptionKind::Spin { default, min, max })
 }
 
 #[cfg(test)]

@@ -36,11 +36,6 @@ impl Lines {
     }
 }
 
-/// The words of a line, between which UCI allows any white space.
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
-}
-
 /// The end of an output.
 #[derive(Default)]
 pub(super) struct Tail(Vec<u8>);

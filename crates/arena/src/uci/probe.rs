@@ -7,7 +7,8 @@ use rokade_engine::Control;
 
 use super::search::Thinking;
 use super::session::{Searched, Unanswered};
-use super::{EngineInfo, Session, SetupError};
+use super::settings::nearest_hash_mb;
+use super::{EngineInfo, OptionKind, Session, SetupError};
 use crate::play::Task;
 use crate::{Limit, PlayError, Player, PlayerEngine, UciEngine};
 
@@ -35,18 +36,39 @@ const SPARE_TIME: Duration = Duration::from_millis(100);
 const MAX_SILENCE: Duration = Duration::from_secs(3);
 const MAX_TIME: Duration = Duration::from_secs(15);
 
+/// What came of trying a UCI player out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tried {
+    /// What the engine said about itself.
+    pub info: EngineInfo,
+    /// The name and the default of each of its string options.
+    pub text_defaults: Vec<(String, String)>,
+    /// The hash size that it took.
+    pub hash_mb: usize,
+    /// The memory of all its processes, once its hash table is full. Only Linux shows more than
+    /// the hash size.
+    pub memory_mb: usize,
+}
+
 /// Starts a UCI player once, checks its options, and checks that it keeps a limit of nodes, depth
 /// or move time.
 ///
 /// Only what an engine says can convict it. One that reports no nodes passes a node limit, and one
 /// that crashes, hangs or moves illegally here passes any: it forfeits its games instead.
 pub fn probe(player: &Player, control: &Control) -> Result<EngineInfo, SetupError> {
+    try_out(player, false, control).map(|tried| tried.info)
+}
+
+/// Does what [`probe`] does, and tells more. With `fit_hash`, the engine gets the hash size
+/// nearest to the player's that it takes.
+pub fn try_out(player: &Player, fit_hash: bool, control: &Control) -> Result<Tried, SetupError> {
     let PlayerEngine::Uci(engine) = &player.engine else {
         return Err(SetupError::new("the embedded engine is not a UCI player"));
     };
-    match Trial::run(player, engine, control) {
+    match Trial::run(player, engine, fit_hash, control) {
         _ if control.is_stopped() => Err(SetupError::new("the engine's trial was cancelled")),
-        Ok(info) => Ok(info),
+        Ok(tried) => Ok(tried),
         Err(PlayError::Setup(error)) => Err(error),
         Err(other) => Err(SetupError::new(other)),
     }
@@ -55,7 +77,7 @@ pub fn probe(player: &Player, control: &Control) -> Result<EngineInfo, SetupErro
 struct Trial<'a> {
     session: Session,
     game: Game,
-    player: (&'a Player, &'a UciEngine),
+    player: (Player, &'a UciEngine),
     control: &'a Control,
 }
 
@@ -63,12 +85,19 @@ impl<'a> Trial<'a> {
     fn run(
         player: &'a Player,
         engine: &'a UciEngine,
+        fit_hash: bool,
         control: &'a Control,
-    ) -> Result<EngineInfo, PlayError> {
+    ) -> Result<Tried, PlayError> {
         player.validate()?;
         let game = Game::new(Position::from_fen(FEN).map_err(SetupError::new)?);
         let session = Session::start(engine, None, control)?;
-        let mut trial = Self { session, game, player: (player, engine), control };
+        let hash_mb =
+            if fit_hash { nearest_hash_mb(&session.info, player.hash_mb) } else { player.hash_mb };
+        let fitted = Player { hash_mb, ..player.clone() };
+        fitted.validate()?;
+        // Pages of the hash table may be untouched until a game fills them.
+        let beside_hash_mb = session.memory_mb().saturating_sub(own_hash_mb(&session.info));
+        let mut trial = Self { session, game, player: (fitted, engine), control };
         trial.new_game()?;
         let fault = match player.limit {
             Limit::Nodes(nodes) => trial.node_fault(nodes.min(FEW_NODES), player.threads as u64),
@@ -76,10 +105,12 @@ impl<'a> Trial<'a> {
             Limit::MoveTime(time) => trial.time_fault(time.min(MOVE_TIME), player.threads as u32),
             Limit::Clock(_) | Limit::VirtualClock { .. } => None,
         };
-        match fault {
-            Some(fault) => Err(trial.session.refusal(format!("{fault}; give it a clock")).into()),
-            None => Ok(trial.session.info),
+        if let Some(fault) = fault {
+            return Err(trial.session.refusal(format!("{fault}; give it a clock")).into());
         }
+        let memory_mb = trial.session.memory_mb().max(beside_hash_mb + hash_mb);
+        let Session { info, text_defaults, .. } = trial.session;
+        Ok(Tried { info, text_defaults, hash_mb, memory_mb })
     }
 
     fn node_fault(&mut self, few: u64, threads: u64) -> Option<String> {
@@ -138,7 +169,8 @@ impl<'a> Trial<'a> {
     }
 
     fn new_game(&mut self) -> Result<(), PlayError> {
-        self.session.new_game(self.player, self.game.start(), false, self.control)
+        let (player, engine) = &self.player;
+        self.session.new_game((player, engine), self.game.start(), false, self.control)
     }
 
     /// What the engine said until that was `enough`, and whether it ended with a legal move.
@@ -149,6 +181,14 @@ impl<'a> Trial<'a> {
                 enough(thinking) || elapsed > patience(thinking)
             });
         (thinking, answer.is_ok_and(|text| self.game.position().parse_uci(&text).is_ok()))
+    }
+}
+
+/// The hash size with which the engine starts.
+fn own_hash_mb(info: &EngineInfo) -> usize {
+    match info.option("Hash").map(|option| &option.kind) {
+        Some(&OptionKind::Spin { default, .. }) => default.try_into().unwrap_or(0),
+        _ => 0,
     }
 }
 

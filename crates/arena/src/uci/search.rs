@@ -2,7 +2,7 @@
 
 use rokade_engine::Score;
 
-use super::output::words;
+use super::message;
 
 /// The stored score of having mated, and the most plies to a mate that a score can hold.
 const MATE: i64 = 32_000;
@@ -22,8 +22,8 @@ pub(super) struct Thinking {
 impl Thinking {
     /// Takes in a line. For `bestmove`, gives the move as the engine wrote it.
     pub fn read(&mut self, line: &[u8]) -> Option<String> {
-        let mut words = words(line);
-        match words.next()? {
+        let (command, mut words) = message::split(line)?;
+        match command {
             b"bestmove" => {
                 return Some(String::from_utf8_lossy(words.next().unwrap_or(b"")).into());
             }
@@ -33,25 +33,32 @@ impl Thinking {
         None
     }
 
+    /// Fields come in any order. No move is the name of a field, so a `pv` needs no skipping.
     fn read_info<'a>(&mut self, mut words: impl Iterator<Item = &'a [u8]>) {
-        let (mut score, mut depth, mut counts) = (None, 0, true);
+        let (mut has_score, mut centipawns, mut mate) = (false, None, None);
+        let (mut depth, mut counts) = (None, true);
         while let Some(word) = words.next() {
             match word {
-                b"depth" => depth = number(words.next()).unwrap_or(0).clamp(0, 255) as u8,
+                b"depth" => depth = Some(number(words.next()).unwrap_or(0).clamp(0, 255) as u8),
                 b"nodes" => {
                     let nodes = number(words.next()).and_then(|nodes| nodes.try_into().ok());
                     self.nodes = self.nodes.max(nodes.unwrap_or(0));
                 }
-                b"score" => score = Some(parse_score(words.next(), number(words.next()))),
+                b"score" => has_score = true,
+                b"cp" if has_score => centipawns = number(words.next()),
+                b"mate" if has_score => mate = number(words.next()),
                 b"multipv" => counts &= number(words.next()) == Some(1),
                 b"lowerbound" | b"upperbound" => counts = false,
-                b"pv" | b"string" => break,
+                b"string" => break,
                 _ => {}
             }
         }
-        self.depth = self.depth.max(depth);
-        if let Some(score) = score.filter(|_| counts) {
-            (self.score, self.score_depth) = (score, depth);
+        self.depth = self.depth.max(depth.unwrap_or(0));
+        if has_score && counts {
+            // An engine that always gives both says `mate 0` for no mate.
+            let mate = mate.filter(|&moves| moves != 0 || centipawns.is_none());
+            self.score = mate.map(mate_score).or(centipawns.map(plain_score));
+            self.score_depth = depth.unwrap_or(self.depth);
         }
     }
 }
@@ -60,17 +67,16 @@ fn number(word: Option<&[u8]>) -> Option<i64> {
     str::from_utf8(word?).ok()?.parse().ok()
 }
 
-fn parse_score(unit: Option<&[u8]>, value: Option<i64>) -> Option<Score> {
-    let max_centipawns = MATE - MAX_MATE_PLIES - 1;
-    let moves = value?.clamp(-MAX_MATE_PLIES / 2, MAX_MATE_PLIES / 2);
-    let raw = match unit? {
-        b"cp" => value?.clamp(-max_centipawns, max_centipawns),
-        b"mate" if moves < 0 => -MATE - 2 * moves,
-        // `mate 0` has no sign, so nobody resigns on it.
-        b"mate" => MATE - (2 * moves - 1).max(0),
-        _ => return None,
-    };
-    Some(Score::from_raw(raw as i16))
+fn plain_score(centipawns: i64) -> Score {
+    let most = MATE - MAX_MATE_PLIES - 1;
+    Score::from_raw(centipawns.clamp(-most, most) as i16)
+}
+
+fn mate_score(moves: i64) -> Score {
+    let moves = moves.clamp(-MAX_MATE_PLIES / 2, MAX_MATE_PLIES / 2);
+    // `mate 0` has no sign, so nobody resigns on it.
+    let raw = if moves < 0 { -MATE - 2 * moves } else { MATE - (2 * moves - 1).max(0) };
+    Score::from_raw(raw as i16)
 }
 
 #[cfg(test)]
@@ -89,6 +95,10 @@ mod tests {
         for later in [
             "info depth 5 score cp 900 lowerbound",
             "info depth 5 score upperbound cp 900 upperbound",
+            "info depth 5 score lowerbound cp 900",
+            "info depth 5 score cp 900 pv e2e4 upperbound",
+            "info depth 5 score cp 900 pv e2e4 multipv 2",
+            "info depth 5 pv e2e4 string score cp 900",
             "info depth 5 multipv 2 score cp 900",
             "info depth 5 multipv 10 score cp 900",
             "info string score cp 900",
@@ -116,5 +126,25 @@ mod tests {
             assert_eq!(score, Some(format!("{ours}/255")));
         }
         assert_eq!(score_after("info score cp 5\ninfo score cp 0.5"), None);
+    }
+
+    #[test]
+    fn the_fields_of_a_line_may_come_in_any_order() {
+        for lines in [
+            "info pv e2e4 e7e5 score cp -17 depth 4 nodes 99",
+            "info nodes 99 pv score cp -17 currline 1 e2e4 depth 4",
+            "info refutation d1h5 g6h5 depth 4 score wdl 1 2 997 cp -17 nodes 99 string depth 9",
+            "joho info depth 4 seldepth 7 score cp -17 mate 0 nodes 99",
+            "info depth 4\ninfo score cp -17\ninfo nodes 99",
+        ] {
+            let mut thinking = Thinking::default();
+            lines.lines().for_each(|line| drop(thinking.read(line.as_bytes())));
+            let score = Some(Score::from_raw(-17));
+            assert_eq!(
+                thinking,
+                Thinking { score, score_depth: 4, depth: 4, nodes: 99 },
+                "{lines}"
+            );
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! One running engine, from `uci` to the last `bestmove`.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
@@ -8,11 +9,11 @@ use rokade_engine::Control;
 
 use super::commands::Commands;
 use super::link::{Hangup, Link};
-use super::output::words;
+use super::repeat::Repeats;
 use super::search::Thinking;
 use super::settings::{Setting, settings};
 use super::watchdog::Watchdog;
-use super::{EngineInfo, SetupError, Transcript, file_name};
+use super::{EngineInfo, SetupError, Transcript, file_name, message};
 use crate::play::{MAX_DELAY, NoReply, Reply, Task};
 use crate::record::{MAX_REPORT_BYTES, illegal_move_headline};
 use crate::{Ending, PlayError, Player, UciEngine};
@@ -32,9 +33,12 @@ pub(crate) struct Session {
     /// How it was started, with the options that it was last asked for.
     engine: UciEngine,
     pub(super) info: EngineInfo,
+    /// The name and the default of each string option.
+    pub(super) text_defaults: Vec<(String, String)>,
     /// What it has been sent.
     settings: Vec<Setting>,
     commands: Commands,
+    repeats: Repeats,
 }
 
 /// How a search went.
@@ -63,9 +67,9 @@ impl Session {
     ) -> Result<Self, PlayError> {
         let mut link = Link::start(engine).map_err(|error| {
             let program = engine.program.display();
-            SetupError::new(format!(
-                "{program} does not start: {error}; it must be a program for this machine"
-            ))
+            let reason =
+                format!("{program} does not start: {error}; it must be a program for this machine");
+            SetupError { is_of_start: true, ..SetupError::new(reason) }
         })?;
         link.transcript = transcript;
         let mut info = EngineInfo { name: file_name(&engine.program), options: Vec::new() };
@@ -74,17 +78,19 @@ impl Session {
             link,
             engine: engine.clone(),
             info: info.clone(),
+            text_defaults: Vec::new(),
             settings: Vec::new(),
             commands,
+            repeats: Repeats::default(),
         };
-        let mut bytes = 0;
+        let (mut bytes, mut text_defaults) = (0, Vec::new());
         session.ask("uci\n", "uciok", START_TIME, control, |line| {
             bytes += line.len();
             if bytes <= MAX_INTRODUCTION_BYTES {
-                info.read(line);
+                text_defaults.extend(info.read(line));
             }
         })?;
-        Ok(Self { info, ..session })
+        Ok(Self { info, text_defaults, ..session })
     }
 
     /// Whether this process is `engine`'s, options aside.
@@ -96,6 +102,11 @@ impl Session {
     /// Whether this process is `engine`'s, with the same options.
     pub fn is(&self, engine: &UciEngine) -> bool {
         self.engine == *engine
+    }
+
+    /// What it and the processes that it started have in use. 0 where that cannot be seen.
+    pub(super) fn memory_mb(&self) -> usize {
+        self.link.memory_mb()
     }
 
     pub fn keep_transcript(&mut self, transcript: Option<Transcript>) {
@@ -112,13 +123,13 @@ impl Session {
         control: &Control,
     ) -> Result<(), PlayError> {
         let wanted = settings(&self.info, player, engine, chess960).map_err(|e| self.refusal(e))?;
-        let is_kept = |old: &Setting| wanted.iter().any(|new| new.name == old.name);
-        if !self.settings.iter().all(is_kept) {
+        let mut sent: HashMap<_, _> = self.settings.iter().map(|it| (&it.name, it)).collect();
+        let changed =
+            wanted.iter().filter(|&new| sent.remove(&new.name) != Some(new) || new.value.is_none());
+        let changes: String = changed.map(|setting| format!("{setting}\n")).collect();
+        if !sent.is_empty() {
             return Err(self.refusal("must restart to reset an option").into());
         }
-        let changed =
-            wanted.iter().filter(|new| new.value.is_none() || !self.settings.contains(new));
-        let changes: String = changed.map(|setting| format!("{setting}\n")).collect();
         self.link.skip_output();
         // Some engines set themselves up only at the first `isready`, which UCI requires.
         if !changes.is_empty() || self.settings.is_empty() {
@@ -188,11 +199,19 @@ impl Session {
             let last_look = std::mem::replace(&mut elapsed, started.elapsed());
             suspended |= elapsed - last_look > MAX_DELAY;
             while let Some(line) = self.link.line() {
-                if let Some(text) = thinking.read(line) {
+                let said = thinking.read(line);
+                if self.repeats.is_repeat(said.as_deref(), task.game.position(), elapsed) {
+                    thinking = Thinking::default();
+                } else if let Some(text) = said {
                     break 'search Ok(text);
                 }
             }
-            if elapsed > flag || give_up(elapsed, &thinking) {
+            let is_over = elapsed > flag || give_up(elapsed, &thinking);
+            if let Some((text, at)) = self.repeats.answer_after_all(elapsed, is_over) {
+                elapsed = at;
+                break Ok(text);
+            }
+            if is_over {
                 break Err(Unanswered::GivenUp);
             }
         };
@@ -224,7 +243,7 @@ impl Session {
                 Err(Hangup::Ended(how)) => break format!("{how} before it said {answer}"),
             }
             while let Some(line) = self.link.line() {
-                if words(line).next() == Some(answer.as_bytes()) {
+                if message::split(line).is_some_and(|(command, _)| command == answer.as_bytes()) {
                     self.link.transcribe(Transcript::flush);
                     return Ok(());
                 }
@@ -234,6 +253,7 @@ impl Session {
                 break format!("did not say {answer} within {} s", patience.as_secs());
             }
         };
-        Err(self.refusal(format!("{reason}; check that it runs here and speaks UCI")).into())
+        let refusal = self.refusal(format!("{reason}; check that it runs here and speaks UCI"));
+        Err(SetupError { is_of_start: true, ..refusal }.into())
     }
 }

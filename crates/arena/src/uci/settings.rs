@@ -1,7 +1,9 @@
 //! Which options to set for a player.
 
+use std::collections::HashMap;
 use std::fmt;
 
+use super::option::key;
 use super::{EngineInfo, OptionKind, UciOption};
 use crate::{Player, UciEngine};
 
@@ -36,25 +38,35 @@ pub(super) fn settings(
     engine: &UciEngine,
     chess960: bool,
 ) -> Result<Vec<Setting>, String> {
-    // Many small engines advertise a `Hash` of one size, only because testing tools expect one.
-    let is_fixed =
-        |option: &UciOption| matches!(option.kind, OptionKind::Spin { min, max, .. } if min == max);
-    let threads = info.option("Threads").map(|option| (option, player.threads.to_string()));
-    let hash = info.option("Hash").filter(|option| !is_fixed(option));
-    let mut wanted = Vec::from_iter(threads);
-    wanted.extend(hash.map(|option| (option, player.hash_mb.to_string())));
+    let options: HashMap<_, _> = info.options.iter().rev().map(|it| (key(&it.name), it)).collect();
+    let mut wanted = Wanted::default();
+    if let Some(option) = options.get("threads") {
+        // One thread stands for as few as the engine takes.
+        let threads =
+            if player.threads == 1 { option.nearest(1) } else { Some(player.threads as i64) };
+        threads.inspect(|threads| wanted.set(option, &threads.to_string()));
+    }
+    if let Some(option) = options.get("hash").filter(|option| is_a_size(option)) {
+        wanted.set(option, &player.hash_mb.to_string());
+    }
     for (name, value) in &engine.options {
-        want(&mut wanted, info.option(name).ok_or_else(|| unknown(info, name))?, value);
+        // `NAME=VALUE` was cut at its first `=`, but a name may have one too.
+        let longer =
+            value.match_indices('=').map(|(at, _)| (format!("{name}={}", &value[..at]), at + 1));
+        let mut readings = [(name.clone(), 0)].into_iter().chain(longer);
+        let found = readings.find_map(|(name, at)| Some((*options.get(&key(&name))?, at)));
+        let (option, at) = found.ok_or_else(|| unknown(info, name))?;
+        wanted.set(option, &value[at..]);
     }
     if chess960 {
-        let option = info.option(CHESS960).ok_or_else(|| {
+        let option = options.get(&key(CHESS960)).ok_or_else(|| {
             format!("has no option {CHESS960}, so it cannot play Chess960; use another book")
         })?;
-        want(&mut wanted, option, "true");
+        wanted.set(option, "true");
     }
 
-    let mut settings = Vec::with_capacity(wanted.len());
-    for (option, value) in wanted {
+    let mut settings = Vec::with_capacity(wanted.values.len());
+    for (option, value) in wanted.values {
         let name = option.name.clone();
         let value = option
             .accept(&value)
@@ -71,11 +83,32 @@ pub(super) fn settings(
     Ok(settings)
 }
 
-/// A later value for an option takes the place of an earlier one.
-fn want<'a>(wanted: &mut Vec<(&'a UciOption, String)>, option: &'a UciOption, value: &str) {
-    match wanted.iter_mut().find(|(other, _)| other.name == option.name) {
-        Some((_, earlier)) => value.clone_into(earlier),
-        None => wanted.push((option, value.to_owned())),
+/// The hash size nearest to `wanted` that the engine takes.
+pub(super) fn nearest_hash_mb(info: &EngineInfo, wanted: usize) -> usize {
+    let nearest = info.option("Hash").filter(|it| is_a_size(it)).and_then(|it| it.nearest(wanted));
+    nearest.and_then(|size| size.try_into().ok()).filter(|&size| size > 0).unwrap_or(wanted)
+}
+
+/// Many small engines advertise a `Hash` of one size, only because testing tools expect one.
+fn is_a_size(option: &UciOption) -> bool {
+    option.nearest(1).is_some()
+        && !matches!(option.kind, OptionKind::Spin { min, max, .. } if min == max)
+}
+
+#[derive(Default)]
+struct Wanted<'a> {
+    values: Vec<(&'a UciOption, String)>,
+    places: HashMap<&'a str, usize>,
+}
+
+impl<'a> Wanted<'a> {
+    /// A later value for an option takes the place of an earlier one.
+    fn set(&mut self, option: &'a UciOption, value: &str) {
+        let at = *self.places.entry(&option.name).or_insert(self.values.len());
+        match self.values.get_mut(at) {
+            Some((_, earlier)) => value.clone_into(earlier),
+            None => self.values.push((option, value.to_owned())),
+        }
     }
 }
 
@@ -107,5 +140,41 @@ mod tests {
         assert_eq!(with_max(1), Ok(Vec::new()));
         assert!(with_max(8).unwrap_err().ends_with("from 1 to 8"));
         assert_eq!(with_max(16).unwrap()[0].to_string(), "setoption name Hash value 16");
+    }
+
+    /// What an engine with these options is sent if it is given `options` and nothing else.
+    fn sent(declared: &[&str], options: &[(&str, &str)]) -> Vec<String> {
+        let mut info = EngineInfo::default();
+        declared.iter().for_each(|it| drop(info.read(format!("option name {it}").as_bytes())));
+        let options = options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        let engine = UciEngine { options, ..UciEngine::default() };
+        let mut player = Player::of(PlayerEngine::Uci(engine.clone()), Limit::Nodes(1));
+        player.hash_mb = nearest_hash_mb(&info, player.hash_mb);
+        let settings = settings(&info, &player, &engine, false).unwrap();
+        settings.iter().map(|it| it.to_string().replace("setoption name ", "")).collect()
+    }
+
+    #[test]
+    fn a_default_of_ours_is_the_nearest_value_that_the_engine_takes() {
+        let cases: [(_, &[_]); 7] = [
+            ("Hash type spin default 64 min 32 max 1024", &["Hash value 32"]),
+            ("Hash type spin default 4 min 1 max 8", &["Hash value 8"]),
+            ("Hash type combo default 64 var 4 var 24 var 64", &["Hash value 24"]),
+            ("Hash type check default true", &[]),
+            ("Threads type spin default 2 min 2 max 8", &["Threads value 2"]),
+            ("Threads type spin default 0 min 0 max 0", &["Threads value 0"]),
+            ("Threads type check default false", &[]),
+        ];
+        for (declared, expected) in cases {
+            assert_eq!(sent(&[declared], &[]), expected);
+        }
+    }
+
+    #[test]
+    fn an_option_is_found_by_any_spelling_of_any_name() {
+        let declared = ["Größe  Ä type string", "K=2 bonus type spin", "Formula type string"];
+        let given = [("größe \t ä", "x"), ("k", "2 bonus=7"), ("Formula", "a=b")];
+        let expected = ["Größe Ä value x", "K=2 bonus value 7", "Formula value a=b"];
+        assert_eq!(sent(&declared, &given), expected);
     }
 }

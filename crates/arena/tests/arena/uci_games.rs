@@ -78,7 +78,7 @@ fn odd_lines_a_flood_on_stderr_and_a_second_bestmove_change_nothing() {
     let (plain, mut table) = (mock(&[], NODES), Table::new());
     let expected = play(&mut table, [&plain, &plain]);
     assert!(!expected.ending.is_forfeit(), "{}", expected.report);
-    for fault in ["fault=noisy", "fault=twice"] {
+    for fault in ["fault=noisy", "fault=twice", "fault=echo"] {
         let game = play(&mut table, [&mock(&[fault], NODES), &plain]);
         assert!(game.same_play(&expected), "{fault}: {}", game.report);
     }

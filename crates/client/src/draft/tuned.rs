@@ -1,5 +1,6 @@
 //! What a tune moves: chosen by patterns or read from a file, and held against the engine.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use rokade_arena::{EngineInfo, OptionKind};
@@ -47,7 +48,7 @@ pub fn options(
     let declare = |option: &rokade_arena::UciOption| {
         let OptionKind::Spin { default, min, max } = option.kind else { return None };
         let (name, [default, min, max]) =
-            (option.name.clone(), [default, min, max].map(|n| n as f64));
+            (option.name.clone(), [default.clamp(min, max), min, max].map(|n| n as f64));
         let start = given(&name).unwrap_or(default);
         let is_tuned = min < max && !NEVER_TUNED.iter().any(|own| own.eq_ignore_ascii_case(&name));
         is_tuned.then_some(Declaration {
@@ -122,9 +123,12 @@ pub fn read(path: &Path) -> Result<(Vec<Parameter>, Vec<String>)> {
 
 /// Refuses a tune that could send an engine a value that it does not take.
 pub(crate) fn check_against(goal: &TuneGoal, info: &EngineInfo) -> Result {
+    let options: HashMap<_, _> =
+        info.options.iter().map(|it| (it.name.to_lowercase(), it)).collect();
     for TunedParameter { name, start, min, max, fractional, .. } in &goal.parameters {
         let has_fraction = start.iter().chain([min, max]).any(|value| value.fract() != 0.0);
-        let fault = match info.option(name).map(|option| &option.kind) {
+        let option = options.get(&name.to_lowercase()).copied().or_else(|| info.option(name));
+        let fault = match option.map(|option| &option.kind) {
             None => format!("{} has no option {name:?}", info.name),
             Some(OptionKind::Spin { .. }) if *fractional => {
                 format!("{name} is a spin option, which takes whole numbers only")
