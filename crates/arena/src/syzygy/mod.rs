@@ -1,5 +1,6 @@
 //! Syzygy endgame tables, for adjudication.
 
+mod folders;
 mod names;
 // `pyrrhic-rs` compiles only where pointers have 64 bits and C's `char` is signed.
 #[cfg_attr(
@@ -35,11 +36,11 @@ pub struct Syzygy {
 pub struct SyzygyError(String);
 
 impl Syzygy {
-    /// Opens the tables in a folder, or in several that are joined as in `PATH`, and returns
+    /// Opens the tables in a folder, or in [several](Self::split_folders), and returns
     /// [`pieces`](Self::pieces). A file that is cut short or is not a table is an error.
     pub fn open(path: &Path) -> Result<u8, SyzygyError> {
         static OPENING: Mutex<()> = Mutex::new(());
-        let folders = env::split_paths(path).map(|folder| {
+        let folders = listed(path).into_iter().map(|folder| {
             fs::read_dir(&folder).and_then(|_| path::absolute(&folder)).map_err(|error| {
                 SyzygyError(format!("cannot read the Syzygy folder {}: {error}", folder.display()))
             })
@@ -89,6 +90,17 @@ impl Syzygy {
                 "the Syzygy table for {position} is gone or damaged; fetch it again"
             ))
         })
+    }
+}
+
+/// This system's own reading of a list comes first, since a folder may have a `;` in its name.
+fn listed(path: &Path) -> Vec<PathBuf> {
+    let native: Vec<_> = env::split_paths(path).collect();
+    match path.to_str().map(Syzygy::split_folders) {
+        Some(folders) if !folders.is_empty() && !native.iter().all(|folder| folder.is_dir()) => {
+            folders.into_iter().map(PathBuf::from).collect()
+        }
+        _ => native,
     }
 }
 

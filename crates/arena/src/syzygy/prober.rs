@@ -13,7 +13,9 @@ impl Prober {
     pub fn open(folders: &[PathBuf]) -> Result<Self, String> {
         let names: Option<Vec<_>> = folders.iter().map(|folder| folder.to_str()).collect();
         let names = names.ok_or("the path of the Syzygy folder must be UTF-8")?;
-        let tables = TableBases::new(names.join(":"));
+        let here = std::env::current_dir().unwrap_or_default();
+        let names = names.iter().map(|name| without_colon(name, &here.to_string_lossy()));
+        let tables = TableBases::new(names.collect::<Result<Vec<_>, _>>()?.join(":"));
         tables.map(Self).map_err(|error| format!("cannot open the Syzygy tables: {error:?}"))
     }
 
@@ -78,5 +80,32 @@ impl EngineAdapter for Attacks {
 
     fn king_attacks(from: u64) -> u64 {
         attacks::king(square(from)).0
+    }
+}
+
+/// The prober cuts its list at every colon, even on Windows. There a path needs no drive if that is
+/// the drive of the current folder.
+fn without_colon<'a>(folder: &'a str, here: &str) -> Result<&'a str, String> {
+    let drive = |path: &str| path.split_once(":\\").map(|(drive, _)| drive.to_ascii_uppercase());
+    match folder.split_once(':') {
+        None => Ok(folder),
+        Some((_, rest)) if drive(folder).is_some() && drive(folder) == drive(here) => Ok(rest),
+        Some(_) if drive(folder).is_some() => Err(format!(
+            "the Syzygy folder {folder} is on another drive; start Rokade from a folder on that drive"
+        )),
+        Some(_) => Err(format!("the path of the Syzygy folder {folder} must have no colon")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colon_never_cuts_a_folder_in_two() {
+        assert_eq!(without_colon("/tb", "/"), Ok("/tb"));
+        assert_eq!(without_colon(r"c:\tb", r"C:\Users"), Ok(r"\tb"));
+        assert!(without_colon(r"D:\tb", r"C:\Users").unwrap_err().contains("another drive"));
+        assert!(without_colon("/a:b/tb", "/a:b").unwrap_err().contains("no colon"));
     }
 }
