@@ -109,3 +109,25 @@ fn a_spec_with_another_commit_never_plays_the_pinned_one() {
     );
     server.run("submit test.toml --detach").fails(1, &["no such folder"]);
 }
+
+#[test]
+#[ignore = "needs git"]
+fn submodules_that_git_would_not_fetch_are_empty_folders_and_a_spec_keeps_a_default_hash() {
+    let server = server_with_repositories();
+    let script = r#"cd engine
+        git config -f .gitmodules submodule.nets.path nets
+        git config -f .gitmodules submodule.nets.url ../private
+        git config -f .gitmodules submodule.nets.update none
+        echo '[ -d nets ] && [ -d stray ] && sed "s/16 min 1 max 1024/4 min 1 max 8/" lib/mock.c > a.c && cc a.c -o $EXE' > make.sh
+        git add .gitmodules make.sh
+        for path in nets stray; do git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),$path"; done
+        git -c user.name=me -c user.email=me@example.org commit -qm Links"#;
+    let mut shell = Command::new("sh");
+    Process::start(shell.args(["-ec", script]).current_dir(server.path(""))).finish().exits(0);
+    let mut command = server.command("match --pairs 1 --nodes 50 --cores 1 --dev git:engine");
+    let said = Process::start(command.args(["--build-command", "sh make.sh"])).finish().exits(0);
+    assert_mentions(&said.stderr, &["submodule nets", "submodule stray", "no --base"]);
+
+    server.write("test.toml", server.ok("spec 1"));
+    assert_eq!(server.play("submit test.toml")["pairs"], 1);
+}

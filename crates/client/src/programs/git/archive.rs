@@ -29,13 +29,18 @@ pub(super) fn write(
     let file = Temporary::new(|| NamedTempFile::with_prefix("rokade-")).map_err(unwritable)?;
     let handle = file.as_file().try_clone().map_err(unwritable)?;
     let tar = Builder::new(zstd::Encoder::new(handle, 3).map_err(unwritable)?);
-    let mut packer = Packer { tar, bytes: 0, pointers: Vec::new() };
+    let mut packer = Packer { tar, bytes: 0, pointers: Vec::new(), left_out: Vec::new() };
     packer.add_commit(repository, commit, "", 0)?;
     if let [first, others @ ..] = &packer.pointers[..] {
         let others =
             if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
         tell(Notice::Warning(format!(
             "files in Git LFS are sent as pointers only ({first}{others}); send a network with --network"
+        )));
+    }
+    for path in &packer.left_out {
+        tell(Notice::Note(format!(
+            "The submodule {path} is left empty: it is not checked out, and has `update = none` or no address."
         )));
     }
     let packed = packer.tar.into_inner().and_then(zstd::Encoder::finish).map_err(unwritable)?;
@@ -50,6 +55,8 @@ struct Packer<W: Write> {
     bytes: u64,
     /// The paths of the files that Git LFS holds.
     pointers: Vec<String>,
+    /// Those of the submodules that are not to be fetched.
+    left_out: Vec<String>,
 }
 
 impl<W: Write> Packer<W> {
@@ -85,8 +92,11 @@ impl<W: Write> Packer<W> {
             let whole = format!("{under}{path}");
             match mode {
                 "160000" => (repository.submodule(commit, path, id))
-                    .and_then(|inner| {
-                        self.add_commit(&inner, id, &format!("{whole}/"), nesting + 1)
+                    .and_then(|inner| match inner {
+                        Some(inner) => {
+                            self.add_commit(&inner, id, &format!("{whole}/"), nesting + 1)
+                        }
+                        None => self.leave_empty(whole).map_err(unwritable),
                     })
                     .map_err(|error| error.at(format!("the submodule {path}")))?,
                 _ => (objects.read(id, size, |bytes| self.add_file(mode, &whole, size, bytes)))
@@ -94,6 +104,14 @@ impl<W: Write> Packer<W> {
             }
         }
         Ok(())
+    }
+
+    /// A checkout has an empty folder there.
+    fn leave_empty(&mut self, path: String) -> io::Result<()> {
+        let mut header = header(0o755);
+        header.set_entry_type(EntryType::Directory);
+        header.set_size(0);
+        self.tar.append_data(&mut header, self.left_out.push_mut(path), io::empty())
     }
 
     fn add_file(
@@ -105,11 +123,7 @@ impl<W: Write> Packer<W> {
     ) -> io::Result<()> {
         let mut start = Vec::new();
         bytes.take(SMALL_BYTES).read_to_end(&mut start)?;
-        let mut header = Header::new_gnu();
-        header.set_mode(if mode == "100755" { 0o755 } else { 0o644 });
-        header.set_mtime(MODIFIED);
-        header.set_uid(0);
-        header.set_gid(0);
+        let mut header = header(if mode == "100755" { 0o755 } else { 0o644 });
         if mode == "120000" {
             header.set_entry_type(EntryType::Symlink);
             header.set_size(0);
@@ -122,6 +136,15 @@ impl<W: Write> Packer<W> {
         header.set_size(size);
         self.tar.append_data(&mut header, path, start.as_slice().chain(bytes))
     }
+}
+
+fn header(mode: u32) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_mode(mode);
+    header.set_mtime(MODIFIED);
+    header.set_uid(0);
+    header.set_gid(0);
+    header
 }
 
 /// One `git cat-file` that serves all of a repository's files.

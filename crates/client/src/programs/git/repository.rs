@@ -81,14 +81,15 @@ impl Repository {
     }
 
     /// The repository with the commit `id` that `commit` has at `path`: the user's own copy if that
-    /// has it, and else the one that `.gitmodules` names.
-    pub(super) fn submodule(&self, commit: &str, path: &str, id: &str) -> Result<Self> {
+    /// has it, and else the one that `.gitmodules` names. `None` if `git submodule update` would not
+    /// fetch it either, because it is not listed there or has `update = none`.
+    pub(super) fn submodule(&self, commit: &str, path: &str, id: &str) -> Result<Option<Self>> {
         let is_local = self.fetched.is_none();
         if is_local
             && let Ok(checked_out) = Self::open(&self.path.join(path))
             && checked_out.resolve(id).is_ok()
         {
-            return Ok(checked_out);
+            return Ok(Some(checked_out));
         }
         let list =
             self.text(&["config", "--null", "--list", &format!("--blob={commit}:.gitmodules")]);
@@ -96,15 +97,23 @@ impl Repository {
         let entries = || list.split('\0').filter_map(|entry| entry.split_once('\n'));
         let section =
             entries().find_map(|(key, value)| key.strip_suffix(".path").filter(|_| value == path));
-        let address =
-            entries().find(|(key, _)| section.is_some() && key.strip_suffix(".url") == section);
-        let (_, address) = address.ok_or_else(|| Error::new(".gitmodules gives it no address"))?;
+        let Some(section) = section else { return Ok(None) };
+        let setting = |name: &str| {
+            let is_it = |(key, _): &(&str, _)| key.strip_suffix(name) == Some(section);
+            entries().rfind(is_it).map(|(_, value)| value)
+        };
+        let own_update = self.text(&["config", "--get", &format!("{section}.update")]).ok();
+        if own_update.as_deref().or(setting(".update")) == Some("none") {
+            return Ok(None);
+        }
+        let Some(address) = setting(".url") else { return Ok(None) };
         let parent = match &self.fetched {
             Some((url, _)) => url.clone(),
             None => (self.text(&["config", "--get", "remote.origin.url"]))
                 .unwrap_or_else(|_| self.path.display().to_string()),
         };
-        Self::fetch(&url::join(&parent, address), id, is_local).map(|(repository, _)| repository)
+        Self::fetch(&url::join(&parent, address), id, is_local)
+            .map(|(repository, _)| Some(repository))
     }
 
     pub(super) fn command(&self, args: &[&str]) -> Command {
