@@ -34,6 +34,9 @@ const BENCH_TIME: Duration = Duration::from_secs(10 * 60);
 /// There is room for an embedded network of the largest size.
 const MAX_PROGRAM_BYTES: u64 = 1 << 30;
 
+/// Goes up when the same commit is built in another way, so that no older build is used.
+const RECIPES: u32 = 2;
+
 /// What to build.
 pub(crate) struct Build {
     pub source: Source,
@@ -46,7 +49,8 @@ impl Build {
     fn key(&self) -> Digest {
         let Source { folder, command, output, .. } = &self.source;
         let network = self.network.as_ref().map(|network| &network.path);
-        key(&(env!("CARGO_PKG_VERSION"), self.archive.digest, folder, command, output, network))
+        let version = (env!("CARGO_PKG_VERSION"), RECIPES);
+        key(&(version, self.archive.digest, folder, command, output, network))
     }
 }
 

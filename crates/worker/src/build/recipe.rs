@@ -1,7 +1,9 @@
 //! The three ways to build: a command of the user's, a Makefile as OpenBench uses it, and Cargo.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use rokade_runs::Source;
 
@@ -12,6 +14,8 @@ use crate::failure::{Context, JobFailure};
 
 /// The names that make looks for.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+/// As much of one as is searched for the compiler that it names.
+const MAKEFILE_BYTES: u64 = 1 << 20;
 
 pub(super) struct Recipe<'a> {
     pub source: &'a Source,
@@ -37,9 +41,10 @@ impl Recipe<'_> {
             let mut shell = tool(shell);
             shell.args([flag, command]).env("EXE", &self.name);
             ("the build command", shell)
-        } else if MAKEFILES.iter().any(|name| folder.join(name).is_file()) {
+        } else if let Some(text) = makefile(&folder) {
             let mut make = tool("make");
             make.args(["-j", &format!("EXE={}", self.name)]);
+            make.args(compilers(&text, |name| env::var(name).ok()));
             make.args(self.network.map(|path| format!("EVALFILE={}", path.display())));
             ("make", make)
         } else if folder.join("Cargo.toml").is_file() {
@@ -68,5 +73,49 @@ impl Recipe<'_> {
         // A Makefile that asks git for its version must not find a repository around the cache.
         command.envs(self.top.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)));
         command
+    }
+}
+
+/// The start of the folder's Makefile, if it has one.
+fn makefile(folder: &Path) -> Option<String> {
+    let path = MAKEFILES.iter().map(|name| folder.join(name)).find(|path| path.is_file())?;
+    let mut bytes = Vec::new();
+    // If it cannot be read, make says so.
+    let _ = fs::File::open(path).and_then(|file| file.take(MAKEFILE_BYTES).read_to_end(&mut bytes));
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The worker's compilers as arguments, since a Makefile's own values win over the environment.
+/// Many C++ engines have `CC = g++`, and a C compiler in its place would not link them.
+fn compilers(makefile: &str, variable: impl Fn(&str) -> Option<String>) -> Vec<String> {
+    let mut settings = makefile.lines().filter_map(|line| line.split('#').next()?.split_once('='));
+    let is_cpp = settings.any(|(name, value)| {
+        name.trim_end_matches([':', '?']).split_whitespace().last() == Some("CC")
+            && ["++", "CXX"].iter().any(|sign| value.contains(sign))
+    });
+    let [cc, cxx] = ["CC", "CXX"].map(|name| variable(name).filter(|it| !it.trim().is_empty()));
+    let cc = if is_cpp { cxx.clone().or(cc.filter(|it| it.contains("++"))) } else { cc };
+    let given = [("CC", cc), ("CXX", cxx)].into_iter();
+    given.filter_map(|(name, value)| Some(format!("{name}={}", value?))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_workers_compiler_for_the_makefiles_language_wins() {
+        let cases: [(_, _, _, &[_]); 6] = [
+            ("CC = gcc # not g++", "clang", "clang++", &["CC=clang", "CXX=clang++"]),
+            ("CC = gcc", "ccache clang", "", &["CC=ccache clang"]),
+            ("CC = gcc", "", "", &[]),
+            ("EXE = a\nCC := g++\n", "clang", "clang++", &["CC=clang++", "CXX=clang++"]),
+            ("CC=g++", "clang", "", &[]),
+            ("CC=g++", "clang++", "", &["CC=clang++"]),
+        ];
+        for (makefile, cc, cxx, expected) in cases {
+            let variable = |name: &str| Some(if name == "CC" { cc } else { cxx }.to_owned());
+            assert_eq!(compilers(makefile, variable), expected, "{makefile}");
+        }
     }
 }
