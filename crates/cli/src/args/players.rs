@@ -12,9 +12,9 @@ const DEFAULT_BASE: &str = "baseline";
 #[derive(Args)]
 #[command(next_help_heading = "Players")]
 pub(crate) struct PlayerArgs {
-    /// The player to beat: a parameter set's name, a TOML file, uci:PATH or git:URL#REF
-    #[arg(long, value_name = "PLAYER", default_value = DEFAULT_BASE)]
-    base: String,
+    /// The player to beat: a parameter set's name, a TOML file, uci:PATH or git:URL#REF [default: baseline]
+    #[arg(long, value_name = "PLAYER")]
+    base: Option<String>,
     /// The player under test [default: the same as --base]
     #[arg(long, value_name = "PLAYER")]
     dev: Option<String>,
@@ -42,18 +42,22 @@ impl PlayerArgs {
         let entry = |name: &str, player, set_flag: &str, set, limits, program| Entry {
             name: name.to_owned(),
             player,
+            is_implied: false,
             settings: PlayerSettings { set, limits, program },
             set_flag: set_flag.to_owned(),
         };
+        let (is_implied, base) = (base.is_none(), base.unwrap_or_else(|| DEFAULT_BASE.to_owned()));
         let dev = dev.unwrap_or_else(|| base.clone());
         let dev = entry("dev", dev, "--set", set, limits.dev, programs.dev);
         let base = entry("base", base, "--base-set", base_set, limits.base, programs.base);
-        ([dev, base], program)
+        ([dev, Entry { is_implied, ..base }], program)
     }
 
     /// Whether dev and base were both named, and differ.
     pub fn names_both(&self) -> bool {
-        self.base != DEFAULT_BASE && self.dev.as_ref().is_some_and(|dev| *dev != self.base)
+        self.base.as_ref().is_some_and(|base| base != DEFAULT_BASE)
+            && self.dev.is_some()
+            && self.dev != self.base
     }
 
     /// Whether base was given settings of its own.

@@ -17,6 +17,8 @@ pub struct Entry {
     pub name: String,
     /// A set's name, a TOML file, `uci:PATH` or `git:URL#REF`.
     pub player: String,
+    /// Nobody named `player`: it is the default.
+    pub is_implied: bool,
     pub settings: PlayerSettings,
     /// The flag that gave `settings.set`, for errors.
     pub set_flag: String,
