@@ -15,7 +15,7 @@ pub struct Config {
     pub host: String,
     /// Cores to fill.
     pub cores: u32,
-    /// Memory to give to hash tables.
+    /// Memory to give to hash tables, and to the processes of external engines.
     pub memory_mb: u64,
     /// Play this run and no other.
     pub only_run: Option<u64>,

@@ -22,7 +22,7 @@ pub(crate) struct WorkerArgs {
     #[arg(long, env = "ROKADE_CORES", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=4096))]
     pub cores: Option<u32>,
-    /// Memory for hash tables [default: three quarters of the machine's, or of its cgroup's]
+    /// Memory for hash tables and engines' processes [default: three quarters of the machine's, or of its cgroup's]
     #[arg(long, env = "ROKADE_MEMORY", value_name = "MB")]
     #[arg(value_parser = clap::value_parser!(u64).range(2..))]
     pub memory: Option<u64>,

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use rokade_arena::{Adjudication, Book, Digest, Player, PlayerEngine};
+use rokade_arena::{Adjudication, Book, Digest, Player, PlayerEngine, Tried};
 use rokade_engine::ParamSet;
-use rokade_runs::{Engine, Job};
+use rokade_runs::{Assignment, Engine, Job};
 use tokio::sync::Mutex;
 
 use crate::Config;
@@ -20,11 +21,15 @@ use crate::slots::Cores;
 /// Kept in memory beyond those that jobs are using.
 const BOOKS_KEPT: usize = 4;
 const PARAMETER_SETS_KEPT: usize = 256;
+/// In this time, this worker and others on its disk let go of the files of ended runs.
+const RELEASE_TIME: Duration = Duration::from_secs(2);
 
 /// The conditions of a run's pairs, with all that they name at hand.
 pub(crate) struct Conditions {
     pub run: u64,
     pub players: Vec<Player>,
+    /// What each player takes in all.
+    pub memory_mb: Vec<usize>,
     pub tuned: Vec<String>,
     pub book: Arc<Book>,
     pub adjudication: Adjudication,
@@ -40,6 +45,7 @@ pub(crate) struct Preparer {
     cache: Option<Cache>,
     transcripts: Option<PathBuf>,
     installer: Option<Installer>,
+    memory_mb: u64,
     /// Locked during a download, so that a book is fetched once.
     books: Mutex<VecDeque<Arc<Book>>>,
     parameters: Mutex<HashMap<Digest, ParamSet>>,
@@ -60,6 +66,7 @@ impl Preparer {
             background,
             cache: config.cache.clone().map(Cache::new),
             transcripts: config.transcripts.clone(),
+            memory_mb: config.memory_mb,
             books: Mutex::default(),
             parameters: Mutex::default(),
         }
@@ -80,8 +87,9 @@ impl Preparer {
             };
             players.push(player.with_engine(engine));
         }
-        let conditions = Conditions {
+        let mut conditions = Conditions {
             run: given.run.0,
+            memory_mb: players.iter().map(|player| player.hash_mb).collect(),
             players,
             tuned: given.tuned.clone(),
             book: self.book(given.book).await?,
@@ -90,15 +98,43 @@ impl Preparer {
             transcripts: self.transcripts.clone().filter(|_| !installed.is_empty()),
             installed,
         };
-        for (player, named) in as_first_seated(&conditions, job)?.into_iter().zip(&given.players) {
-            if player.params().is_none() {
-                self.installer()?
-                    .probe(player)
-                    .await
-                    .map_err(|failure| failure.about(&named.name))?;
+        let seated = as_first_seated(&conditions, job)?.into_iter().zip(&given.players);
+        for (at, (player, named)) in seated.enumerate().filter(|(_, it)| it.0.params().is_none()) {
+            let tried = self.installer()?.try_out(player, named.default_hash).await;
+            let Tried { hash_mb, memory_mb, .. } = tried.map_err(|it| it.about(&named.name))?;
+            if hash_mb != conditions.players[at].hash_mb {
+                let (run, player) = (given.run.0, &named.name);
+                tracing::warn!(
+                    run,
+                    ?player,
+                    hash_mb,
+                    "the engine gets the nearest hash size that it takes"
+                );
             }
+            (conditions.players[at].hash_mb, conditions.memory_mb[at]) = (hash_mb, memory_mb);
+        }
+        let of_pair = |pair: &Assignment| {
+            Some(pair.seats(&conditions.memory_mb).ok()?.into_iter().sum::<usize>())
+        };
+        if let Some(needed) = job.pairs.iter().filter_map(of_pair).max()
+            && needed as u64 > self.memory_mb
+        {
+            tracing::warn!(
+                run = given.run.0,
+                "a pair takes {needed} MB, which is more than --memory, so it is played alone"
+            );
         }
         Ok(conditions)
+    }
+
+    /// Frees what it can of a full disk, but for what this job needs.
+    pub async fn make_room(&self, job: &Job) -> Result<(), JobFailure> {
+        tracing::warn!("the disk is full; clearing the cache, and trying again");
+        tokio::time::sleep(RELEASE_TIME).await;
+        self.background.advance();
+        let engines = job.conditions.players.iter().filter_map(|player| player.external());
+        let files = engines.flat_map(|engine| engine.all_files()).map(|file| file.digest);
+        self.installer()?.clear_cache(files.chain([job.conditions.book]).collect()).await
     }
 
     fn installer(&self) -> Result<&Installer, JobFailure> {

@@ -26,6 +26,7 @@ pub(crate) use self::task::{PairResult, Task};
 use crate::Config;
 use crate::background::Background;
 use crate::failure::JobFailure;
+use crate::jobs::Conditions;
 
 pub(crate) struct Finished {
     pub job: u64,
@@ -113,6 +114,12 @@ impl Slots {
         let mut state = self.0.state.lock();
         state.queue.retain(|task| task.job != job);
         state.playing.iter().filter(|p| p.job == job).for_each(|p| p.control.stop());
+        self.0.changed.notify_all();
+    }
+
+    /// Ends the idle engines of these conditions, which would keep their files on the disk.
+    pub fn end_engines(&self, conditions: &Arc<Conditions>) {
+        self.0.state.lock().spares.expire(conditions);
         self.0.changed.notify_all();
     }
 

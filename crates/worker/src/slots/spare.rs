@@ -63,6 +63,14 @@ impl Spares {
         (table, surplus)
     }
 
+    /// Has the tables with these conditions' external engines expire now.
+    pub fn expire(&mut self, conditions: &Arc<Conditions>) {
+        let external = self.0.iter_mut().filter_map(|spare| spare.external.as_mut());
+        external
+            .filter(|(_, of)| Arc::ptr_eq(of, conditions))
+            .for_each(|(at, _)| *at = Instant::now());
+    }
+
     pub fn next_expiry(&self) -> Option<Instant> {
         self.0.iter().filter_map(Spare::expiry).min()
     }

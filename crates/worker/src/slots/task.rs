@@ -35,7 +35,8 @@ impl Task {
     /// Its cores and its megabytes.
     pub(super) fn needs(&self) -> (usize, usize) {
         let Ok([a, b]) = self.assignment.seats(&self.conditions.players) else { return (1, 0) };
-        (a.threads.max(b.threads), a.hash_mb + b.hash_mb)
+        let memory_mb = self.assignment.seats(&self.conditions.memory_mb).map_or(0, |[a, b]| a + b);
+        (a.threads.max(b.threads), memory_mb)
     }
 
     /// Gives the encoded games.

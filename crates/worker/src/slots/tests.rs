@@ -5,13 +5,13 @@ use rokade_arena::{Book, Limit, Player};
 use rokade_runs::Assignment;
 
 use super::*;
-use crate::jobs::Conditions;
 
-pub(super) fn task(run: u64, threads: usize, hash_mb: usize) -> Task {
-    let player = Player { threads, hash_mb, ..Player::new(Default::default(), Limit::Nodes(1)) };
+pub(super) fn task(run: u64, threads: usize, memory_mb: usize) -> Task {
+    let player = Player { threads, hash_mb: 1, ..Player::new(Default::default(), Limit::Nodes(1)) };
     let conditions = Arc::new(Conditions {
         run,
         players: vec![player; 2],
+        memory_mb: vec![memory_mb; 2],
         tuned: Vec::new(),
         book: Book::builtin(),
         adjudication: Default::default(),
@@ -24,9 +24,9 @@ pub(super) fn task(run: u64, threads: usize, hash_mb: usize) -> Task {
     Task { job: 1, conditions, assignment, work: Arc::default() }
 }
 
-fn tasks(count: u64, threads: usize, hash_mb: usize) -> impl Iterator<Item = Task> {
+fn tasks(count: u64, threads: usize, memory_mb: usize) -> impl Iterator<Item = Task> {
     (0..count).map(move |index| {
-        let mut task = task(1, threads, hash_mb);
+        let mut task = task(1, threads, memory_mb);
         task.assignment.index = index;
         task
     })
@@ -66,8 +66,8 @@ async fn pairs_never_take_more_cores_or_memory_than_there_are() {
         NOW.fetch_sub(1, Relaxed);
         Ok(Vec::new())
     });
-    for (threads, hash_mb, at_once) in [(3, 1, 2), (1, 16, 3)] {
-        slots.push(tasks(24, threads, hash_mb));
+    for (threads, memory_mb, at_once) in [(3, 1, 2), (1, 16, 3)] {
+        slots.push(tasks(24, threads, memory_mb));
         results(&slots, 24).await;
         assert!(MOST.swap(0, Relaxed) <= at_once);
     }
