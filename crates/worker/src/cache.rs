@@ -1,5 +1,6 @@
 //! Blobs kept on disk by digest, so that a book is fetched once and an engine is built once.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -76,7 +77,7 @@ impl Cache {
     ) -> io::Result<Entry> {
         let path = self.path(digest);
         let file = File::options().read(true).write(true).open(&path)?;
-        // Where there are no locks, `make_room` cannot tell what is in use.
+        // Where there are no locks, `shrink` cannot tell what is in use.
         let _ = file.lock_shared();
         if hash(&file)? != digest {
             return Err(io::ErrorKind::InvalidData.into());
@@ -100,7 +101,12 @@ impl Cache {
         Ok(Incoming { cache: self.clone(), file, hasher: Sha256::new(), len: 0 })
     }
 
-    fn make_room(&self) -> io::Result<()> {
+    /// Removes every blob that is not in use, but for these.
+    pub fn clear(&self, kept: &[Digest]) -> io::Result<()> {
+        self.shrink(0, &kept.iter().map(|&digest| self.path(digest)).collect())
+    }
+
+    fn shrink(&self, limit: u64, kept: &HashSet<PathBuf>) -> io::Result<()> {
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
             Some((metadata.modified().ok()?, metadata.len(), entry.path()))
@@ -110,7 +116,8 @@ impl Cache {
         files.sort();
         let mut total: u64 = files.iter().map(|(_, size, _)| size).sum();
         for (_, size, path) in files {
-            if total > self.limit
+            if total > limit
+                && !kept.contains(&path)
                 && let Ok(file) = File::open(&path)
                 && !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))
                 && fs::remove_file(path).is_ok()
@@ -146,7 +153,7 @@ impl Incoming {
         }
         let _ = self.file.as_file().unlock().and_then(|()| self.file.as_file().lock_shared());
         let file = self.file.persist(&path)?;
-        cache.make_room()?;
+        cache.shrink(cache.limit, &HashSet::new())?;
         Ok(Entry { digest, path, _locked: file })
     }
 }

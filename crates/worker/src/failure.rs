@@ -19,6 +19,12 @@ impl JobFailure {
         Self { error: error.to_string(), log: String::new() }
     }
 
+    /// Whether it tells of a full disk, in the words that systems give to any program.
+    pub fn is_for_lack_of_space(&self) -> bool {
+        let signs = ["No space left on device", "uota exceeded", "not enough space on the disk"];
+        signs.iter().any(|sign| self.error.contains(sign) || self.log.contains(sign))
+    }
+
     /// Says what the failure concerns.
     pub fn about(self, subject: impl Display) -> Self {
         Self { error: format!("{subject}: {}", self.error), ..self }

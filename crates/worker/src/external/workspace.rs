@@ -6,6 +6,7 @@ use std::path::{self, Path};
 
 use tempfile::TempDir;
 
+use super::scratch::{self, Scratch};
 use crate::cache::Cache;
 
 /// A folder under the cache's `work`, which goes with its worker, or else with the next to start.
@@ -39,7 +40,7 @@ impl Workspace {
         turn.lock()?;
         for folder in fs::read_dir(&work)?.flatten().map(|entry| entry.path()) {
             if File::create(folder.join("lock")).is_ok_and(|file| file.try_lock().is_ok()) {
-                let _ = fs::remove_dir_all(folder);
+                scratch::remove(&folder);
             }
         }
         let own = TempDir::with_prefix_in("worker-", &work)?;
@@ -49,8 +50,8 @@ impl Workspace {
     }
 
     /// A new, empty folder.
-    pub fn folder(&self, purpose: &str) -> io::Result<TempDir> {
-        TempDir::with_prefix_in(format!("{purpose}-"), self.own.path())
+    pub fn folder(&self, purpose: &str) -> io::Result<Scratch> {
+        TempDir::with_prefix_in(format!("{purpose}-"), self.own.path()).map(|it| Scratch(it.keep()))
     }
 }
 

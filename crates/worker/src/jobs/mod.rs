@@ -82,7 +82,9 @@ impl Jobs {
     /// To be called now and then.
     pub fn tidy(&mut self) {
         let wanted: BTreeSet<_> = self.jobs.values().map(|job| job.setup).collect();
-        self.setups.tidy(Instant::now(), |setup| wanted.contains(&setup));
+        for dropped in self.setups.tidy(Instant::now(), |setup| wanted.contains(&setup)) {
+            self.slots.end_engines(&dropped);
+        }
     }
 
     pub fn cancel(&mut self, id: u64) {
@@ -105,7 +107,7 @@ impl Jobs {
             if reports.is_empty() {
                 tracing::warn!(run = job.given.conditions.run.0, error = ?failure.error, "cannot play a job");
             }
-            self.setups.discard(job.setup);
+            self.setups.discard(job.setup).inspect(|dropped| self.slots.end_engines(dropped));
             self.cancel(id);
             reports.push(Report::Failure { job: id, failure: failure.clone() });
         }

@@ -22,6 +22,9 @@ const PAUSE: Duration = Duration::from_secs(1);
 /// Runs that share a worker take turns, so conditions are kept for a while without a job.
 const IDLE: Duration = Duration::from_secs(300);
 const IDLE_KEPT: usize = 4;
+/// A worker is not told that a run has ended, so after this long without a job it removes the
+/// folders in which engines have written much.
+const IDLE_WITH_FILES: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SetupId(u64);
@@ -29,9 +32,13 @@ pub(crate) struct SetupId(u64);
 pub(crate) type Prepared = (SetupId, Result<Arc<Conditions>, JobFailure>);
 
 enum State {
-    Preparing { _task: AbortOnDropHandle<()> },
+    Preparing {
+        _task: AbortOnDropHandle<()>,
+    },
     Ready(Arc<Conditions>),
     Failed(Instant),
+    /// It met a full disk, and is tried once more when room has been made.
+    Crowded,
 }
 
 struct Setup {
@@ -40,6 +47,9 @@ struct Setup {
     state: State,
     /// When it last had a job.
     wanted: Instant,
+    /// Its folders have been looked at since then.
+    is_measured: bool,
+    has_made_room: bool,
 }
 
 pub(crate) struct Setups {
@@ -63,23 +73,30 @@ impl Setups {
         // The number of a run is not enough, as the coordinator may have got a new data folder.
         let alike = self.all.iter_mut().find(|(_, it)| it.job.conditions == job.conditions);
         if let Some((&id, setup)) = alike {
-            setup.wanted = Instant::now();
+            (setup.wanted, setup.is_measured) = (Instant::now(), false);
             let State::Ready(conditions) = &setup.state else { return (id, None) };
             return (id, Some(Arc::clone(conditions)));
         }
         let id = SetupId(self.next_id);
         self.next_id += 1;
-        self.start(id, Arc::clone(job), Instant::now());
+        self.start(id, Arc::clone(job), Instant::now(), false);
         (id, None)
     }
 
-    fn start(&mut self, id: SetupId, job: Arc<Job>, now: Instant) {
+    fn start(&mut self, id: SetupId, job: Arc<Job>, now: Instant, make_room: bool) {
         let (preparer, report, first) =
             (Arc::clone(&self.preparer), self.report.clone(), Arc::clone(&job));
         let _task = self.background.spawn(async move {
+            if make_room && let Err(failure) = preparer.make_room(&first).await {
+                tracing::warn!("{}", failure.error);
+            }
             let _ = report.send((id, preparer.conditions(&first).await.map(Arc::new)));
         });
-        self.all.insert(id, Setup { job, state: State::Preparing { _task }, wanted: now });
+        let state = State::Preparing { _task };
+        self.all.insert(
+            id,
+            Setup { job, state, wanted: now, is_measured: false, has_made_room: make_room },
+        );
     }
 
     /// The next preparation to end. This is safe to cancel.
@@ -89,6 +106,10 @@ impl Setups {
             let Some(setup) = self.all.get_mut(&id) else { continue };
             setup.state = match &outcome {
                 Ok(conditions) => State::Ready(Arc::clone(conditions)),
+                Err(failure) if failure.is_for_lack_of_space() && !setup.has_made_room => {
+                    setup.state = State::Crowded;
+                    continue;
+                }
                 Err(_) => State::Failed(Instant::now()),
             };
             return Some((id, outcome));
@@ -96,39 +117,54 @@ impl Setups {
     }
 
     /// A game could not be played with these conditions, so they are made anew for later jobs.
-    pub fn discard(&mut self, id: SetupId) {
-        if let Some(setup) = self.all.get_mut(&id).filter(|it| matches!(it.state, State::Ready(_)))
-        {
-            setup.state = State::Failed(Instant::now());
-        }
+    pub fn discard(&mut self, id: SetupId) -> Option<Arc<Conditions>> {
+        let setup = self.all.get_mut(&id)?;
+        let State::Ready(conditions) = &setup.state else { return None };
+        let conditions = Arc::clone(conditions);
+        setup.state = State::Failed(Instant::now());
+        Some(conditions)
     }
 
-    /// Stops and drops what no job wants any more, and tries again what has failed.
-    pub fn tidy(&mut self, now: Instant, has_jobs: impl Fn(SetupId) -> bool) {
-        let (mut again, mut idle) = (Vec::new(), Vec::new());
-        self.all.retain(|&id, setup| {
+    /// Stops and drops what no job wants any more, and tries again what has failed. Gives the
+    /// conditions that were dropped.
+    pub fn tidy(
+        &mut self,
+        now: Instant,
+        has_jobs: impl Fn(SetupId) -> bool,
+    ) -> Vec<Arc<Conditions>> {
+        let is_crowded = self.all.values().any(|setup| matches!(setup.state, State::Crowded));
+        let (mut again, mut idle, mut unwanted) = (Vec::new(), Vec::new(), Vec::new());
+        for (&id, setup) in &mut self.all {
             let is_wanted = has_jobs(id);
             if is_wanted {
-                setup.wanted = now;
+                (setup.wanted, setup.is_measured) = (now, false);
             }
-            match setup.state {
-                State::Preparing { .. } => now < setup.wanted + GRACE,
-                State::Ready(_) => {
-                    idle.extend((!is_wanted).then_some((setup.wanted, id)));
-                    now < setup.wanted + IDLE
+            match &setup.state {
+                State::Preparing { .. } if now < setup.wanted + GRACE => {}
+                State::Ready(_) if is_wanted => {}
+                State::Ready(conditions) if now < setup.wanted + IDLE && !is_crowded => {
+                    let is_due = now >= setup.wanted + IDLE_WITH_FILES
+                        && !std::mem::replace(&mut setup.is_measured, true);
+                    match is_due && conditions.installed.iter().any(|it| it.folder.has_grown()) {
+                        true => unwanted.push(id),
+                        false => idle.push((setup.wanted, id)),
+                    }
                 }
-                State::Failed(at) if now < at + PAUSE => true,
-                State::Failed(_) => {
-                    again.extend(is_wanted.then(|| (id, Arc::clone(&setup.job))));
-                    false
+                State::Failed(at) if now < *at + PAUSE => {}
+                State::Failed(_) | State::Crowded if is_wanted => {
+                    again.push((id, Arc::clone(&setup.job), matches!(setup.state, State::Crowded)));
                 }
+                _ => unwanted.push(id),
             }
-        });
-        idle.sort();
-        for (_, id) in idle.iter().rev().skip(IDLE_KEPT) {
-            self.all.remove(id);
         }
-        again.into_iter().for_each(|(id, job)| self.start(id, job, now));
+        again.into_iter().for_each(|(id, job, make_room)| self.start(id, job, now, make_room));
+        idle.sort();
+        unwanted.extend(idle.iter().rev().skip(IDLE_KEPT).map(|(_, id)| id));
+        let dropped = unwanted.iter().filter_map(|id| match self.all.remove(id)?.state {
+            State::Ready(conditions) => Some(conditions),
+            _ => None,
+        });
+        dropped.collect()
     }
 
     pub fn clear(&mut self) {

@@ -106,3 +106,46 @@ async fn with_affinity_the_engines_of_a_pair_have_one_cpu() {
     let line = fs::read_to_string(machine.path("cpus")).unwrap();
     assert!(line.split_whitespace().nth(1).unwrap().parse::<usize>().is_ok(), "{line}");
 }
+
+#[tokio::test]
+async fn a_default_hash_size_is_fitted_to_a_built_engine_and_a_given_one_is_not() {
+    let machine = Machine::new();
+    let narrow = r#"#!/bin/sh
+        echo option name Hash type spin default 64 min 32 max 1024
+        tee "$HERE/heard" | ./pawn | while read -r line; do
+            case $line in *Hash*) ;; *) echo "$line"; esac
+        done"#;
+    let source = machine.source(&[("narrow", narrow)], r#"cp narrow "$EXE""#);
+    let engine = ExternalEngine { program: built(source).program, ..script(&machine, "") };
+    let mut worker = machine.worker();
+    worker.play(job(1, &engine)).await.unwrap();
+    assert!(fs::read_to_string(machine.path("heard")).unwrap().contains("Hash value 32"));
+    let mut given = job(2, &engine);
+    given.conditions.players[0].default_hash = false;
+    assert!(worker.play(given).await.unwrap_err().error.ends_with("from 32 to 1024"));
+}
+
+#[tokio::test]
+async fn what_the_engines_of_an_ended_run_wrote_is_removed_soon() {
+    let machine = Machine::new();
+    let prelude = r#"dd if=/dev/zero of=log bs=1024 count=2000 2>/dev/null; pwd > "$HERE/folder""#;
+    let mut worker = machine.worker();
+    worker.play(job(1, &script(&machine, prelude))).await.unwrap();
+    let folder = fs::read_to_string(machine.path("folder")).unwrap();
+    worker.until(|_| !Path::new(folder.trim()).exists()).await;
+}
+
+#[tokio::test]
+async fn on_a_full_disk_the_files_of_other_runs_make_room() {
+    let machine = Machine::new();
+    let mut worker = machine.worker();
+    worker.play(job(1, &script(&machine, r#"pwd > "$HERE/folder""#))).await.unwrap();
+    let folder = fs::read_to_string(machine.path("folder")).unwrap();
+    let unused = machine.cache().path(machine.file("old.nnue", "weights").digest);
+    let complaint = "echo No space left on device; exit 1";
+    let prelude =
+        format!("if [ -e {:?} ] || [ -e {unused:?} ]; then {complaint}; fi", folder.trim());
+    worker.play(job(2, &script(&machine, &prelude))).await.unwrap();
+    let failure = worker.play(job(3, &script(&machine, complaint))).await.unwrap_err();
+    assert!(failure.is_for_lack_of_space(), "{failure:?}");
+}
