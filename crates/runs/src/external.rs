@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use rokade_arena::Digest;
 
+/// The most files in an engine's folder, with those of its subfolders.
+pub const MAX_FILES: usize = 1000;
+
 /// A program that speaks UCI, and how to start it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExternalEngine {
@@ -15,7 +18,7 @@ pub struct ExternalEngine {
     pub args: Vec<String>,
     /// Added to its environment.
     pub env: BTreeMap<String, String>,
-    /// Put in the folder in which it runs.
+    /// Put in the folder in which it runs. Only these may have subfolders in their names.
     pub files: Vec<File>,
 }
 
@@ -63,7 +66,7 @@ pub struct Source {
 pub struct File {
     /// The blob that holds it.
     pub digest: Digest,
-    /// A name that cannot lead out of a folder: see [`File::new`].
+    /// A name that cannot lead out of a folder: see [`File::new`] and [`File::nested`].
     pub name: String,
 }
 
@@ -81,15 +84,46 @@ pub struct EngineOption {
 impl File {
     /// Refuses a name that could lead out of a folder on some platform.
     pub fn new(digest: Digest, name: String) -> crate::Result<Self> {
-        let odd = |c: char| c.is_control() || "/\\:".contains(c);
-        if name.len() > 200 || name.contains(odd) || name.trim_matches(['.', ' ']).is_empty() {
-            return Err(crate::Error::Invalid(format!("{name:.200?} is not the name of a file")));
-        }
-        Ok(Self { digest, name })
+        let is_plain = !name.contains('/');
+        Self::nested(digest, name)
+            .and_then(|file| if is_plain { Ok(file) } else { Err(no_name(&file.name)) })
+    }
+
+    /// The same for a name that may have subfolders before it, each followed by `/`.
+    pub fn nested(digest: Digest, name: String) -> crate::Result<Self> {
+        if Self::is_path(&name) { Ok(Self { digest, name }) } else { Err(no_name(&name)) }
+    }
+
+    /// Whether [`nested`](Self::nested) takes this name.
+    pub fn is_path(name: &str) -> bool {
+        name.len() <= 200
+            && !name.contains(|c: char| c.is_control() || "\\:".contains(c))
+            && name.split('/').all(|part| !part.trim_matches(['.', ' ']).is_empty())
+    }
+
+    /// Its name without any subfolder.
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or(&self.name)
+    }
+
+    /// Each subfolder that it is in, from the outermost.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.name.match_indices('/').map(|(at, _)| &self.name[..at])
     }
 }
 
+fn no_name(name: &str) -> crate::Error {
+    crate::Error::Invalid(format!(
+        "{name:.200?} is not the name of a file: it has at most 200 bytes, no ':' or '\\', and stays in its folder"
+    ))
+}
+
 impl ExternalEngine {
+    /// For the user of a program that ends as it starts.
+    pub const START_ADVICE: &str = "Rokade runs a copy of the program in a folder of its own, so \
+        send each file or folder that it needs with --file, and start an interpreter such as java \
+        from a script";
+
     /// A program with no settings.
     pub fn new(program: Program) -> Self {
         let (options, args, env, files) = Default::default();
@@ -104,6 +138,21 @@ impl ExternalEngine {
         };
         let of_options = self.options.iter().filter_map(|option| option.file.as_ref());
         [program].into_iter().chain(network).chain(of_options).chain(&self.files)
+    }
+
+    /// Where the program, or an option's file, goes in its folder. One that is also in a subfolder
+    /// is used there, among its neighbours.
+    pub fn place_of<'a>(&'a self, file: &'a File) -> &'a str {
+        let is_copy = |it: &&File| it.digest == file.digest && it.base_name() == file.name;
+        let nearest = self.files.iter().filter(is_copy).min_by_key(|it| it.name.len());
+        &nearest.unwrap_or(file).name
+    }
+
+    /// Whether this path is one of its `files`, or a subfolder with some.
+    pub fn has_in_folder(&self, path: &str) -> bool {
+        let path = path.trim_start_matches("./").trim_end_matches('/');
+        let mut rests = self.files.iter().filter_map(|file| file.name.strip_prefix(path));
+        rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
     /// The platform that its program needs, if it needs one.
@@ -132,5 +181,23 @@ impl ExternalEngine {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_of_the_folder() {
+        let digest = Digest::of(b"");
+        for name in
+            ["", "..", "../a", "a/../../b", "/a", "a//b", "a/", "a/.. /b", r"a\b", "C:a", "a/./b"]
+        {
+            assert!(File::nested(digest, name.to_owned()).is_err(), "{name}");
+        }
+        let file = File::nested(digest, "lib/.big/a b.jar".to_owned()).unwrap();
+        assert_eq!(file.folders().collect::<Vec<_>>(), ["lib", "lib/.big"]);
+        assert!(File::new(digest, file.name).is_err());
     }
 }

@@ -23,6 +23,8 @@ pub enum Feature {
     Syzygy,
     /// A clock that is charged for nodes.
     VirtualClock,
+    /// Subfolders in an engine's folder.
+    Folders,
 }
 
 /// Each feature with its name in the protocol, which never changes.
@@ -34,6 +36,7 @@ const NAMES: &[(Feature, &str)] = &[
     (Feature::Builds, "builds"),
     (Feature::Syzygy, "syzygy"),
     (Feature::VirtualClock, "virtual-clock"),
+    (Feature::Folders, "folders"),
 ];
 
 /// A set of features.

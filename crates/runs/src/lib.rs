@@ -24,7 +24,7 @@ mod view;
 
 pub use check::{check_name, check_opponents, check_promotion, check_text};
 pub use error::{Error, Result};
-pub use external::{Binary, EngineOption, ExternalEngine, File, Program, Source};
+pub use external::{Binary, EngineOption, ExternalEngine, File, MAX_FILES, Program, Source};
 pub use features::{Feature, Features};
 pub use job::{Assignment, EncodedPair, Job, JobConditions, PlayedPair};
 pub use kinds::{Goal, Kind};

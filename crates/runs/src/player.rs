@@ -29,7 +29,8 @@ pub struct Player<P = Digest> {
     pub threads: u32,
     /// The size of its hash table.
     pub hash_mb: u32,
-    /// Nobody asked for that size: it was chosen to suit the limit.
+    /// Nobody asked for that size: it was chosen to suit the limit. An external engine gets the
+    /// nearest size that it takes.
     pub default_hash: bool,
     /// By how much a move may overrun a wall clock.
     pub time_margin: Duration,
@@ -101,6 +102,12 @@ impl<P> Player<P> {
         }
     }
 
+    /// Takes its hash size for one that nobody asked for, if that is the limit's default.
+    pub fn presume_default_hash(&mut self) {
+        let usual = arena::Player::of(self.blank_engine(), self.limit).hash_mb;
+        self.default_hash |= self.hash_mb as usize == usual;
+    }
+
     /// Its parameters, if it is the embedded engine.
     pub fn parameters(&self) -> Option<&P> {
         match &self.engine {
@@ -147,9 +154,11 @@ impl<P> Player<P> {
     /// What a coordinator and a worker must know to play it.
     pub fn features(&self) -> Features {
         let program = self.external().map(|engine| &engine.program);
+        let mut files = self.external().into_iter().flat_map(|engine| &engine.files);
         let used = [
             (Feature::External, program.is_some()),
             (Feature::Builds, matches!(program, Some(Program::Source(_)))),
+            (Feature::Folders, files.any(|file| file.name.contains('/'))),
             (Feature::VirtualClock, matches!(self.limit, Limit::VirtualClock { .. })),
         ];
         used.into_iter().filter_map(|(feature, is_used)| is_used.then_some(feature)).collect()

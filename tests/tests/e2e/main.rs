@@ -15,6 +15,8 @@ mod damage;
 #[cfg(target_os = "linux")]
 mod dashboard;
 #[cfg(unix)]
+mod engine_files;
+#[cfg(unix)]
 mod external;
 mod faulty_workers;
 mod fitting;
@@ -47,5 +49,6 @@ mod tools;
 mod tournaments;
 mod transport;
 mod tuning;
+mod upkeep;
 mod watching;
 mod webhook;

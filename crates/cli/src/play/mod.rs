@@ -12,7 +12,7 @@ use rokade_client::Connection;
 use rokade_client::draft::{Author, Draft};
 use rokade_client::programs::try_players;
 use rokade_report::introduction;
-use rokade_runs::{Build, Request, Run, RunId, State, Verdict};
+use rokade_runs::{Run, RunId, State, Verdict};
 use rokade_worker::Config;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -31,22 +31,23 @@ use crate::{signals, terminal};
 /// Submits a run, sees it to its end, and writes its `export`.
 pub(crate) async fn start(
     context: &Context,
-    draft: Draft,
+    mut draft: Draft,
     args: PlayArgs,
     export: Option<Export>,
 ) -> Result {
     let (connection, author) = (&context.connection, draft.author.clone());
+    // Before any signal is caught, so that Ctrl-C ends a slow probe or upload.
+    if author == Author::User || args.allow_external {
+        try_players(&mut draft, connection).await?;
+    }
     if draft.has_twins() {
         terminal::warn(&["dev and base are the same program with the same settings".into()]);
     }
-    // Before any signal is caught, so that Ctrl-C ends a slow probe or upload.
-    if author == Author::User || args.allow_external {
-        try_players(&draft, connection).await?;
-    }
+    let PlayArgs { detach, gate, .. } = args;
     // It may refuse, and nothing should be left behind then.
     let worker = local_worker::plan(context, args, &draft.request, None, &author).await?;
     draft.upload(connection).await?;
-    let follower = Follower { export, ..Follower::playing(context, args, worker) };
+    let follower = Follower { export, ..Follower::playing(context, worker, detach, gate) };
     let run = draft.submit(connection, follower.attached).await?;
     terminal::note(&introduction(&run));
     follower.follow(context, run).await
@@ -75,13 +76,13 @@ impl Follower {
     /// That of a command which goes on with a run, by `resume` or `extend`.
     pub async fn rejoining(context: &Context, args: PlayArgs, run: &Run) -> Result<Self> {
         let author = Author::of(run, &context.connection).await?;
+        let PlayArgs { detach, gate, .. } = args;
         let (request, build) = (run.spec.to_request(), run.spec.required_build());
         let worker = local_worker::plan(context, args, &request, build, &author).await?;
-        Ok(Self::playing(context, args, worker))
+        Ok(Self::playing(context, worker, detach, gate))
     }
 
-    fn playing(context: &Context, args: PlayArgs, worker: Option<Config>) -> Self {
-        let PlayArgs { detach, gate, .. } = args;
+    fn playing(context: &Context, worker: Option<Config>, detach: bool, gate: bool) -> Self {
         let attached = context.connection.is_local() && !detach;
         Self { worker, detach, attached, ..Self::onlooker(gate) }
     }

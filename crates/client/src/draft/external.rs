@@ -1,11 +1,12 @@
 //! Engines other than the embedded one: from `uci:PATH` or `git:URL#REF` to what workers fetch.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path};
 
 use rokade_runs::{Binary, ExternalEngine, File, Program, RequestedPlayer, Source};
 
 use super::label::label_with;
-use super::{Entry, Origin, Uploads, address, options, platform};
+use super::{Entry, Origin, Uploads, address, folder, neighbours, options, platform};
 use crate::settings::{Limits, ProgramSettings};
 use crate::{Error, Result};
 
@@ -22,23 +23,22 @@ pub(super) fn look_up(
 ) -> Result<(ExternalEngine, String)> {
     let (scheme, text) = entry.player.split_at(4);
     let shown = format!("{scheme}{}", address::shown(text));
+    let files = folder::files(&program.file, origin, uploads)?;
     let found = match entry.is_built() {
         _ if text.is_empty() => Err(Error::usage("expected uci:PATH or git:URL#REF")),
         true => source(text, &program, origin, uploads).map(|it| Program::Source(Box::new(it))),
         false => binary(text, origin, uploads).map(Program::Binary),
     };
     let mut engine = ExternalEngine::new(found.map_err(|error| error.at(&shown))?);
-    engine.args = program.arg;
-    for path in &program.file {
-        let file = uploads.file(&origin.path(path), origin)?;
-        if !engine.files.contains(&file) {
-            engine.files.push(file);
-        }
-    }
+    (engine.args, engine.files) = (program.arg, files);
+    let mut given = Vec::new();
     for setting in program.option.iter().chain(&entry.settings.set) {
-        options::set(&mut engine, limits, setting, origin, uploads)
-            .map_err(|error| error.at(format!("{}'s option {setting}", entry.name)))?;
+        let option = options::read(&engine, limits, setting, origin, uploads);
+        given.extend(
+            option.map_err(|error| error.at(format!("{}'s option {setting}", entry.name)))?,
+        );
     }
+    engine.options = options::last_of_each(given);
     for variable in &program.env {
         let pair = variable.split_once('=').filter(|(name, _)| !name.is_empty());
         let (name, value) = pair
@@ -46,6 +46,7 @@ pub(super) fn look_up(
         engine.env.insert(name.to_owned(), value.to_owned());
     }
     check_names(&engine).map_err(|error| error.at(&shown))?;
+    neighbours::warn_of_arguments(&engine, origin, uploads);
     Ok((engine, label_with(&shown, &entry.settings.set)))
 }
 
@@ -125,9 +126,11 @@ pub(super) fn are_twins(players: [&RequestedPlayer; 2]) -> bool {
 
 /// A player's files share a folder.
 fn check_names(engine: &ExternalEngine) -> Result {
-    for file in engine.all_files() {
-        let name = &file.name;
-        if engine.all_files().any(|other| other.name == *name && other.digest != file.digest) {
+    let folders: HashSet<_> = engine.files.iter().flat_map(File::folders).collect();
+    let mut digests = HashMap::new();
+    for file @ File { name, digest } in engine.all_files() {
+        let is_in_the_way = folders.contains(name.as_str()) && engine.place_of(file) == name;
+        if *digests.entry(name).or_insert(digest) != digest || is_in_the_way {
             return Err(Error::usage(format!("two of its files are named {name}; rename one")));
         }
     }

@@ -8,14 +8,18 @@ mod author;
 mod embedded;
 mod entry;
 mod external;
+mod folder;
 mod host;
 mod label;
+mod neighbours;
 mod options;
 mod origin;
+mod places;
 mod platform;
 pub mod tuned;
 mod uploads;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rokade_arena::{Book, Syzygy};
@@ -29,6 +33,7 @@ pub use self::embedded::{Choice, select};
 pub use self::entry::Entry;
 pub use self::host::Host;
 pub(crate) use self::label::shortened;
+pub(crate) use self::neighbours::Neighbours;
 pub(crate) use self::options::spelling;
 pub(crate) use self::origin::Origin;
 pub(crate) use self::uploads::Uploads;
@@ -43,6 +48,8 @@ pub struct Draft {
     /// A book that the coordinator may lack.
     pub(crate) book: Option<Arc<Book>>,
     pub(crate) uploads: Uploads,
+    /// By the player's name, for each program that is on this machine.
+    pub(crate) neighbours: BTreeMap<String, Neighbours>,
 }
 
 impl Draft {
@@ -55,7 +62,8 @@ impl Draft {
 
     /// A run like an earlier one.
     pub fn of(request: Request, author: Author, host: Box<dyn Host>) -> Self {
-        Self { request, own_limits: Vec::new(), author, book: None, uploads: Uploads::new(host) }
+        let (own_limits, book, neighbours) = Default::default();
+        Self { request, own_limits, author, book, uploads: Uploads::new(host), neighbours }
     }
 
     /// Adds the players of a command line. `shared` goes to those that it suits.
@@ -79,8 +87,12 @@ impl Draft {
             let program = own.clone().over(&shared);
             let (engine, label) =
                 external::look_up(&entry, program, &mut limits, origin, &mut self.uploads)?;
+            let program = entry.player.strip_prefix("uci:");
+            let neighbours = program.and_then(|text| Neighbours::of(text, origin));
+            self.neighbours.extend(neighbours.map(|it| (entry.name.clone(), it)));
             (Engine::External(engine), label)
         } else {
+            self.warn_of_implied_base(&entry, origin);
             let (choice, warnings) = Choice::named(&entry.player, origin.folder())?;
             warnings.into_iter().for_each(|warning| self.uploads.warn(warning));
             let choice = choice.with(&entry.set_flag, &entry.settings.set)?;
@@ -145,6 +157,20 @@ impl Draft {
                 connection.submit(&self.request, attached).await
             }
             outcome => outcome,
+        }
+    }
+
+    fn warn_of_implied_base(&self, embedded: &Entry, origin: &Origin) {
+        if let [dev] = &self.request.players[..]
+            && dev.external().is_some()
+            && embedded.is_implied
+            && self.request.goal.seating() == Seating::DevAgainstBase
+        {
+            let place = if origin.spec_folder.is_some() { "`player` in [base]" } else { "--base" };
+            self.uploads.warn(format!(
+                "there is no {place}, so {} plays Rokade's embedded engine; name the commit or the program to beat there",
+                dev.label
+            ));
         }
     }
 

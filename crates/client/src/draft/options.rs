@@ -1,27 +1,28 @@
 //! UCI options, and the files and folders that their values name.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
 
 use rokade_runs::{EngineOption, ExternalEngine, File};
 
-use super::{Origin, Uploads};
+use super::{Origin, Uploads, places};
 use crate::settings::Limits;
 use crate::{Error, Result};
 
 /// What follows this in a value goes to the engine as it is.
-const AS_TEXT: &str = "text:";
+pub(super) const AS_TEXT: &str = "text:";
 /// The endings of networks' and books' files.
 const ENDINGS: [&str; 10] =
     [".nnue", ".nn", ".net", ".network", ".weights", ".bin", ".onnx", ".pb", ".gz", ".zst"];
 
-/// Applies a `NAME=VALUE` to an engine that has its `files` already.
-pub(super) fn set(
-    engine: &mut ExternalEngine,
+/// Reads a `NAME=VALUE` for an engine that has its `files` already. `Threads` and `Hash` go to
+/// `limits` instead.
+pub(super) fn read(
+    engine: &ExternalEngine,
     limits: &mut Limits,
     setting: &str,
     origin: &Origin,
     uploads: &mut Uploads,
-) -> Result {
+) -> Result<Option<EngineOption>> {
     let pair = setting.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
     let pair = pair.filter(|(name, _)| !name.is_empty());
     let (name, value) = pair.ok_or_else(|| Error::usage("expected NAME=VALUE"))?;
@@ -35,11 +36,23 @@ pub(super) fn set(
         "hash" => limits.hash = Some(number()?),
         _ => {
             let (value, file) = resolve(engine, name, value, origin, uploads)?;
-            engine.options.retain(|other| !other.name.eq_ignore_ascii_case(name));
-            engine.options.push(EngineOption { name: name.to_owned(), value, file });
+            return Ok(Some(EngineOption { name: name.to_owned(), value, file }));
         }
     }
-    Ok(())
+    Ok(None)
+}
+
+/// Without those that a later one replaces. Only the engine knows whether a further `=` belongs to
+/// the name, so `K=2 bonus=7` does not replace `K=3 bonus=9`.
+pub(super) fn last_of_each(mut options: Vec<EngineOption>) -> Vec<EngineOption> {
+    let mut later = HashSet::new();
+    options.reverse();
+    options.retain(|EngineOption { name, value, .. }| {
+        let rest = value.rsplit_once('=').map(|(rest, _)| rest.to_lowercase());
+        later.insert((name.to_lowercase(), rest))
+    });
+    options.reverse();
+    options
 }
 
 /// The `NAME=VALUE` that gives this option again.
@@ -76,42 +89,34 @@ fn resolve(
         }
         return Ok((file.name.clone(), Some(file)));
     }
-    let is_beside_it = engine.files.iter().any(|file| file.name == value.trim_start_matches("./"));
-    if is_beside_it || !(looks_like_a_path(value) || path.is_dir()) {
+    if engine.has_in_folder(value) || !(looks_like_a_path(value) || path.is_dir()) {
         return Ok((value.to_owned(), None));
     }
-
-    // An engine that cannot find a file may play on without it, and so spoil a test in silence.
-    // `SyzygyPath` takes a list.
-    let mut places = Vec::new();
-    for given in std::env::split_paths(value).filter(|given| given != Path::new("")) {
-        let (text, here) = (given.display(), origin.path(&given.to_string_lossy()));
-        let is_at_home = given.starts_with("~") && here.is_absolute();
-        if given.has_root() && !here.exists() {
-            uploads.warn(format!("{name} names {text}, which is not here; the workers need it"));
-        } else if !here.exists() {
-            return Err(Error::usage(format!(
-                "there is no file or folder {}; if the value is no path, but a built-in network's \
-                 name or a URL, write {name}={AS_TEXT}{value}",
-                here.display()
-            )));
-        } else if !given.has_root() && !is_at_home {
-            uploads.warn(format!(
-                "{name} names {text}, which is not sent; give the absolute path that it has on the workers"
-            ));
-        }
-        places.push(if is_at_home { here } else { given });
-    }
-    Ok((joined(&places)?, None))
-}
-
-fn joined(places: &[PathBuf]) -> Result<String> {
-    Ok(std::env::join_paths(places).map_err(Error::usage)?.to_string_lossy().into_owned())
+    Ok((places::check(name, value, origin, uploads)?, None))
 }
 
 fn looks_like_a_path(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    value.contains(['/', '\\'])
-        || value.starts_with('~')
-        || ENDINGS.iter().any(|ending| lower.ends_with(ending))
+    value.contains(['/', '\\']) || value.starts_with('~') || is_a_network(value)
+}
+
+/// Or a book.
+pub(super) fn is_a_network(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    ENDINGS.iter().any(|ending| lower.ends_with(ending))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_value_replaces_an_earlier_one_of_the_same_name_only() {
+        let given =
+            ["Greed=1", "K=2 bonus=7", "K=3 bonus=9", "greed=2", "K=2 bonus=8"].map(|text| {
+                let (name, value) = text.split_once('=').unwrap();
+                EngineOption { name: name.to_owned(), value: value.to_owned(), file: None }
+            });
+        let kept: Vec<_> = last_of_each(given.into()).iter().map(spelling).collect();
+        assert_eq!(kept, ["K=3 bonus=9", "greed=2", "K=2 bonus=8"]);
+    }
 }

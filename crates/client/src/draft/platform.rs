@@ -24,7 +24,10 @@ pub(super) fn of(path: &Path) -> Result<String> {
         return Ok(String::new());
     }
     let (os, arch) = identify(&header).ok_or_else(|| {
-        Error::new("it is neither a program for a known CPU nor a script that starts with #!")
+        Error::new(
+            "it is neither a program for a known CPU nor a script that starts with #!; \
+             to play a jar or the like, start it from such a script, and send it with --file",
+        )
     })?;
     Ok(format!("{os}-{arch}"))
 }

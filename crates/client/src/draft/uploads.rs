@@ -31,13 +31,24 @@ impl Uploads {
 
     /// The file at `path`, or the coordinator's blob that `origin` pins under its name.
     pub(super) fn file(&mut self, path: &Path, origin: &Origin) -> Result<File> {
-        let name = file_name(path);
+        self.file_named(file_name(path), path, origin)
+    }
+
+    /// The same, with its name in the engine's folder.
+    pub(super) fn file_named(
+        &mut self,
+        name: String,
+        path: &Path,
+        origin: &Origin,
+    ) -> Result<File> {
         let here = files::read(path, MAX_FILE_BYTES).map(|bytes| Digest::of(&bytes));
         let digest = match (here, origin.pinned.get(&name)) {
             (Ok(digest), pin) if pin.is_none_or(|(pinned, _)| *pinned == digest) => {
                 self.local.insert(digest, path.to_owned());
                 digest
             }
+            // It is also in one of the engine's folders.
+            (Err(_), Some((pinned, _))) if self.local.contains_key(pinned) => *pinned,
             (here, Some(&(pinned, true))) => {
                 // A spec is written with bare names, so a longer path is one that its user chose.
                 if here.is_ok() || path != origin.path(&name) {
@@ -55,7 +66,7 @@ impl Uploads {
             }
             (Err(error), _) => return Err(error),
         };
-        File::new(digest, name).map_err(Error::usage)
+        File::nested(digest, name).map_err(Error::usage)
     }
 
     /// The commit that `URL#REF` names now. A pinned archive spares the way to a remote host.

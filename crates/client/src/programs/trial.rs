@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use rokade_arena::{EngineInfo, PlayerEngine, UciEngine};
+use rokade_arena::{EngineInfo, OptionKind, PlayerEngine, SetupError, Tried, UciEngine, try_out};
 use rokade_proto::{MAX_FILE_BYTES, platform};
-use rokade_runs::{File, Player, Program, RequestedPlayer};
+use rokade_runs::{Engine, ExternalEngine, File, Player, Program, RequestedPlayer};
 use tempfile::TempDir;
 
 use crate::draft::{Draft, tuned};
@@ -20,7 +20,24 @@ pub struct LocalCopy {
 impl LocalCopy {
     /// `None` unless the player is a ready program that this machine can run.
     pub async fn fetch(player: &Player, connection: &Connection) -> Result<Option<Self>> {
-        Self::new(player, |_| None, connection).await
+        let Some(mut copy) = Self::new(player, |_| None, connection).await? else {
+            return Ok(None);
+        };
+        // A worker may have had to choose another size than the run's.
+        if player.default_hash {
+            copy.player.hash_mb = copy.try_out(player)?.hash_mb;
+        }
+        Ok(Some(copy))
+    }
+
+    fn try_out<P>(&self, player: &Player<P>) -> Result<Tried> {
+        let explain = |error: SetupError| match error.is_of_start() {
+            true => Error::new(format!("{error}. {}", ExternalEngine::START_ADVICE))
+                .with_log(error.log()),
+            false => Error::new(&error).with_log(error.log()),
+        };
+        let tried = try_out(&self.player, player.default_hash, &Default::default());
+        tried.map_err(|error| explain(error).at(who(player)))
     }
 
     /// Files that are not `local` are fetched.
@@ -36,13 +53,15 @@ impl LocalCopy {
         }
         let unwritable = |error| Error::new(format!("cannot write a temporary folder: {error}"));
         let folder = Temporary::new(|| TempDir::with_prefix("rokade-")).map_err(unwritable)?;
-        let path = |file: &File| folder.path().join(&file.name);
+        let path = |file: &File| folder.path().join(engine.place_of(file));
         for file in engine.all_files() {
             let bytes = match local(file) {
                 Some(local) => files::read(local, MAX_FILE_BYTES)?,
                 None => connection.blob(file.digest).await?,
             };
-            write_executable(&path(file), &bytes).map_err(unwritable)?;
+            let is_own = engine.files.contains(file);
+            let path = if is_own { folder.path().join(&file.name) } else { path(file) };
+            write_executable(&path, &bytes).map_err(unwritable)?;
         }
         let options = engine.options.iter().map(|option| {
             let file = option.file.as_ref().map(|file| path(file).to_string_lossy().into_owned());
@@ -66,36 +85,73 @@ pub async fn probe(
     player: &RequestedPlayer,
     connection: &Connection,
 ) -> Result<Option<EngineInfo>> {
-    let copy = LocalCopy::new(player, |file| draft.uploads.local(file), connection).await?;
-    let info = copy.map(|copy| rokade_arena::probe(&copy.player, &Default::default())).transpose();
-    info.map_err(|error| Error::new(&error).with_log(error.log()).at(who(player)))
+    Ok(try_one(draft, player, connection).await?.map(|tried| tried.info))
 }
 
-/// Probes each player, and checks that it has the options that the run needs.
-pub async fn try_players(draft: &Draft, connection: &Connection) -> Result {
-    for player in &draft.request.players {
-        let Some(info) = probe(draft, player, connection).await? else { continue };
-        let (who, threads) = (who(player), player.threads);
-        if info.option("UCI_Chess960").is_none() && draft.is_chess960(connection).await? {
-            return Err(Error::new(format!(
-                "{who} has no option UCI_Chess960, so it cannot play Chess960; use another book"
-            )));
-        }
-        if threads > 1 && info.option("Threads").is_none() {
-            draft.uploads.warn(format!(
-                "{who} has no option Threads, so it is not told of its {threads} threads"
+/// Probes each player, and checks that it has the options that the run needs. A player gets the
+/// networks that its defaults name, and a default hash size that it takes.
+pub async fn try_players(draft: &mut Draft, connection: &Connection) -> Result {
+    for at in 0..draft.request.players.len() {
+        let Some(tried) = try_one(draft, &draft.request.players[at], connection).await? else {
+            continue;
+        };
+        let player = &mut draft.request.players[at];
+        let (who, hash_mb) = (who(player), tried.hash_mb as u32);
+        if std::mem::replace(&mut player.hash_mb, hash_mb) != hash_mb {
+            draft.uploads.note(format!(
+                "{who} gets {hash_mb} MB of hash, the size nearest to the default that it takes."
             ));
         }
-        draft.request.goal.tune().map(|goal| tuned::check_against(goal, &info)).transpose()?;
+        if let Some(neighbours) = draft.neighbours.get(&player.name)
+            && let Engine::External(engine) = &mut player.engine
+            && neighbours.bring(engine, &tried, &mut draft.uploads)?
+        {
+            try_one(draft, &draft.request.players[at], connection).await?;
+        }
+        check_needs(draft, &draft.request.players[at], &tried.info, connection).await?;
     }
     Ok(())
 }
 
-fn who(player: &RequestedPlayer) -> String {
+async fn try_one(
+    draft: &Draft,
+    player: &RequestedPlayer,
+    connection: &Connection,
+) -> Result<Option<Tried>> {
+    let copy = LocalCopy::new(player, |file| draft.uploads.local(file), connection).await?;
+    copy.map(|copy| copy.try_out(player)).transpose()
+}
+
+async fn check_needs(
+    draft: &Draft,
+    player: &RequestedPlayer,
+    info: &EngineInfo,
+    connection: &Connection,
+) -> Result {
+    let (who, threads) = (who(player), player.threads);
+    if info.option("UCI_Chess960").is_none() && draft.is_chess960(connection).await? {
+        return Err(Error::new(format!(
+            "{who} has no option UCI_Chess960, so it cannot play Chess960; use another book"
+        )));
+    }
+    match info.option("Threads").map(|option| &option.kind) {
+        None if threads > 1 => draft.uploads.warn(format!(
+            "{who} has no option Threads, so it is not told of its {threads} threads"
+        )),
+        Some(&OptionKind::Spin { min, .. }) if min > threads.into() => draft.uploads.warn(format!(
+            "{who} takes no fewer than {min} threads, and has one core; --threads {min} gives it more"
+        )),
+        _ => {}
+    }
+    draft.request.goal.tune().map_or(Ok(()), |goal| tuned::check_against(goal, info))
+}
+
+fn who<P>(player: &Player<P>) -> String {
     format!("{} ({})", player.name, player.label)
 }
 
 fn write_executable(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
     fs::write(path, bytes)?;
     #[cfg(unix)]
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;

@@ -28,7 +28,7 @@ pub struct ProgramSettings {
     /// A variable for its environment
     #[arg(long, value_name = "NAME=VALUE")]
     pub(crate) env: Vec<String>,
-    /// A file to put in the folder in which it runs
+    /// A file or a folder to put in the folder in which it runs; DIR/. for a folder's contents
     #[arg(long, value_name = "FILE")]
     pub(crate) file: Vec<String>,
     /// git: the subfolder with the Makefile or Cargo.toml [default: the top]

@@ -18,6 +18,8 @@ pub(super) struct PlayerTable {
     /// Never an external player's, whose program may have been edited under it.
     label: Option<String>,
     platform: Option<String>,
+    /// Its `hash` was our choice, and so gives way to the engine's range.
+    pub default_hash: bool,
     /// The digests of its files by their names, and of its commit's archive by that commit's id.
     sha256: BTreeMap<String, Digest>,
     /// Values of the embedded engine, which unlike those of `--set` may have retired names.
@@ -36,8 +38,11 @@ impl PlayerTable {
             Some(name) => name.to_owned(),
             None => keys.take_parsed("name")?.unwrap_or_default(),
         };
-        let player = keys.take_parsed("player")?.unwrap_or_else(|| otherwise.to_owned());
-        let mut entry = Entry { name, player, set_flag: "set".to_owned(), ..Entry::default() };
+        let player: Option<String> = keys.take_parsed("player")?;
+        let (is_implied, player) =
+            (player.is_none(), player.unwrap_or_else(|| otherwise.to_owned()));
+        let mut entry =
+            Entry { name, player, is_implied, set_flag: "set".to_owned(), ..Entry::default() };
         let mut pairs = |key: &str| match keys.take(key) {
             None => Ok(Vec::new()),
             Some(Value::Table(table)) => settings("", &table),
@@ -50,6 +55,7 @@ impl PlayerTable {
             sha256,
             label: keys.take_parsed("label")?.filter(|_| !entry.is_external()),
             platform: keys.take_parsed("platform")?,
+            default_hash: keys.take_parsed("default_hash")?.unwrap_or(false),
         };
         entry.settings = crate::settings::parse(&keys.into_flags(text)?)?;
         Ok((entry, table))

@@ -75,6 +75,7 @@ async fn draft(
         Entry::name_all(&mut entries)?;
     }
     let mut draft = Draft::new(goal, host);
+    let default_hashes: Vec<_> = tables.iter().map(|table| table.default_hash).collect();
     for (entry, table) in entries.into_iter().zip(tables) {
         let place = format!("[{}]", entry.name);
         table.add(entry, &mut draft, folder, connection).await.map_err(|error| error.at(place))?;
@@ -94,12 +95,15 @@ async fn draft(
     } else {
         conditions.book = book.map(|book| folder.join(book));
         draft.apply(&conditions)?;
-        let found = || draft.book.as_ref().map_or_else(|| Book::builtin().sha256(), Book::sha256);
+        let found = || draft.book.as_deref().map_or_else(|| Book::builtin().sha256(), Book::sha256);
         if sha256.is_some_and(|sha256| sha256 != found()) {
             return Err(Error::new(format!(
                 "the book {name} here is not the one that book_sha256 names"
             )));
         }
+    }
+    for (player, _) in draft.request.players.iter_mut().zip(default_hashes).filter(|it| it.1) {
+        player.presume_default_hash();
     }
     let here = connection.server().await?.build;
     let is_embedded = draft.request.players.iter().any(|player| player.parameters().is_some());

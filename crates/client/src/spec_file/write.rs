@@ -1,5 +1,7 @@
 //! From a run to a spec file.
 
+use std::collections::HashSet;
+
 use rokade_arena::Limit;
 use rokade_runs::kinds::Seating;
 use rokade_runs::{Engine, ExternalEngine, File, Player, Program, Spec, order_name};
@@ -44,6 +46,11 @@ pub async fn document(spec: &Spec, connection: &Connection) -> Result<Table> {
             }
             Engine::External(ref engine) => external(engine),
         });
+        // Only a worker learns which sizes a built engine takes.
+        let is_built = player.external().is_some_and(|it| matches!(it.program, Program::Source(_)));
+        keys.extend(table(
+            json!({"default_hash": (is_built && player.default_hash).then_some(true)}),
+        ));
         players.push(Value::from(keys));
     }
     match seating {
@@ -112,10 +119,13 @@ fn external(engine: &ExternalEngine) -> Table {
         };
         (key.clone(), file.digest.to_string().into())
     };
+    // A folder is named once, and `sha256` lists what is in it.
+    let mut seen = HashSet::new();
+    let files = engine.files.iter().map(|file| file.folders().next().unwrap_or(&file.name));
     keys.extend(table(json!({
         "option": engine.options.iter().map(spelling).collect::<Value>(),
         "arg": engine.args,
-        "file": engine.files.iter().map(|file| file.name.as_str()).collect::<Value>(),
+        "file": files.filter(|&name| seen.insert(name)).collect::<Value>(),
         "env": engine.env,
         "sha256": engine.all_files().map(digest).collect::<Table>(),
     })));

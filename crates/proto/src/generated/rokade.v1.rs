@@ -581,7 +581,7 @@ pub struct ExternalEngine {
         ::prost::alloc::string::String,
         ::prost::alloc::string::String,
     >,
-    /// Put in the folder in which it runs. At most 64.
+    /// Put in the folder in which it runs. At most 1000; version 0.1.0 takes 64.
     #[prost(message, repeated, tag = "6")]
     pub files: ::prost::alloc::vec::Vec<File>,
     /// Where the program comes from.
@@ -607,7 +607,8 @@ pub struct File {
     /// The blob.
     #[prost(bytes = "vec", tag = "1")]
     pub digest: ::prost::alloc::vec::Vec<u8>,
-    /// A file name without any folder.
+    /// At most 200 bytes. Only in ExternalEngine.files may it have subfolders, each followed by `/`,
+    /// and the run then uses the feature `folders`.
     #[prost(string, tag = "2")]
     pub name: ::prost::alloc::string::String,
 }

@@ -7,7 +7,7 @@ use rokade_runs::{
     RequestedPlayer, Source, Start,
 };
 
-use super::{Result, digest, given, invalid, optional, or_empty, parse_all, required, write_all};
+use super::{Result, digest, given, invalid, optional, or_empty, required, write_all};
 use crate::InvalidMessage;
 use crate::v1::{self, embedded_engine, external_engine, player};
 
@@ -132,12 +132,13 @@ impl TryFrom<v1::ExternalEngine> for ExternalEngine {
         let option = |v1::EngineOption { name, value, file }| {
             Ok(EngineOption { name, value, file: optional(file)? })
         };
+        let nested = |file: v1::File| Ok(File::nested(file.blob()?, file.name)?);
         Ok(Self {
             program,
             options: message.options.into_iter().map(option).collect::<Result<_>>()?,
             args: message.args,
             env: message.env,
-            files: parse_all(message.files)?,
+            files: message.files.into_iter().map(nested).collect::<Result<_>>()?,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Limits on the settings of external engines.
 
 use super::check_text;
-use crate::{Error, ExternalEngine, Program, Request, Result};
+use crate::{Error, ExternalEngine, MAX_FILES, Program, Request, Result};
 
 const MAX_OPTIONS: usize = 4000;
 const MAX_LIST: usize = 64;
@@ -41,7 +41,7 @@ fn check_engine(engine: &ExternalEngine) -> Result {
         ("options", engine.options.len(), MAX_OPTIONS),
         ("arguments", engine.args.len(), MAX_LIST),
         ("environment variables", engine.env.len(), MAX_LIST),
-        ("files", engine.files.len(), MAX_LIST),
+        ("files", engine.files.len(), MAX_FILES),
     ] {
         if count > most {
             return Err(Error::Invalid(format!("an engine has at most {most} {what}")));

@@ -1,12 +1,12 @@
 //! Turns the description of an external engine into a program that is ready to run.
 
 mod folder;
+mod scratch;
 mod workspace;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use rokade_arena::{Player, UciEngine};
+use rokade_arena::{Digest, Player, Tried, UciEngine};
 use rokade_runs::{Binary, ExternalEngine, File, Program, Source};
 use tokio::sync::{Mutex, OnceCell};
 
@@ -22,7 +22,7 @@ use crate::slots::Cores;
 
 /// The files of an engine, which are there while this lives.
 pub(crate) struct Installed {
-    _folder: Folder,
+    pub folder: Folder,
     /// A program may read its EVALFILE when it starts, from where that was when it was built.
     _network: Option<Arc<Entry>>,
     _builder: Arc<Builder>,
@@ -59,7 +59,7 @@ impl Installer {
         let builder = self.builder().await?;
         let (name, program, network, bench) = match &engine.program {
             Program::Binary(Binary { file, .. }) => {
-                (file.name.clone(), self.fetch(file).await?, None, None)
+                (engine.place_of(file).to_owned(), self.fetch(file).await?, None, None)
             }
             Program::Source(source) => {
                 let network = match &source.network {
@@ -70,17 +70,21 @@ impl Installer {
                 (format!("engine{}", std::env::consts::EXE_SUFFIX), program, network, source.bench)
             }
         };
-        let mut files = HashMap::new();
-        let of_options = engine.options.iter().filter_map(|option| option.file.as_ref());
-        for file in engine.files.iter().chain(of_options) {
-            files.insert(file.digest, self.fetch(file).await?);
+        let workspace = Arc::clone(&builder);
+        let mut folder =
+            self.background.blocking(move |_| Folder::new(&workspace.workspace)).await?;
+        // One at a time, since each entry of the cache holds a file open.
+        for file in &engine.files {
+            let (name, entry) = (file.name.clone(), self.fetch(file).await?);
+            let add = move |_: &_| folder.add(&name, &entry).map(|_| folder);
+            folder = self.background.blocking(add).await?;
+        }
+        let mut files = Vec::new();
+        for file in engine.options.iter().filter_map(|option| option.file.as_ref()) {
+            files.push((engine.place_of(file).to_owned(), self.fetch(file).await?));
         }
         let engine = engine.clone();
         let set_out = move |control: &_| {
-            let mut folder = Folder::new(&builder.workspace)?;
-            for file in &engine.files {
-                folder.add(&file.name, &files[&file.digest])?;
-            }
             let mut uci = UciEngine {
                 program: folder.add_anywhere(&name, &program)?,
                 folder: folder.path().to_owned(),
@@ -88,32 +92,46 @@ impl Installer {
                 env: engine.env.clone().into_iter().collect(),
                 options: Vec::new(),
             };
+            let mut files = files.iter();
             for option in &engine.options {
-                let value = match &option.file {
-                    Some(file) => {
-                        let path = folder.add_anywhere(&file.name, &files[&file.digest])?;
-                        path.to_string_lossy().into_owned()
+                let value = match option.file.as_ref().and_then(|_| files.next()) {
+                    Some((name, entry)) => {
+                        folder.add_anywhere(name, entry)?.to_string_lossy().into_owned()
                     }
                     None => option.value.clone(),
                 };
                 uci.options.push((option.name.clone(), value));
             }
+            folder.complete();
             if let Some(expected) = bench {
                 builder.check_bench(&uci, program.digest, &engine.files, expected, control)?;
             }
-            Ok((uci, Installed { _folder: folder, _network: network, _builder: builder }))
+            Ok((uci, Installed { folder, _network: network, _builder: builder }))
         };
         self.background.blocking(set_out).await
     }
 
     /// Starts a player once, on cores that no game is using, to see that it can play.
-    pub async fn probe(&self, player: Player) -> Result<(), JobFailure> {
+    pub async fn try_out(&self, player: Player, fit_hash: bool) -> Result<Tried, JobFailure> {
         let cores = self.cores.clone();
-        let probe = move |control: &_| {
+        let try_out = move |control: &_| {
             let _held = cores.hold(player.threads, control)?;
-            Ok(rokade_arena::probe(&player, control).map(drop)?)
+            rokade_arena::try_out(&player, fit_hash, control).map_err(|error| {
+                let advice = error.is_of_start().then_some(ExternalEngine::START_ADVICE);
+                let mut failure = JobFailure::from(error);
+                failure.error.extend(advice.map(|advice| format!(". {advice}")));
+                failure
+            })
         };
-        self.background.blocking(probe).await
+        self.background.blocking(try_out).await
+    }
+
+    /// Removes all that is cached and that nobody is using, but for these blobs.
+    pub async fn clear_cache(&self, kept: Vec<Digest>) -> Result<(), JobFailure> {
+        let cache = self.builder().await?.workspace.cache.clone();
+        self.background
+            .blocking(move |_| cache.clear(&kept).context("cannot clear the cache"))
+            .await
     }
 
     async fn builder(&self) -> Result<Arc<Builder>, JobFailure> {
