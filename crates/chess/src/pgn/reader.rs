@@ -66,8 +66,9 @@ impl<'a> Reader<'a> {
             };
             let number = self.lexer.number.or(is_numbered_one.then_some(1));
             is_numbered_one = matches!(token, Token::FirstMoveNumber);
-            // A stray result or number is no game.
-            if record.is_none() && matches!(token, Token::Result(_) | Token::FirstMoveNumber) {
+            // A result that follows another is no game, and nor is a number alone.
+            let is_stray = is_numbered_one || matches!(token, Token::Result(_)) && self.games > 1;
+            if record.is_none() && is_stray {
                 continue;
             }
             let current = record.get_or_insert_with(|| Record {
