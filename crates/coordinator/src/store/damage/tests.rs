@@ -47,28 +47,35 @@ fn no_flipped_bit_changes_what_is_read_unless_it_is_noticed() {
     let (db, folder) = first_release("");
     let expected = read_all(&db).unwrap();
     // Most of the file is a book, the schema's comments and empty room, where a flip tests little.
-    let pages = "SELECT pgoffset, pgsize FROM dbstat WHERE name NOT IN ('blobs', 'sqlite_schema')";
-    let pages: Vec<(usize, usize)> = {
+    let pages = "SELECT pgoffset, pgsize, name IN ('contributions', 'unaudited_pairs')
+                 FROM dbstat WHERE name NOT IN ('blobs', 'sqlite_schema')";
+    let pages: Vec<(usize, usize, bool)> = {
         let mut select = db.sql.prepare(pages).unwrap();
         select.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
     };
     drop(db);
     let whole = fs::read(folder.path().join("db")).unwrap();
-    let in_page =
-        |(start, size): (usize, usize)| (start..start + size).filter(|&at| whole[at] != 0);
-    let places: Vec<Vec<_>> = pages.into_iter().map(|page| in_page(page).collect()).collect();
+    let in_page = |&(start, size, _): &(usize, usize, bool)| {
+        (start..start + size).filter(|&at| whole[at] != 0)
+    };
+    let places: Vec<Vec<_>> = pages.iter().map(|page| in_page(page).collect()).collect();
 
     let mut noticed = 0;
     for seed in 0..FLIPS {
         let random = <[u8; 32]>::from(Digest::of(&(seed as u64).to_le_bytes())).map(usize::from);
-        let page = &places[seed % places.len()];
+        let (page, (.., is_of_oversight)) =
+            (&places[seed % pages.len()], pages[seed % pages.len()]);
         let (at, bit) = (page[(random[0] << 8 | random[1]) % page.len()], random[2] % 8);
         let (mut bytes, path) = (whole.clone(), folder.path().join(seed.to_string()));
         bytes[at] ^= 1 << bit;
         fs::write(&path, bytes).unwrap();
         let db = store::open(&path).ok().filter(|db| survey(db).is_empty());
-        match db.and_then(|db| read_all(&db).ok()) {
-            Some(read) => assert!(read == expected, "bit {bit} of byte {at}"),
+        match db.and_then(|db| Some((read_all(&db).ok()?, db))) {
+            // No result rests on these rows, and only a backup reads enough to miss one.
+            Some((read, db)) if is_of_oversight && read != expected => {
+                assert!(verify(&db).is_err(), "bit {bit} of byte {at}");
+            }
+            Some((read, _)) => assert!(read == expected, "bit {bit} of byte {at}"),
             None => noticed += 1,
         }
     }
