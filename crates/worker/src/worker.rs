@@ -17,6 +17,8 @@ use crate::{Backoff, Config, idle, speed};
 
 /// After a call that lasted this long, reconnection starts again from short delays.
 const STEADY: Duration = Duration::from_secs(5);
+/// A coordinator that takes this long over a welcome is told of.
+const SLOW_WELCOME: Duration = Duration::from_secs(4);
 
 /// Why a worker gave up.
 #[derive(Debug, thiserror::Error)]
@@ -82,6 +84,7 @@ where
         jobs.tidy();
         let claims = jobs.claims();
         let open = async { Call::open(connect().await?, machine.clone(), nonce, claims).await };
+        let open = tell_if_slow(open, complaint.is_empty() && config.only_run.is_none());
         let Some(call) = stop.run_until_cancelled(open).await else {
             let in_vain = !(reached || dismissed.is_cancelled() || complaint.is_empty());
             return if in_vain { Err(WorkerError::Unreached(complaint)) } else { Ok(()) };
@@ -116,6 +119,17 @@ where
         }
         stop.run_until_cancelled(tokio::time::sleep(backoff.next_delay())).await;
     }
+}
+
+async fn tell_if_slow<T>(open: impl Future<Output = T>, is_news: bool) -> T {
+    let mut open = std::pin::pin!(open);
+    if let Ok(outcome) = tokio::time::timeout(SLOW_WELCOME, &mut open).await {
+        return outcome;
+    }
+    if is_news {
+        tracing::warn!("the coordinator does not answer; still waiting");
+    }
+    open.await
 }
 
 async fn describe(config: &Config) -> std::io::Result<Machine> {

@@ -87,11 +87,14 @@ fn a_frozen_coordinator_is_told_of_and_only_wait_goes_on_trying() {
     let mut waiting = server.start(&format!("wait {run} --json {flags}"));
     waiting.wait_for_log("waiting for a worker");
     server.process.signal(libc::SIGSTOP);
-    let shown = server.run(&format!("show {run} {flags}")).exits(1);
-    assert_mentions(&shown.stderr, &["does not answer; still waiting", "error: "]);
+    let mut worker = server.start_worker("one");
+    for command in ["show 1", "backup copy.db"].map(|it| server.start(&format!("{it} {flags}"))) {
+        let said = command.finish().exits(1).stderr;
+        assert_mentions(&said, &["does not answer; still waiting", "error: "]);
+    }
+    worker.wait_for_log("does not answer; still waiting");
     waiting.wait_for_log("does not answer; trying again");
     server.process.signal(libc::SIGCONT);
-    let _worker = server.start_worker("one");
     assert_eq!(count(&waiting.finish().exits(0).json()["pairs"]), 2);
 }
 
@@ -132,7 +135,7 @@ fn a_call_whose_answer_is_lost_has_its_effect_once_and_reports_it() {
         listen(move |stream| lose_answers(stream, upstream.clone(), Arc::clone(&loses)));
     let lossy = |line: &str| server.json(&format!("{line} {}", through(address, &server)));
 
-    let secret = text(&lossy("token create ada")["secret"]).to_owned();
+    let secret = text(&lossy("token create ada")["token"]).to_owned();
     server.ok(&format!("runs --server {} --token {secret}", server.url));
     lossy("token revoke ada");
     lossy("params save mine default --set tempo.mg=30");
@@ -170,12 +173,10 @@ fn an_upload_over_a_slow_line_is_not_given_up() {
         }
     });
     // A program for another platform is sent without being tried here.
-    let mut program = [&b"MZ"[..], &[0; 0x3a], &[0x40, 0, 0, 0], b"PE\0\0\x64\x86"].concat();
+    let mut program = b"\x7fELF\x02\x02\x01\0\0\0\0\0\0\0\0\0\0\x02\0\x16".to_vec();
     program.resize(2_200_000, 0);
-    server.write("engine.exe", program);
-    let line = format!(
-        "match --dev uci:engine.exe --base default --pairs 1 {}",
-        through(address, &server)
-    );
+    server.write("s390x", program);
+    let line =
+        format!("match --dev uci:./s390x --base default --pairs 1 {}", through(address, &server));
     assert_eq!(server.submit(&line), 1);
 }

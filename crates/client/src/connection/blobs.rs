@@ -51,6 +51,8 @@ impl Connection {
         &self,
         open: impl Fn() -> std::io::Result<W>,
     ) -> Result<(W, u64)> {
+        // A transfer would wait long for a coordinator that is not there.
+        self.server().await?;
         let download = self.transfer(&open, |client, open| async move {
             let unwritable = |error: std::io::Error| Status::aborted(error.to_string());
             let (mut copy, mut bytes) = (open().map_err(unwritable)?, 0);

@@ -142,15 +142,19 @@ impl Connection {
     where
         F: Future<Output = Result<T, Status>>,
     {
-        tokio::select! {
-        outcome = self.transfer(request, call) => outcome,
-        error = self.silence(Patience::OfCall) => Err(error),
-        }
+        self.watched(Patience::OfCall, self.retry(request, call)).await?
     }
 
-    /// Makes a call, and makes it again if it fails for a passing reason. It may fill a slow line,
-    /// on which silence proves nothing.
+    /// Makes a call that carries much, and so is never given up for silence.
     async fn transfer<R: Clone, T, F>(&self, request: R, call: impl Fn(Client, R) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T, Status>>,
+    {
+        self.watched(Patience::OfTransfer, self.retry(request, call)).await?
+    }
+
+    /// Makes a call, and makes it again if it fails for a passing reason.
+    async fn retry<R: Clone, T, F>(&self, request: R, call: impl Fn(Client, R) -> F) -> Result<T>
     where
         F: Future<Output = Result<T, Status>>,
     {
@@ -173,17 +177,15 @@ impl Connection {
 
     /// The next message of a stream that may have nothing to say for long.
     async fn next_of<M>(&self, stream: &mut Streaming<M>) -> Result<Option<M>> {
-        tokio::select! {
-        message = stream.message() => Ok(message?),
-        error = self.silence(Patience::OfStream) => Err(error),
-        }
+        Ok(self.watched(Patience::OfStream, stream.message()).await??)
     }
 
     /// The data folder's coordinator is on this machine, and `folder::reach` tells of its silence.
-    async fn silence(&self, patience: Patience) -> Error {
-        match &self.route {
-            Route::Remote(remote, watchdog) => watchdog.silence(remote, patience).await,
-            Route::Folder(..) | Route::Visit(_) => std::future::pending().await,
+    async fn watched<T>(&self, patience: Patience, work: impl Future<Output = T>) -> Result<T> {
+        let Route::Remote(remote, watchdog) = &self.route else { return Ok(work.await) };
+        tokio::select! {
+            outcome = work => Ok(outcome),
+            error = watchdog.silence(remote, patience) => Err(error),
         }
     }
 

@@ -9,6 +9,7 @@ use rokade_proto::{is_transient, v1};
 use rokade_runs::{PlayedPair, Run, RunId};
 use tonic::Streaming;
 
+use super::watchdog::Patience;
 use super::{Connection, parse};
 use crate::{Error, Result};
 
@@ -64,7 +65,7 @@ impl Pairs<'_> {
                 Some(stream) => stream,
                 none => none.insert(call!(self.connection, runs.list_pairs(self.request)).await?),
             };
-            match stream.message().await {
+            match self.connection.watched(Patience::OfTransfer, stream.message()).await? {
                 Ok(Some(page)) => self.page = page.pairs.into_iter(),
                 Ok(None) => return Ok(None),
                 Err(broken) => {

@@ -24,6 +24,8 @@ pub(super) enum Patience {
     OfCall,
     /// The stream ends at once, as its reader will say why and open it again.
     OfStream,
+    /// The user is told, but a transfer may fill a slow line, on which silence proves nothing.
+    OfTransfer,
 }
 
 pub(super) struct Watchdog {
@@ -51,7 +53,8 @@ impl Watchdog {
             }
             slow += 1;
             let is_news = !self.told.swap(true, Relaxed);
-            if patience == Patience::OfStream || slow == SLOW_PROBES {
+            if patience == Patience::OfStream || patience == Patience::OfCall && slow == SLOW_PROBES
+            {
                 return Error::of(ErrorKind::Unreachable, format!("{target} does not answer"));
             }
             if is_news {
