@@ -29,6 +29,7 @@ pub fn spaced(text: &str) -> Cow<'_, str> {
 }
 
 /// [`plain`] for TOML, whose strings and comments stay as they are. So a valid file is unchanged.
+/// The fences of a Markdown block are dropped.
 pub fn plain_toml(text: &str) -> String {
     let (mut out, mut rest) = (String::with_capacity(text.len()), text);
     while let Some(first) = rest.chars().next() {
@@ -38,6 +39,9 @@ pub fn plain_toml(text: &str) -> String {
                 let (kept, after) = rest.split_at(kept_bytes(rest));
                 out.push_str(kept);
                 after
+            }
+            ('`', _) if rest.starts_with("```") && (out.is_empty() || out.ends_with('\n')) => {
+                &rest[rest.find('\n').unwrap_or(rest.len())..]
             }
             (_, Some(quote @ ('"' | '\''))) => {
                 let end = after.find(|c| c == '\n' || typed(c) == Some(quote));
@@ -129,6 +133,11 @@ mod tests {
             assert_eq!(plain_toml(text), text);
             assert_eq!(plain_toml(&format!("{text}\nz\u{a0}= −1")), format!("{text}\nz = -1"));
         }
+    }
+
+    #[test]
+    fn a_markdown_fence_leaves_an_empty_line_unless_it_is_in_a_string() {
+        assert_eq!(plain_toml("```toml\na = '''\n```\n'''\n```"), "\na = '''\n```\n'''\n");
     }
 
     #[test]

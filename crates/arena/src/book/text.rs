@@ -33,7 +33,7 @@ fn refuse_binary(text: &str) -> Result<(), BookError> {
 /// The lines that are neither blank nor comments, with their numbers.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| {
-        !(line.is_empty() || line.starts_with(['#', ';']) || line.starts_with("//"))
+        !(line.is_empty() || ["#", ";", "//", "```"].iter().any(|mark| line.starts_with(mark)))
     })
 }
 

@@ -19,6 +19,7 @@ fn moves_after_a_position_are_played() {
         format!("fen {START} moves c2c4 e7e5 g1f3 # English"),
         "position startpos moves c2c4 e7e5 g1f3".to_owned(),
         "startpos moves c2c4 e7e5 g1f3".to_owned(),
+        "```\nstartpos moves c2c4 e7e5 g1f3\n```".to_owned(),
         format!("{START} c4 e5 Nf3"),
         format!("{START}\tc2c4 e7e5 g1f3;"),
         format!("{epd} 1.c4 {{book}} e5 2. Nf3 *"),
@@ -54,6 +55,7 @@ fn lines_of_moves_are_neither_joined_nor_split() {
     for text in [
         "e4 e5 Nf3 Nc6\nd4 d5\ne4 c5",
         "# main lines\ne2e4 e7e5 g1f3 b8c6\n\n// closed\nd2d4 d7d5\ne2e4 c7c5\n",
+        "```pgn\n1. e4 e5 2. Nf3 Nc6\n1. d4 d5\n1. e4 c5\n```",
         "1 e4 e5 2 Nf3 Nc6\n1 d4 d5\n1 e4 c5",
         "1. e4 e5\n2. Nf3 Nc6\n1. d4\nd5\n1. e4 c5",
         "1. e4 e5 2.\nNf3 Nc6 1. d4 d5 1. e4 c5",

@@ -156,9 +156,9 @@ fn comment_end(text: &str) -> Option<usize> {
     (!passed.split(['\n', '\r']).any(starts_game)).then_some(end)
 }
 
-/// `%` is PGN's own mark for a line to skip, and people use the others.
+/// `%` is PGN's own mark for a line to skip, people use the next two, and Markdown the last.
 fn is_remark(line: &str) -> bool {
-    line.starts_with(['%', '#']) || line.starts_with("//")
+    ["%", "#", "//", "```"].iter().any(|mark| line.starts_with(mark))
 }
 
 /// Files that were joined together have byte-order marks in the middle, and old ones end in Ctrl-Z.
