@@ -188,6 +188,19 @@ impl ExternalEngine {
 mod tests {
     use super::*;
 
+    /// Work that is quadratic in so many would take hours.
+    #[test]
+    fn any_number_of_options_is_set_in_one_pass() {
+        let names: Vec<_> = (0..200_000).map(|at| format!("Option{at}")).collect();
+        let file = File::new(Digest::of(b""), "engine".to_owned()).unwrap();
+        let mut engine = ExternalEngine::new(Program::Binary(Binary { file, platform: None }));
+        for value in ["1", "2"] {
+            engine.set_options(names.iter().map(|name| (name.as_str(), value.to_owned())));
+        }
+        assert_eq!(engine.options.len(), names.len());
+        assert_eq!(engine.options_by_name()["option199999"].value, "2");
+    }
+
     #[test]
     fn no_name_leads_out_of_the_folder() {
         let digest = Digest::of(b"");
