@@ -133,7 +133,9 @@ fn a_run_with_a_setting_of_a_later_version_is_shown_but_neither_taken_nor_copied
     let refusal = crate::harness::block_on(client.runs().submit_run(request)).unwrap_err();
     assert!(refusal.message().contains("from-the-future"), "{refusal}");
 
-    server.database().execute("UPDATE runs SET spec = ?", [later.encode_to_vec()]).unwrap();
+    let spec = later.encode_to_vec();
+    let crc = crc32fast::hash(&spec) as i32;
+    server.database().execute("UPDATE runs SET spec = ?, spec_crc = ?", (spec, crc)).unwrap();
     assert_eq!(server.show(run)["kind"], "match");
     for command in ["rerun 1 --detach", "spec 1", "replay 1 0"] {
         server.run(command).fails(1, &["from-the-future", "upgrade"]);

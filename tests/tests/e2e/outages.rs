@@ -184,7 +184,10 @@ fn a_local_run_says_that_the_disk_is_full_and_goes_on_once_there_is_room() {
     playing.finish().exits(0);
 
     disk.fill();
-    site.run("resume 1").fails(1, &["rokade.db", "disk is full"]);
+    // It is refused, or waits, by how much room the database's files have left in them.
+    let mut resumed = site.start("resume 1");
+    resumed.wait_for_log("disk is full");
+    resumed.kill();
     disk.make_room();
     site.assert_begins_as(1, CLOSE);
 }

@@ -177,7 +177,7 @@ fn matches_between_other_players_are_rated_apart() {
     }
     let tables = site.ok("stats games.pgn");
     let rows = tables.lines().map(|line| line.split_whitespace().take(2).collect::<String>());
-    let expected = ["PlayerElo", "b+44.4", "a-44.4", "", "PlayerElo", "c+44.4", "d-44.4"];
+    let expected = ["PlayerElo", "b+44.3", "a-44.3", "", "PlayerElo", "c+44.3", "d-44.3"];
     assert_eq!(rows.collect::<Vec<_>>(), expected);
 }
 

@@ -23,7 +23,7 @@ fn a_named_run_is_pruned_although_the_clock_was_set_back_after_it_ended() {
 #[test]
 fn every_command_works_on_a_run_in_every_state_that_upkeep_leaves() {
     let server = Server::with_pages("");
-    let tune = "tune --params material.queen.mg --pairs 4 --nodes 50 --no-verify";
+    let tune = "tune --params material.queen.mg --pairs 4 --nodes 50";
     let kinds = [
         format!("match --pairs 2 {CLOSE}"),
         format!("sprt --max-pairs 2 {CLOSE}"),
@@ -41,6 +41,8 @@ fn every_command_works_on_a_run_in_every_state_that_upkeep_leaves() {
             server.ok("runs");
             ["/".to_owned(), format!("/runs/{run}")].iter().for_each(|at| _ = server.page(at));
             for command in ["pgn", "export"] {
+                // A tune's export is its values.
+                let has_games = has_games || command == "export" && line == tune;
                 let read = server.run(&format!("{command} {run}"));
                 if has_games { _ = read.exits(0) } else { read.fails(1, &["pruned"]) }
             }
@@ -70,8 +72,10 @@ fn every_command_works_on_a_run_in_every_state_that_upkeep_leaves() {
 fn a_tune_and_its_verification_each_outlive_the_other() {
     let server = Server::with_pages("");
     let _worker = server.start_worker("one");
+    server.write("queen.txt", "material.queen.mg, 600, 300, 1800, 300, 0.05");
     for deleted in 0..2 {
-        let tune = server.submit("tune --params material.queen.mg --pairs 4 --nodes 50");
+        let tune =
+            server.submit("tune --spsa-file queen.txt --pairs 12 --nodes 50 --seed 1 --verify");
         server.wait_for_run(tune, "its end", |run| run["state"] == "finished");
         server.ok(&format!("stop {}", tune + 1));
         server.ok(&format!("delete {}", tune + deleted));
