@@ -44,7 +44,7 @@ impl Recipe<'_> {
         } else if let Some(text) = makefile(&folder) {
             let mut make = tool("make");
             make.args(["-j", &format!("EXE={}", self.name)]);
-            make.args(compilers(&text, |name| env::var(name).ok()));
+            make.args(compilers(&text, |name| env::var(name).ok(), |it| which::which(it).is_ok()));
             make.args(self.network.map(|path| format!("EVALFILE={}", path.display())));
             ("make", make)
         } else if folder.join("Cargo.toml").is_file() {
@@ -85,18 +85,36 @@ fn makefile(folder: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// The worker's compilers as arguments, since a Makefile's own values win over the environment.
-/// Many C++ engines have `CC = g++`, and a C compiler in its place would not link them.
-fn compilers(makefile: &str, variable: impl Fn(&str) -> Option<String>) -> Vec<String> {
-    let mut settings = makefile.lines().filter_map(|line| line.split('#').next()?.split_once('='));
-    let is_cpp = settings.any(|(name, value)| {
-        name.trim_end_matches([':', '?']).split_whitespace().last() == Some("CC")
-            && ["++", "CXX"].iter().any(|sign| value.contains(sign))
-    });
+/// The worker's compilers as arguments, since a Makefile's own values win over the environment. A
+/// worker that names none stands in with its usual one for a compiler that it lacks.
+fn compilers(
+    makefile: &str,
+    variable: impl Fn(&str) -> Option<String>,
+    is_installed: impl Fn(&str) -> bool,
+) -> Vec<String> {
+    let is_missing = |value: &str| !(value.contains(['$', '/', ' ', '\t']) || is_installed(value));
+    let stand_in = |name, usual: &str| {
+        let mut named = values(makefile, name).peekable();
+        (named.peek().is_some() && named.all(is_missing)).then(|| usual.to_owned())
+    };
     let [cc, cxx] = ["CC", "CXX"].map(|name| variable(name).filter(|it| !it.trim().is_empty()));
-    let cc = if is_cpp { cxx.clone().or(cc.filter(|it| it.contains("++"))) } else { cc };
-    let given = [("CC", cc), ("CXX", cxx)].into_iter();
+    // Many C++ engines have `CC = g++`, and a C compiler in its place would not link them.
+    let is_cpp = values(makefile, "CC").any(|value| value.contains("++") || value.contains("CXX"));
+    let cc = match is_cpp {
+        true => cxx.clone().or(cc.filter(|it| it.contains("++"))).or_else(|| stand_in("CC", "c++")),
+        false => cc.or_else(|| stand_in("CC", "cc")),
+    };
+    let given = [("CC", cc), ("CXX", cxx.or_else(|| stand_in("CXX", "c++")))].into_iter();
     given.filter_map(|(name, value)| Some(format!("{name}={}", value?))).collect()
+}
+
+/// All that a Makefile may set a variable to.
+fn values<'a>(makefile: &'a str, variable: &'a str) -> impl Iterator<Item = &'a str> {
+    makefile.lines().filter_map(move |line| {
+        let (name, value) = line.split('#').next()?.split_once('=')?;
+        let name = name.trim_end_matches([':', '?']).split_whitespace().last()?;
+        (name == variable).then(|| value.trim())
+    })
 }
 
 #[cfg(test)]
@@ -105,17 +123,24 @@ mod tests {
 
     #[test]
     fn the_workers_compiler_for_the_makefiles_language_wins() {
-        let cases: [(_, _, _, &[_]); 6] = [
+        let cases: [(_, _, _, &[_]); 11] = [
             ("CC = gcc # not g++", "clang", "clang++", &["CC=clang", "CXX=clang++"]),
             ("CC = gcc", "ccache clang", "", &["CC=ccache clang"]),
             ("CC = gcc", "", "", &[]),
             ("EXE = a\nCC := g++\n", "clang", "clang++", &["CC=clang++", "CXX=clang++"]),
             ("CC=g++", "clang", "", &[]),
             ("CC=g++", "clang++", "", &["CC=clang++"]),
+            // Only GCC is installed.
+            ("CC = clang", "", "", &["CC=cc"]),
+            ("CC = clang++-17", "", "", &["CC=c++"]),
+            ("CXX ?= clang++", "", "", &["CXX=c++"]),
+            ("ifdef LLVM\n\tCXX=clang++\nelse\n\tCXX=g++\nendif", "", "", &[]),
+            ("CC = $(PREFIX)clang", "", "", &[]),
         ];
         for (makefile, cc, cxx, expected) in cases {
             let variable = |name: &str| Some(if name == "CC" { cc } else { cxx }.to_owned());
-            assert_eq!(compilers(makefile, variable), expected, "{makefile}");
+            let given = compilers(makefile, variable, |name| name.starts_with('g'));
+            assert_eq!(given, expected, "{makefile}");
         }
     }
 }
