@@ -142,7 +142,7 @@ impl Connection {
     where
         F: Future<Output = Result<T, Status>>,
     {
-        self.watched(Patience::OfCall, self.retry(request, call)).await?
+        self.watched(Patience::Call, self.retry(request, call)).await?
     }
 
     /// Makes a call that carries much, and so is never given up for silence.
@@ -150,7 +150,7 @@ impl Connection {
     where
         F: Future<Output = Result<T, Status>>,
     {
-        self.watched(Patience::OfTransfer, self.retry(request, call)).await?
+        self.watched(Patience::Transfer, self.retry(request, call)).await?
     }
 
     /// Makes a call, and makes it again if it fails for a passing reason.
@@ -177,7 +177,7 @@ impl Connection {
 
     /// The next message of a stream that may have nothing to say for long.
     async fn next_of<M>(&self, stream: &mut Streaming<M>) -> Result<Option<M>> {
-        Ok(self.watched(Patience::OfStream, stream.message()).await??)
+        Ok(self.watched(Patience::Stream, stream.message()).await??)
     }
 
     /// The data folder's coordinator is on this machine, and `folder::reach` tells of its silence.

@@ -65,7 +65,7 @@ impl Pairs<'_> {
                 Some(stream) => stream,
                 none => none.insert(call!(self.connection, runs.list_pairs(self.request)).await?),
             };
-            match self.connection.watched(Patience::OfTransfer, stream.message()).await? {
+            match self.connection.watched(Patience::Transfer, stream.message()).await? {
                 Ok(Some(page)) => self.page = page.pairs.into_iter(),
                 Ok(None) => return Ok(None),
                 Err(broken) => {

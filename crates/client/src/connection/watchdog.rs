@@ -21,11 +21,11 @@ const SLOW_PROBES: u32 = 4;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Patience {
     /// The user is told of the silence, and the call goes on for a while.
-    OfCall,
+    Call,
     /// The stream ends at once, as its reader will say why and open it again.
-    OfStream,
+    Stream,
     /// The user is told, but a transfer may fill a slow line, on which silence proves nothing.
-    OfTransfer,
+    Transfer,
 }
 
 pub(super) struct Watchdog {
@@ -53,8 +53,7 @@ impl Watchdog {
             }
             slow += 1;
             let is_news = !self.told.swap(true, Relaxed);
-            if patience == Patience::OfStream || patience == Patience::OfCall && slow == SLOW_PROBES
-            {
+            if patience == Patience::Stream || patience == Patience::Call && slow == SLOW_PROBES {
                 return Error::of(ErrorKind::Unreachable, format!("{target} does not answer"));
             }
             if is_news {
