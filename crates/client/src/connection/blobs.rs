@@ -1,5 +1,6 @@
 //! Sends and fetches books, files and backups.
 
+use std::cell::Cell;
 use std::io::Write;
 use std::sync::Arc;
 
@@ -51,6 +52,8 @@ impl Connection {
         &self,
         open: impl Fn() -> std::io::Result<W>,
     ) -> Result<(W, u64)> {
+        let first = Cell::new(Some(open().map_err(Error::new)?));
+        let open = || first.take().map_or_else(&open, Ok);
         // A transfer would wait long for a coordinator that is not there.
         self.server().await?;
         let download = self.transfer(&open, |client, open| async move {
