@@ -88,7 +88,7 @@ impl Scheduler {
                         connected().filter(|(_, session)| session.profile.only_run.is_none());
                     nearest(fleet.map(|(s, session)| session.obstacle(s.worker, id, run)))
                 });
-            let own = brought.get(&id).into_iter().flatten();
+            let own = run.patrons.iter().chain([&id]).filter_map(|id| brought.get(id)).flatten();
             let own = own.map(|(s, session)| session.obstacle(s.worker, id, run));
             nearest(own.chain([fleet.clone()]))
         };

@@ -74,28 +74,34 @@ impl Scheduler {
             run.audits.remove(&pair);
             run.reconsider(pair);
             self.effects.push(Effect::Audited { run: id, pair });
-            if run.conclusion.is_some() && run.authors_to_audit().next().is_none() {
+            if run.conclusion.is_some() && run.authors_to_audit(run.counted()).next().is_none() {
                 self.decided.insert(id);
             }
         }
     }
 
-    /// Whether a verdict has to wait. It does not wait for an audit that no worker could do.
-    pub(crate) fn awaits_audits(&mut self, now: Duration, id: RunId) -> bool {
+    /// Whether a verdict on the pairs before `end` has to wait. It does not wait for an audit that no worker could do.
+    pub(crate) fn awaits_audits(&mut self, now: Duration, id: RunId, end: PairIndex) -> bool {
         let Some(run) = self.runs.get(&id) else { return false };
-        let unaudited = run.authors_to_audit().next().is_some();
+        let unaudited = run.authors_to_audit(end).next().is_some();
         if self.disputes.concerns(run) || (unaudited && now < run.grace_until) {
             return true;
         }
-        let auditor = self.find_auditor(now, id, run);
+        let auditor = self.find_auditor(now, id, run, end);
         self.runs.entry(id).and_modify(|run| run.auditor = auditor);
         auditor.is_some()
     }
 
     /// A session whose connection has just broken counts, or a blip would let a lie through.
-    fn find_auditor(&self, now: Duration, id: RunId, run: &Run) -> Option<SessionId> {
-        let first = run.authors_to_audit().next()?;
-        let sole_author = run.authors_to_audit().all(|author| author == first).then_some(first);
+    fn find_auditor(
+        &self,
+        now: Duration,
+        id: RunId,
+        run: &Run,
+        end: PairIndex,
+    ) -> Option<SessionId> {
+        let first = run.authors_to_audit(end).next()?;
+        let sole_author = run.authors_to_audit(end).all(|author| author == first).then_some(first);
         let last_found = run.auditor.and_then(|session| self.sessions.get_key_value(&session));
         let found = last_found.into_iter().chain(&self.sessions).find(|(s, session)| {
             Some(s.worker) != sole_author

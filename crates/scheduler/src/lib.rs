@@ -12,6 +12,7 @@ mod dispatch;
 mod effect;
 mod goal;
 mod ids;
+mod joint;
 mod lease;
 mod needs;
 mod referee;

@@ -37,7 +37,7 @@ impl Scheduler {
         for (&id, run) in &self.runs {
             let demand = run.demand();
             let candidates = versions.iter().filter(|(only_run, calibrated, fingerprint, _)| {
-                only_run.is_none_or(|only| only == id)
+                run.welcomes(id, *only_run)
                     && (*calibrated || !demand.timed)
                     && demand.accepts(fingerprint)
             });

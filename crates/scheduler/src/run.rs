@@ -9,7 +9,8 @@ use crate::session::Demand;
 use crate::share::Share;
 use crate::wanted::Wanted;
 use crate::{
-    Conclusion, Extras, Goal, JobId, Needs, PairIndex, PairOutcome, SessionId, Tally, WorkerId,
+    Conclusion, Extras, Goal, JobId, Needs, PairIndex, PairOutcome, RunId, SessionId, Tally,
+    WorkerId,
 };
 
 /// No new pairs go out while this many wait behind a missing one, which bounds memory.
@@ -110,6 +111,10 @@ pub(crate) struct Run {
     pub held: bool,
     /// The most pairs that the host can put into a job.
     pub job_pairs: usize,
+    /// The host does not know the players of this pair and later ones yet.
+    pub barrier: u64,
+    /// Workers that were brought for one of these runs play this one too.
+    pub patrons: Vec<RunId>,
 }
 
 impl Run {
@@ -137,6 +142,8 @@ impl Run {
             tainted: false,
             held: false,
             job_pairs: usize::MAX,
+            barrier: u64::MAX,
+            patrons: Vec::new(),
         };
         run.load(progress);
         run
@@ -195,9 +202,19 @@ impl Run {
         }
     }
 
-    /// The author of each counted pair that is still to be audited.
-    pub fn authors_to_audit(&self) -> impl Iterator<Item = WorkerId> {
-        self.audits.range(..PairIndex(self.tally.pairs())).map(|(_, audit)| audit.author)
+    /// The first pair that is not counted.
+    pub fn counted(&self) -> PairIndex {
+        PairIndex(self.tally.pairs())
+    }
+
+    /// The author of each pair before `end` that is still to be audited.
+    pub fn authors_to_audit(&self, end: PairIndex) -> impl Iterator<Item = WorkerId> {
+        self.audits.range(..end).map(|(_, audit)| audit.author)
+    }
+
+    /// Whether a worker that was brought for `only_run`, or for none, may play this run.
+    pub fn welcomes(&self, id: RunId, only_run: Option<RunId>) -> bool {
+        only_run.is_none_or(|only| only == id || self.patrons.contains(&only))
     }
 
     pub fn demand(&self) -> Demand {
@@ -235,7 +252,8 @@ impl Run {
     /// How many pairs could go out for the first time.
     pub fn fresh_pairs(&self) -> u64 {
         let open = self.conclusion.is_none() && self.waiting.len() < MAX_WAITING;
-        if open { self.limit().min(self.horizon()).saturating_sub(self.issued) } else { 0 }
+        let end = self.limit().min(self.horizon()).min(self.barrier);
+        if open { end.saturating_sub(self.issued) } else { 0 }
     }
 
     /// The first pair that the lag holds back.
@@ -244,7 +262,7 @@ impl Run {
     }
 
     pub fn waits_for_lag(&self) -> bool {
-        (self.horizon()..self.limit()).contains(&self.issued)
+        (self.horizon()..self.limit().min(self.barrier)).contains(&self.issued)
     }
 
     pub fn has_work(&self) -> bool {

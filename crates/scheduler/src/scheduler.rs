@@ -95,7 +95,7 @@ impl Scheduler {
             // The run may have been rewound, and then its disputed pairs are other games now.
             self.disputes.waiting.retain(|dispute| dispute.run != id);
         }
-        let share = self.shares.open(&plan.user);
+        let share = self.shares.open(&[&plan.user]);
         self.runs.insert(id, Run::new(plan, needs, share, progress));
         self.revisit(id);
     }
@@ -186,7 +186,7 @@ impl Scheduler {
         self.offer_work_to_idle();
     }
 
-    fn examine_workers(&mut self, id: RunId) {
+    pub(crate) fn examine_workers(&mut self, id: RunId) {
         let Some(run) = self.runs.get_mut(&id) else { return };
         if !run.plan.reproducible
             && !run.tainted
@@ -199,8 +199,9 @@ impl Scheduler {
 
     fn conclude(&mut self, now: Duration, id: RunId) {
         let sound = self.runs.get(&id).filter(|run| !run.tainted);
-        if let Some(conclusion) = sound.and_then(|run| run.conclusion)
-            && !self.awaits_audits(now, id)
+        if let Some((conclusion, end)) =
+            sound.and_then(|run| Some((run.conclusion?, run.counted())))
+            && !self.awaits_audits(now, id, end)
         {
             self.deactivate(id);
             self.effects.push(Effect::Conclude { run: id, conclusion });

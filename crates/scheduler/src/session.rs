@@ -102,7 +102,7 @@ impl Session {
 
     /// Why this session cannot play a run, if it cannot.
     pub fn obstacle(&self, worker: WorkerId, id: RunId, run: &Run) -> Option<Obstacle> {
-        if self.profile.only_run.is_some_and(|only| only != id) {
+        if !run.welcomes(id, self.profile.only_run) {
             return Some(Obstacle::NoWorkers);
         }
         let set_aside = || run.set_aside.get(&worker).cloned().map(Obstacle::SetAside);

@@ -3,6 +3,8 @@
 //! Core-seconds served are kept on virtual clocks. Whoever was idle starts at the clock, and so
 //! saves up no credit.
 
+use std::collections::BTreeMap;
+
 #[derive(Debug, Default)]
 struct User {
     name: String,
@@ -12,12 +14,20 @@ struct User {
     clock: f64,
 }
 
-/// A run's account.
+/// A run's account, with a part for each of its owners.
 #[derive(Debug)]
-pub(crate) struct Share {
+pub(crate) struct Share(Vec<Part>);
+
+#[derive(Debug)]
+struct Part {
     user: usize,
+    /// Its share of the run's core time.
+    weight: f64,
     served: f64,
 }
+
+/// The lower, the sooner a run is served.
+type Turn = (f64, usize, f64);
 
 #[derive(Debug, Default)]
 pub(crate) struct Shares {
@@ -27,7 +37,28 @@ pub(crate) struct Shares {
 }
 
 impl Shares {
-    pub fn open(&mut self, name: &str) -> Share {
+    /// Each of `owners` pays an equal part, so one who is there twice pays two.
+    pub fn open(&mut self, owners: &[&str]) -> Share {
+        let mut weights = BTreeMap::<_, f64>::new();
+        owners
+            .iter()
+            .for_each(|name| *weights.entry(name).or_default() += 1.0 / owners.len() as f64);
+        let part =
+            |(name, weight): (&&str, f64)| Part { user: self.enter(name), weight, served: 0.0 };
+        Share(weights.into_iter().map(part).collect())
+    }
+
+    /// Gives an account other owners. Those who stay keep what they were served.
+    pub fn reopen(&mut self, share: &mut Share, owners: &[&str]) {
+        let before = std::mem::replace(share, self.open(owners));
+        for part in &mut share.0 {
+            part.served =
+                before.0.iter().find(|it| it.user == part.user).map_or(0.0, |it| it.served);
+        }
+        self.close(before);
+    }
+
+    fn enter(&mut self, name: &str) -> usize {
         let known = self.users.iter().position(|user| user.runs > 0 && user.name == name);
         let user = known.unwrap_or_else(|| {
             let free = self.users.iter().position(|user| user.runs == 0).unwrap_or_else(|| {
@@ -38,30 +69,46 @@ impl Shares {
             free
         });
         self.users[user].runs += 1;
-        Share { user, served: 0.0 }
+        user
     }
 
     pub fn close(&mut self, share: Share) {
-        self.users[share.user].runs -= 1;
+        share.0.iter().for_each(|part| self.users[part.user].runs -= 1);
     }
 
-    /// The lower, the sooner a run is served.
-    pub fn turn(&self, share: &Share) -> (f64, usize, f64) {
-        let user = &self.users[share.user];
-        (user.served.max(self.clock), share.user, share.served.max(user.clock))
+    /// That of its last owner. By that of its first, it would use up the whole share of the others,
+    /// whose own runs would never be played.
+    pub fn turn(&self, share: &Share) -> Turn {
+        let turns = share.0.iter().map(|part| self.turn_of(part));
+        turns.reduce(|a, b| if b > a { b } else { a }).unwrap_or_default()
+    }
+
+    fn turn_of(&self, part: &Part) -> Turn {
+        let user = &self.users[part.user];
+        (user.served.max(self.clock), part.user, part.served.max(user.clock))
     }
 
     /// Charges an estimate when work goes out.
     pub fn serve(&mut self, share: &mut Share, core_seconds: f64) {
-        let (of_user, _, of_run) = self.turn(share);
-        let user = &mut self.users[share.user];
-        (self.clock, user.served) = (of_user, of_user + core_seconds);
-        (user.clock, share.served) = (of_run, of_run + core_seconds);
+        let clock = self.turn(share).0;
+        for part in &mut share.0 {
+            let (of_user, _, of_run) = self.turn_of(part);
+            let user = &mut self.users[part.user];
+            (user.served, user.clock, part.served) = (of_user, of_run, of_run);
+        }
+        self.clock = clock;
+        self.adjust(share, core_seconds);
     }
 
     /// Corrects an estimate.
     pub fn adjust(&mut self, share: &mut Share, core_seconds: f64) {
-        self.users[share.user].served += core_seconds;
-        share.served += core_seconds;
+        let is_joint = share.0.len() > 1;
+        for part in &mut share.0 {
+            let user = &mut self.users[part.user];
+            user.served += core_seconds * part.weight;
+            // A joint run weighs as much as all of an owner's other runs, or those would hold it up.
+            let rivals = if is_joint { (user.runs - 1).max(1) } else { 1 };
+            part.served += core_seconds * part.weight / rivals as f64;
+        }
     }
 }
