@@ -63,7 +63,10 @@ fn check_engine(engine: &ExternalEngine) -> Result {
     Ok(())
 }
 
-fn check_option(name: &str, value: &str) -> Result {
+pub(crate) fn check_option(name: &str, value: &str) -> Result {
+    if value.len() > MAX_SETTING_BYTES {
+        return Err(Error::Invalid(format!("an option has at most {MAX_SETTING_BYTES} bytes")));
+    }
     check_text("an option's name", name)?;
     if name.trim().is_empty() || name.chars().chain(value.chars()).any(char::is_control) {
         return Err(Error::Invalid(format!(
