@@ -25,6 +25,10 @@ pub enum Feature {
     VirtualClock,
     /// Subfolders in an engine's folder.
     Folders,
+    /// Pairs whose players have the changes of several tests.
+    Share,
+    /// Runs that drop their worse players round by round.
+    Race,
 }
 
 /// Each feature with its name in the protocol, which never changes.
@@ -37,6 +41,8 @@ const NAMES: &[(Feature, &str)] = &[
     (Feature::Syzygy, "syzygy"),
     (Feature::VirtualClock, "virtual-clock"),
     (Feature::Folders, "folders"),
+    (Feature::Share, "share"),
+    (Feature::Race, "race"),
 ];
 
 /// A set of features.
@@ -56,7 +62,7 @@ impl Features {
     ]);
 
     /// Those that leave no trace in a job, so that any worker will do.
-    const COORDINATOR_ONLY: Self = Self::of(&[Feature::Tournament]);
+    const COORDINATOR_ONLY: Self = Self::of(&[Feature::Tournament, Feature::Race]);
 
     /// Just these.
     pub const fn of(features: &[Feature]) -> Self {

@@ -1,12 +1,13 @@
 //! Pairs to play, and their games.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rokade_arena::{Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, PairSetup};
 use rokade_chess::Game;
 
 use crate::kinds::Unit;
-use crate::{Error, Player, Result, RunId, Spec};
+use crate::{Change, Error, Player, Result, RunId, Spec};
 
 /// Some pairs of one run, for one worker.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +40,7 @@ pub struct JobConditions {
 }
 
 /// One unit of play: who plays which opening.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assignment {
     /// The pair's place in its run, from 0.
     pub index: u64,
@@ -51,6 +52,8 @@ pub struct Assignment {
     pub time_scale_permille: u32,
     /// Each player's values of what [`JobConditions::tuned`] names. These are not stored.
     pub values: [Vec<f64>; 2],
+    /// In shared games, the changes that are made to each player. These are not stored either.
+    pub changes: [Vec<Arc<Change>>; 2],
 }
 
 /// An assignment with its games.
@@ -118,7 +121,7 @@ impl Assignment {
     ) -> Result<T> {
         let opening = self.to_opening(book)?;
         let mut seats = self.seats(players)?.map(Cow::Borrowed);
-        for (player, values) in seats.iter_mut().zip(&self.values) {
+        for ((player, values), changes) in seats.iter_mut().zip(&self.values).zip(&self.changes) {
             let limit = self.scale(player.limit);
             if limit != player.limit {
                 player.to_mut().limit = limit;
@@ -129,6 +132,7 @@ impl Assignment {
             if !tuned.is_empty() {
                 player.to_mut().set_all(tuned, values).map_err(Error::invalid)?;
             }
+            changes.iter().try_for_each(|change| change.seat(player.to_mut()))?;
         }
         let (players, chess960) = (seats.each_ref().map(|seat| &**seat), book.is_chess960());
         Ok(with(&PairSetup { players, opening: &opening, chess960, adjudication }))

@@ -9,6 +9,7 @@
 #![warn(unreachable_pub)]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod change;
 mod check;
 mod error;
 #[cfg(feature = "examples")]
@@ -19,9 +20,11 @@ mod job;
 pub mod kinds;
 mod lineup;
 mod player;
+pub mod pool;
 mod spec;
 mod view;
 
+pub use change::Change;
 pub use check::{check_name, check_opponents, check_promotion, check_text};
 pub use error::{Error, Result};
 pub use external::{Binary, EngineOption, ExternalEngine, File, MAX_FILES, Program, Source};

@@ -31,10 +31,7 @@ impl Lineup {
         if let [only] = self.pairings[..] {
             return only;
         }
-        let draw =
-            Digest::of([self.seed, index / self.width()].map(u64::to_le_bytes).as_flattened());
-        let turn = u16::from_le_bytes([draw.as_bytes()[0], draw.as_bytes()[1]]);
-        self.pairings[((index + u64::from(turn)) % self.width()) as usize]
+        self.pairings[((index + turn(self.seed, index / self.width())) % self.width()) as usize]
     }
 
     /// The place of a pair's opening in the run's `OpeningPlan`.
@@ -42,10 +39,10 @@ impl Lineup {
         self.first_opening + index / self.width()
     }
 
-    /// A pair, with its clocks unscaled and without tuned values.
+    /// A pair, with its clocks unscaled and without tuned values or changes.
     pub fn assignment(&self, index: u64, opening: OpeningRef) -> Assignment {
         let players = self.players(index);
-        Assignment { index, opening, players, time_scale_permille: 0, values: Default::default() }
+        Assignment { index, opening, players, ..Assignment::default() }
     }
 
     /// The pairs whose openings are among so many first `openings`.
@@ -56,6 +53,12 @@ impl Lineup {
     fn width(&self) -> u64 {
         self.pairings.len().max(1) as u64
     }
+}
+
+/// The pairing at which a round starts, before it is taken modulo their number.
+pub(crate) fn turn(seed: u64, round: u64) -> u64 {
+    let draw = Digest::of([seed, round].map(u64::to_le_bytes).as_flattened());
+    u16::from_le_bytes([draw.as_bytes()[0], draw.as_bytes()[1]]).into()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use rokade_arena::{Adjudication, Digest, Order};
 use rokade_scheduler::Goal as StopRules;
 
-use crate::kinds::Seating;
+use crate::kinds::{MAX_SKIPPED_OPENINGS, SprtGoal};
 use crate::{Feature, Features, Goal, Player, RequestedPlayer};
 
 /// The name of the book of a run that was given none.
@@ -175,6 +175,27 @@ impl Spec {
         self.goal.pair_limit(self.players.len())
     }
 
+    /// A test of `players`, under its conditions, on the openings after the first `used` of its own.
+    pub(crate) fn later_test(
+        &self,
+        name: String,
+        players: [RequestedPlayer; 2],
+        test: SprtGoal,
+        used: u64,
+    ) -> Request {
+        let mut request = Request {
+            name,
+            players: players.into(),
+            goal: Goal::Sprt(SprtGoal { share: None, ..test }),
+            skip_openings: self.skip_openings.saturating_add(used),
+            ..self.to_request()
+        };
+        if request.skip_openings > MAX_SKIPPED_OPENINGS {
+            (request.skip_openings, request.seed) = (0, Some(self.seed ^ 1));
+        }
+        request
+    }
+
     /// The rules that end it. A run that its user `extended` is not cut short for proving nothing.
     pub fn stop_rules(&self, extended: bool) -> StopRules {
         StopRules {
@@ -182,7 +203,7 @@ impl Spec {
             margin: self.goal.margin(),
             max_pairs: self.pair_limit(),
             // Equal games are no reason to end self-play: a tune's first steps may be too small to show.
-            extended: extended || self.goal.seating() == Seating::SelfPlay,
+            extended: extended || self.goal.seating().is_one_player(),
         }
     }
 }

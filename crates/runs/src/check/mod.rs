@@ -6,6 +6,7 @@ mod opponents;
 mod request;
 mod text;
 
+pub(crate) use self::engines::check_option;
 pub use self::opponents::{check_opponents, check_promotion};
 pub use self::text::{check_name, check_text};
 
@@ -19,7 +20,7 @@ pub(crate) mod samples {
 
     pub(crate) fn test(elo0: f64, alpha: f64, promote: bool) -> Goal {
         let sprt = Sprt::new(Model::Normalized, elo0, 5.0, alpha, 0.05).unwrap();
-        Goal::Sprt(SprtGoal { sprt, max_pairs: None, promote })
+        Goal::Sprt(SprtGoal { sprt, max_pairs: None, promote, share: None })
     }
 
     pub(crate) fn player<P>(name: &str, engine: Engine<P>) -> Player<P> {

@@ -8,11 +8,11 @@ use crate::{Error, Goal, Player, Result};
 
 /// Refuses two players that would play the same game twice in every pair.
 pub fn check_opponents(goal: &Goal, players: &[Player<ParamSet>]) -> Result {
-    if goal.seating() == Seating::SelfPlay {
+    if goal.seating().is_one_player() {
         return Ok(());
     }
     let seated: Vec<_> = players.iter().map(Player::to_arena).collect();
-    for [a, b] in goal.pairings(players.len()).into_iter().map(|it| it.map(|at| at as usize)) {
+    for [a, b] in goal.opponents(players.len()).into_iter().map(|it| it.map(|at| at as usize)) {
         // No wall clock runs for them, so their margins play no part.
         let time_margin = seated[a].time_margin;
         if seated[a].is_deterministic()
@@ -31,9 +31,9 @@ pub fn check_opponents(goal: &Goal, players: &[Player<ParamSet>]) -> Result {
 
 /// Refuses to promote dev on a run that does not show whether it is better than the `baseline`.
 pub fn check_promotion(goal: &Goal, players: &[Player<ParamSet>], baseline: &ParamSet) -> Result {
-    let (dev, base) = (players[0].to_arena(), players[1].to_arena());
+    let (dev, base) = (players[0].to_arena(), players[players.len() - 1].to_arena());
     // Then it is the run's result that is tested, and dev is only where that starts.
-    let is_self_play = goal.seating() == Seating::SelfPlay;
+    let is_self_play = goal.seating() != Seating::DevAgainstBase;
     let fault = if dev.params().is_none() || base.params().is_none() {
         "is for parameters of the embedded engine".to_owned()
     } else if base.params() != Some(baseline) && is_self_play {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{check_name, check_text};
 use crate::kinds::{MAX_PLAYERS, MAX_SKIPPED_OPENINGS, Seating};
-use crate::{Error, Request, Result};
+use crate::{Error, Player, Request, Result};
 
 const MAX_PRIORITY: i32 = 100;
 /// JSON readers keep whole numbers only below this.
@@ -17,6 +17,12 @@ impl Request {
             (Seating::Field, _) => return self.check_field(),
             // A spec that was pinned before has dev's copy already.
             (Seating::SelfPlay, [dev] | [dev, _]) => self.players = vec![dev.clone(); 2],
+            (Seating::Shared, [base] | [base, _]) => {
+                let side = |name: &str| Player { name: name.to_owned(), ..base.clone() };
+                self.players = vec![side("first"), side("second")];
+                return Ok(());
+            }
+            (Seating::Shared, _) => return Err(Error::invalid("shared games have one base")),
             (Seating::SelfPlay | Seating::DevAgainstBase, _) => {}
         }
         let [dev, base] = &mut self.players[..] else {

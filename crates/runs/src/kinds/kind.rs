@@ -4,10 +4,10 @@ use rokade_engine::ParamSet;
 use rokade_scheduler::Conclusion;
 use rokade_stats::{Penta, Sprt};
 
-use super::{SprtGoal, TuneGoal, Tuner};
+use super::{BatchGoal, PoolGoal, Race, Share, SprtGoal, Tested, TuneGoal, Tuner};
 use crate::{
-    Error, Features, Player, Reason, Request, RequestedPlayer, Result, RunId, Spec, TuneReport,
-    Verdict,
+    Error, Features, Player, Reason, Request, RequestedPlayer, Result, RunId, Spec, Standing,
+    TuneReport, Verdict,
 };
 
 /// The behaviour of one kind of run. The defaults are those of plain pairs between dev and base.
@@ -53,6 +53,26 @@ pub trait Kind {
     /// The places of each two players that meet, out of so many.
     fn pairings(&self, _players: usize) -> Vec<[u32; 2]> {
         vec![[0, 1]]
+    }
+
+    /// The places of each two players that may meet, if that is not known beforehand.
+    fn opponents(&self, players: usize) -> Vec<[u32; 2]> {
+        self.pairings(players)
+    }
+
+    /// Set if it plays no pairs of its own, and counts those of a pool.
+    fn share(&self) -> Option<Share> {
+        None
+    }
+
+    /// Set if its pairs are played for its members.
+    fn pool(&self) -> Option<PoolGoal> {
+        None
+    }
+
+    /// Its settings, if it brings its members with it.
+    fn batch(&self) -> Option<&BatchGoal> {
+        None
     }
 
     /// Whether an opening is played with both colours, or once.
@@ -140,6 +160,11 @@ pub trait Kind {
         false
     }
 
+    /// Whether more pairs can be added to it at all.
+    fn is_extensible(&self) -> bool {
+        true
+    }
+
     /// Allows it `rounds` in all, which is more than it has played.
     fn extend(&mut self, rounds: u64);
 
@@ -166,6 +191,15 @@ pub enum Seating {
     SelfPlay,
     /// Two or more players, with names of their own.
     Field,
+    /// Base plays itself, each side with the changes that it drew. It is requested alone.
+    Shared,
+}
+
+impl Seating {
+    /// Whether both sides are made from one player.
+    pub const fn is_one_player(self) -> bool {
+        matches!(self, Self::SelfPlay | Self::Shared)
+    }
 }
 
 /// What a run counts.
@@ -203,6 +237,10 @@ pub enum Fold {
     Standings,
     /// It moves the values with which later pairs are played.
     Tune(Box<Tuner>),
+    /// It adds to the totals of its two players, which decide who plays in the next round.
+    Race(Race),
+    /// It counts for each member of a [`Pool`](crate::pool::Pool).
+    Pool,
 }
 
 /// A run that has just finished.
@@ -217,6 +255,16 @@ pub struct Ended<'a> {
     pub tune: Option<&'a TuneReport>,
     /// The dev of its last successor that was accepted, from before it was extended.
     pub best_so_far: Option<&'a Player>,
+    /// The pairs that it counted, or for a shared test those that its pool did.
+    pub pairs: u64,
+    /// The totals of each two players, if it keeps them apart.
+    pub standings: &'a [Standing],
+    /// What came of its changes, if it is a batch.
+    pub tested: &'a [Tested],
+    /// It is a shared test outside any batch, and other changes played beside its own.
+    pub had_company: bool,
+    /// It is a test of a batch, which decides what follows.
+    pub is_in_batch: bool,
 }
 
 /// What follows a finished run.
@@ -228,6 +276,10 @@ pub struct FollowUp {
     pub result: Option<RequestedPlayer>,
     /// The run that carries it on, and whose verdict becomes its own.
     pub successor: Option<Successor>,
+    /// Its verdict, if [`Kind::outcome`] could not know that.
+    pub verdict: Option<Verdict>,
+    /// What a reader of its result should know.
+    pub notice: Option<String>,
 }
 
 /// A run that the coordinator starts when its parent finishes.

@@ -1,9 +1,12 @@
 //! The kinds of run, one in each module. [`Kind`] lists all that a kind decides, so that the
 //! coordinator and the workers need not know one from another.
 
+mod batch;
 mod datagen;
 mod kind;
 mod r#match;
+mod pool;
+mod race;
 mod sprt;
 mod tournament;
 mod tune;
@@ -11,17 +14,21 @@ mod unknown;
 
 use std::ops::{Deref, DerefMut};
 
+pub use self::batch::{BatchGoal, MAX_CHANGES, Tested};
 pub use self::datagen::DatagenGoal;
 pub use self::kind::{Ended, Fold, FollowUp, Kind, Save, Seating, Successor, Unit};
 pub use self::r#match::MatchGoal;
-pub use self::sprt::SprtGoal;
+pub use self::pool::{DEFAULT_AT_ONCE, PoolGoal};
+pub use self::race::{MAX_VARIANTS, Race, RaceGoal};
+pub use self::sprt::{Share, SprtGoal};
 pub use self::tournament::{MAX_PLAYERS, TournamentGoal};
 pub use self::tune::{MAX_SKIPPED_OPENINGS, TuneGoal, TunedParameter, Tuner};
 pub use self::unknown::UnknownGoal;
 use crate::{Error, Result};
 
 /// The [`Kind::name`] of each kind.
-pub const NAMES: [&str; 5] = ["sprt", "match", "tournament", "tune", "datagen"];
+pub const NAMES: [&str; 8] =
+    ["sprt", "match", "tournament", "tune", "datagen", "batch", "race", "pool"];
 
 const MAX_PAIRS: u64 = 1_000_000_000;
 
@@ -34,6 +41,9 @@ pub enum Goal {
     Tournament(TournamentGoal),
     Tune(TuneGoal),
     Datagen(DatagenGoal),
+    Batch(BatchGoal),
+    Race(RaceGoal),
+    Pool(PoolGoal),
     Unknown(UnknownGoal),
 }
 
@@ -45,6 +55,9 @@ macro_rules! as_kind {
             Goal::Tournament(kind) => kind,
             Goal::Tune(kind) => kind,
             Goal::Datagen(kind) => kind,
+            Goal::Batch(kind) => kind,
+            Goal::Race(kind) => kind,
+            Goal::Pool(kind) => kind,
             Goal::Unknown(kind) => kind,
         }
     };

@@ -4,6 +4,7 @@ mod cluster;
 mod detail;
 mod run;
 mod sets;
+mod shared;
 mod state;
 
 pub use self::cluster::{Fleet, Machine, Role, Server, Snapshot, Token, Worker};
@@ -12,4 +13,5 @@ pub use self::run::{
     Activity, ClockScaling, Difference, Incident, Run, RunFilter, SetupFailure, Standing,
 };
 pub use self::sets::{Baseline, ParameterSet};
+pub use self::shared::{BatchReport, ChangeRow, Sharing};
 pub use self::state::{Promotion, Reason, State, Verdict};

@@ -1,9 +1,11 @@
 //! A run as clients see it.
 
-use crate::{Promotion, Reason, RunId, Spec, State, Tally, Verdict, WorkerId};
+use crate::{
+    BatchReport, Promotion, Reason, RunId, Sharing, Spec, State, Tally, Verdict, WorkerId,
+};
 
 /// A run as it stands. A list leaves out its long parts: differences, incidents, the set-up
-/// failure, tuned parameters, and the settings of external engines.
+/// failure, tuned parameters, a batch's changes, and the settings of external engines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     /// Counts up from 1, and is never reused.
@@ -30,6 +32,10 @@ pub struct Run {
     pub tally: Tally,
     /// The counted pairs of each two players that have met, if its kind keeps them apart.
     pub standings: Vec<Standing>,
+    /// Set if its pairs are those of a pool.
+    pub sharing: Option<Sharing>,
+    /// How its changes stand, if it is a batch.
+    pub batch: Option<BatchReport>,
     /// Where dev's parameters differ from base's.
     pub differences: Vec<Difference>,
     /// What came of asking for promotion.
@@ -72,6 +78,8 @@ impl Run {
             error: None,
             tally: Tally::default(),
             standings: Vec::new(),
+            sharing: None,
+            batch: None,
             differences: Vec::new(),
             promotion: None,
             saved: false,

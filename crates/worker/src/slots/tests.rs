@@ -19,8 +19,7 @@ pub(super) fn task(run: u64, threads: usize, memory_mb: usize) -> Task {
         transcripts: None,
         installed: Vec::new(),
     });
-    let (index, opening, time_scale_permille, values) = Default::default();
-    let assignment = Assignment { index, opening, players: [0, 1], time_scale_permille, values };
+    let assignment = Assignment { players: [0, 1], ..Assignment::default() };
     Task { job: 1, conditions, assignment, work: Arc::default() }
 }
 

@@ -166,8 +166,7 @@ fn job(run: u64, engine: &ExternalEngine) -> Job {
         tuned: Vec::new(),
         single_games: false,
     };
-    let (index, opening, time_scale_permille, values) = Default::default();
-    let pair = Assignment { index, opening, players: [0, 1], time_scale_permille, values };
+    let pair = Assignment { players: [0, 1], ..Assignment::default() };
     Job { id: run, ticket: Vec::new(), conditions, pairs: vec![pair] }
 }
 

@@ -9,7 +9,7 @@ use rokade_stats::spsa::Plan;
 
 pub use self::parameter::TunedParameter;
 pub use self::tuner::Tuner;
-use super::{Ended, Fold, FollowUp, Goal, Kind, Save, Seating, SprtGoal, Successor};
+use super::{Ended, Fold, FollowUp, Kind, Save, Seating, SprtGoal, Successor};
 use crate::{
     Error, Feature, Features, Player, Reason, Request, RequestedPlayer, Result, RunId, Spec,
     TuneReport, Verdict,
@@ -53,17 +53,7 @@ impl TuneGoal {
         [result, base]: [RequestedPlayer; 2],
         test: SprtGoal,
     ) -> Request {
-        let mut request = Request {
-            name: format!("verification of tune {id}"),
-            players: vec![result, base],
-            goal: Goal::Sprt(test),
-            skip_openings: spec.skip_openings.saturating_add(self.pairs()),
-            ..spec.to_request()
-        };
-        if request.skip_openings > MAX_SKIPPED_OPENINGS {
-            (request.skip_openings, request.seed) = (0, Some(spec.seed ^ 1));
-        }
-        request
+        spec.later_test(format!("verification of tune {id}"), [result, base], test, self.pairs())
     }
 
     fn pairs(&self) -> u64 {
@@ -87,7 +77,7 @@ impl Kind for TuneGoal {
     }
 
     fn check_settings(&self) -> Result {
-        self.verify.iter().try_for_each(|&test| Goal::Sprt(test).check(2))?;
+        self.verify.iter().try_for_each(SprtGoal::check_unshared)?;
         self.plan(0).validate().map_err(Error::invalid)
     }
 
@@ -155,7 +145,7 @@ impl Kind for TuneGoal {
             let request = self.verification(ended.id, ended.spec, [result, base], test);
             Successor { request, purpose: "verified" }
         });
-        FollowUp { promote: false, result, successor }
+        FollowUp { result, successor, ..FollowUp::default() }
     }
 
     /// A segment's schedule depends on its length, so only a new segment can be added.
