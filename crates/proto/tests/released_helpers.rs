@@ -10,7 +10,7 @@ use rokade_stats::{Model, Sprt};
 
 fn test() -> SprtGoal {
     let sprt = Sprt::new(Model::Logistic, 0.0, 5.0, 0.05, 0.1).unwrap();
-    SprtGoal { sprt, max_pairs: Some(9), promote: true }
+    SprtGoal { sprt, max_pairs: Some(9), promote: true, share: None }
 }
 
 fn tune(pairs: u64) -> TuneGoal {

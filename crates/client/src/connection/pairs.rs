@@ -24,14 +24,20 @@ pub struct Pairs<'a> {
     /// For the pairs that are yet to be given.
     request: v1::ListPairsRequest,
     stream: Option<Streaming<v1::ListPairsResponse>>,
-    page: vec::IntoIter<v1::PlayedPair>,
+    page: vec::IntoIter<PlayedPair>,
     pauses: ConstantBackoff,
 }
 
 impl Connection {
     /// The pairs of a tune come with their `values` if that is asked for.
     pub fn pairs(&self, RunId(id): RunId, range: Range<u64>, values: bool) -> Pairs<'_> {
-        let request = v1::ListPairsRequest { id, from: range.start, to: Some(range.end), values };
+        let request = v1::ListPairsRequest {
+            id,
+            from: range.start,
+            to: Some(range.end),
+            values,
+            changes: true,
+        };
         let (page, pauses) = (Vec::new().into_iter(), RESUMES.build());
         Pairs { connection: self, request, stream: None, page, pauses }
     }
@@ -57,7 +63,6 @@ impl Pairs<'_> {
     pub async fn next(&mut self) -> Result<Option<PlayedPair>> {
         loop {
             if let Some(pair) = self.page.next() {
-                let pair: PlayedPair = parse(pair)?;
                 self.request.from = pair.assignment.index.saturating_add(1);
                 return Ok(Some(pair));
             }
@@ -66,7 +71,7 @@ impl Pairs<'_> {
                 none => none.insert(call!(self.connection, runs.list_pairs(self.request)).await?),
             };
             match self.connection.watched(Patience::Transfer, stream.message()).await? {
-                Ok(Some(page)) => self.page = page.pairs.into_iter(),
+                Ok(Some(page)) => self.page = parse::<Vec<_>>(page)?.into_iter(),
                 Ok(None) => return Ok(None),
                 Err(broken) => {
                     let pause = self.pauses.next().filter(|_| is_transient(&broken));

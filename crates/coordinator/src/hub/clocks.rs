@@ -39,9 +39,7 @@ mod tests {
         let mut scaling = ClockScaling::default();
         let mut scaled = |worker, nps| {
             let time_scale_permille = scale(&mut scaling, WorkerId(worker), nps);
-            let (index, opening, players, values) = Default::default();
-            Assignment { index, opening, players, time_scale_permille, values }
-                .scale(clock("10+0.1"))
+            Assignment { time_scale_permille, ..Assignment::default() }.scale(clock("10+0.1"))
         };
         assert_eq!(scaled(1, 2_000_000), clock("10+0.1"));
         assert_eq!(scaled(2, 1_000_000), clock("20+0.2"));

@@ -40,8 +40,8 @@ impl v1::Assignment {
     /// The part that cannot be malformed.
     fn without_opening(&self) -> Assignment {
         let Self { index, first_player, second_player, time_scale_permille, .. } = *self;
-        let (players, (opening, values)) = ([first_player, second_player], Default::default());
-        Assignment { index, opening, players, time_scale_permille, values }
+        let players = [first_player, second_player];
+        Assignment { index, players, time_scale_permille, ..Assignment::default() }
     }
 }
 

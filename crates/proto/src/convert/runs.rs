@@ -44,6 +44,9 @@ impl v1::RunSpec {
             Some(Goal::Tournament(_)) => "tournament",
             Some(Goal::Tune(_)) => "tune",
             Some(Goal::Datagen(_)) => "datagen",
+            None if self.batch.is_some() => "batch",
+            None if self.race.is_some() => "race",
+            None if self.pool.is_some() => "pool",
             None => "unknown",
         }
     }

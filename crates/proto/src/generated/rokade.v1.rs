@@ -705,6 +705,15 @@ pub struct RunSpec {
     /// not know one of them would overlook a setting, so it neither plays nor copies the run.
     #[prost(string, repeated, tag = "16")]
     pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// In place of `goal`: tests of many changes in the same games. It is submitted with base alone.
+    #[prost(message, optional, tag = "17")]
+    pub batch: ::core::option::Option<BatchGoal>,
+    /// In place of `goal`: a race. Its players are its variants, and then base.
+    #[prost(message, optional, tag = "18")]
+    pub race: ::core::option::Option<RaceGoal>,
+    /// In place of `goal`: the games of shared tests. Only the coordinator makes such a run.
+    #[prost(message, optional, tag = "19")]
+    pub pool: ::core::option::Option<PoolGoal>,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -932,6 +941,84 @@ pub struct SprtGoal {
     /// Make dev the baseline if it is accepted and base is still the baseline.
     #[prost(bool, tag = "7")]
     pub promote: bool,
+    /// Set if it shares its games with the other tests that have its base and conditions. Dev then
+    /// differs from base only in parameters or options.
+    #[prost(message, optional, tag = "8")]
+    pub share: ::core::option::Option<Share>,
+}
+/// How a test shares its games.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Share {
+    /// An acceptance is not confirmed by an ordinary test.
+    #[prost(bool, tag = "1")]
+    pub no_verify: bool,
+    /// As in PoolGoal. Only tests with the same lag share a pool.
+    #[prost(uint64, optional, tag = "2")]
+    pub lag: ::core::option::Option<u64>,
+}
+/// New values on top of base.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Change {
+    /// For people to read: at most 200 characters.
+    #[prost(string, tag = "1")]
+    pub label: ::prost::alloc::string::String,
+    /// At most 48 KiB in all.
+    #[prost(message, repeated, tag = "2")]
+    pub settings: ::prost::alloc::vec::Vec<Setting>,
+}
+/// A value for a parameter of the embedded engine, or for an option of another.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Setting {
+    /// Its name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its value, as a person would type it.
+    #[prost(string, tag = "2")]
+    pub value: ::prost::alloc::string::String,
+}
+/// Tests of many changes in the same games. The coordinator starts a shared test for each.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct BatchGoal {
+    /// From 1 to 2000. They enter in this order.
+    #[prost(message, repeated, tag = "1")]
+    pub changes: ::prost::alloc::vec::Vec<Change>,
+    /// The test of each change, and then of the accepted ones together, which alone may promote.
+    #[prost(message, optional, tag = "2")]
+    pub test: ::core::option::Option<SprtGoal>,
+    /// As in PoolGoal; 0 means 16.
+    #[prost(uint32, tag = "3")]
+    pub at_once: u32,
+    /// As in PoolGoal. If it is unset, the coordinator sets it from the bounds.
+    #[prost(uint64, optional, tag = "4")]
+    pub lag: ::core::option::Option<u64>,
+    /// The accepted changes are not tested together.
+    #[prost(bool, tag = "5")]
+    pub no_verify: bool,
+}
+/// The games of shared tests.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct PoolGoal {
+    /// The most changes in one pair, from 1 to 256. The rest queue.
+    #[prost(uint32, tag = "1")]
+    pub at_once: u32,
+    /// A change leaves so many pairs after its verdict, and no more than that are in flight. If it is
+    /// unset, a change leaves at the first pair that is not handed out yet.
+    #[prost(uint64, optional, tag = "2")]
+    pub lag: ::core::option::Option<u64>,
+}
+/// Variants play each other, and the worse half leaves after each round.
+#[derive(Clone, Copy, PartialEq, ::prost::Message)]
+pub struct RaceGoal {
+    /// Set by the coordinator: the number of variants, from 2 to 31.
+    #[prost(uint32, tag = "1")]
+    pub variants: u32,
+    /// The pairs of each round, before they are rounded up so that all pairings get as many. If it is
+    /// unset, the coordinator sets it from the bounds.
+    #[prost(uint64, optional, tag = "2")]
+    pub round_pairs: ::core::option::Option<u64>,
+    /// The winner's test against base.
+    #[prost(message, optional, tag = "3")]
+    pub test: ::core::option::Option<SprtGoal>,
 }
 /// A measurement with no verdict. At least one field is set; the first to be reached ends it.
 #[derive(Clone, Copy, PartialEq, ::prost::Message)]
@@ -1050,6 +1137,13 @@ pub struct Assignment {
     /// The second player's.
     #[prost(double, repeated, tag = "8")]
     pub second_values: ::prost::alloc::vec::Vec<f64>,
+    /// In shared games, the changes that are made to the first player, as places in the `changes` of
+    /// the message that holds this one. These are not stored either.
+    #[prost(uint32, repeated, tag = "9")]
+    pub first_changes: ::prost::alloc::vec::Vec<u32>,
+    /// The second player's.
+    #[prost(uint32, repeated, tag = "10")]
+    pub second_changes: ::prost::alloc::vec::Vec<u32>,
 }
 /// An assignment with its games.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1870,7 +1964,7 @@ pub mod admin_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
-/// A test, a match, a tournament, a tune or a datagen.
+/// A test, a match, a tournament, a tune, a datagen, a batch or a race.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Run {
     /// Counts up from 1, and is never reused.
@@ -1925,7 +2019,7 @@ pub struct Run {
     /// A worker that played some of its counted pairs has been quarantined since.
     #[prost(bool, tag = "17")]
     pub flagged: bool,
-    /// In a tournament, the counted pairs of each two players that have met.
+    /// In a tournament or a race, the counted pairs of each two players that have met.
     #[prost(message, repeated, tag = "18")]
     pub standings: ::prost::alloc::vec::Vec<Standing>,
     /// For each side and cause, the latest game that an engine forfeited, if there is a report on it.
@@ -1947,6 +2041,66 @@ pub struct Run {
     /// The run whose end started this one.
     #[prost(uint64, optional, tag = "24")]
     pub parent: ::core::option::Option<u64>,
+    /// Set if its pairs are those of a pool.
+    #[prost(message, optional, tag = "25")]
+    pub sharing: ::core::option::Option<Sharing>,
+    /// How its changes stand, if it is a batch.
+    #[prost(message, optional, tag = "26")]
+    pub batch: ::core::option::Option<BatchReport>,
+}
+/// A test's part in a pool.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Sharing {
+    /// The run that plays its pairs.
+    #[prost(uint64, tag = "1")]
+    pub pool: u64,
+    /// That run is a batch.
+    #[prost(bool, tag = "2")]
+    pub in_batch: bool,
+    /// The most other changes that played in one of its pairs.
+    #[prost(uint32, tag = "3")]
+    pub others: u32,
+    /// The pairs that it did not count, as an engine broke down in them while others played too.
+    #[prost(uint64, tag = "4")]
+    pub skipped_pairs: u64,
+}
+/// How the changes of a batch stand.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct BatchReport {
+    /// All of them.
+    #[prost(uint32, tag = "1")]
+    pub changes: u32,
+    /// Those whose tests have ended.
+    #[prost(uint32, tag = "2")]
+    pub ended: u32,
+    /// Those that were accepted.
+    #[prost(uint32, tag = "3")]
+    pub accepted: u32,
+    /// The sum of the pairs that their tests counted.
+    #[prost(uint64, tag = "4")]
+    pub member_pairs: u64,
+    /// One for each, in the order given. Not in lists of runs.
+    #[prost(message, repeated, tag = "5")]
+    pub rows: ::prost::alloc::vec::Vec<ChangeRow>,
+}
+/// The test of one change of a batch.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ChangeRow {
+    /// The test, unless it was deleted.
+    #[prost(uint64, optional, tag = "1")]
+    pub run: ::core::option::Option<u64>,
+    /// The change's label.
+    #[prost(string, tag = "2")]
+    pub label: ::prost::alloc::string::String,
+    /// A test that was deleted has stopped.
+    #[prost(enumeration = "RunState", tag = "3")]
+    pub state: i32,
+    /// The test's verdict.
+    #[prost(enumeration = "Verdict", tag = "4")]
+    pub verdict: i32,
+    /// Its counted pairs.
+    #[prost(message, optional, tag = "5")]
+    pub tally: ::core::option::Option<Tally>,
 }
 /// Totals over some pairs, from the first player's side. A single game counts in `penta` as if it
 /// were played twice.
@@ -2168,8 +2322,8 @@ pub struct ListRunsRequest {
     /// Only runs in one of these states, if any are given.
     #[prost(enumeration = "RunState", repeated, tag = "3")]
     pub states: ::prost::alloc::vec::Vec<i32>,
-    /// Only runs of one of these kinds, if any are given: "sprt", "match", "tournament", "tune" or
-    /// "datagen".
+    /// Only runs of one of these kinds, if any are given: "sprt", "match", "tournament", "tune",
+    /// "datagen", "batch", "race" or "pool". Pools are listed only if they are asked for.
     #[prost(string, repeated, tag = "4")]
     pub kinds: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
     /// Only this user's runs, unless it is empty.
@@ -2263,6 +2417,10 @@ pub struct ListPairsRequest {
     /// Give the assignments of a tune their values.
     #[prost(bool, tag = "4")]
     pub values: bool,
+    /// Give the assignments of shared games their changes. For a shared test those are the others',
+    /// and its pairs are numbered and seated as if it had played them alone.
+    #[prost(bool, tag = "5")]
+    pub changes: bool,
 }
 /// See ListPairs.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -2270,6 +2428,9 @@ pub struct ListPairsResponse {
     /// The next pairs. Pruned ones are left out.
     #[prost(message, repeated, tag = "1")]
     pub pairs: ::prost::alloc::vec::Vec<PlayedPair>,
+    /// The changes that they name.
+    #[prost(message, repeated, tag = "2")]
+    pub changes: ::prost::alloc::vec::Vec<Change>,
 }
 /// Where a run stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
@@ -4933,6 +5094,9 @@ pub struct Job {
     /// Only the first game of each pair is played.
     #[prost(bool, tag = "9")]
     pub single_games: bool,
+    /// In shared games, the changes that its pairs name.
+    #[prost(message, repeated, tag = "10")]
+    pub changes: ::prost::alloc::vec::Vec<Change>,
 }
 /// Ends a job. Its results are no longer wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

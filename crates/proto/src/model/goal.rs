@@ -2,14 +2,30 @@
 
 use rokade_runs::Goal;
 use rokade_runs::kinds::{
-    DatagenGoal, MatchGoal, Save, SprtGoal, TournamentGoal, TuneGoal, TunedParameter, UnknownGoal,
+    BatchGoal, DEFAULT_AT_ONCE, DatagenGoal, MatchGoal, PoolGoal, RaceGoal, Save, Share, SprtGoal,
+    TournamentGoal, TuneGoal, TunedParameter, UnknownGoal,
 };
 use rokade_stats::spsa;
 
-use super::{Result, given};
+use super::{Result, given, invalid, write_all};
 use crate::v1::{self, run_spec};
 
-pub(super) fn parse(message: Option<run_spec::Goal>) -> Result<Goal> {
+/// Takes the goal out of a spec. The later kinds stand beside the released oneof.
+pub(super) fn parse(spec: &mut v1::RunSpec) -> Result<Goal> {
+    match (spec.goal.take(), spec.batch.take(), spec.race.take(), spec.pool.take()) {
+        (goal, None, None, None) => parse_oneof(goal),
+        (None, Some(batch), None, None) => parse_batch(batch).map(Goal::Batch),
+        (None, None, Some(v1::RaceGoal { variants, round_pairs, test }), None) => {
+            Ok(Goal::Race(RaceGoal { variants, round_pairs, test: parse_own_test(test)? }))
+        }
+        (None, None, None, Some(v1::PoolGoal { at_once, lag })) => {
+            Ok(Goal::Pool(PoolGoal { at_once, lag }))
+        }
+        _ => Err(invalid("a run has more than one goal")),
+    }
+}
+
+fn parse_oneof(message: Option<run_spec::Goal>) -> Result<Goal> {
     Ok(match message {
         Some(run_spec::Goal::Sprt(goal)) => Goal::Sprt(parse_test(goal)?),
         Some(run_spec::Goal::Match(v1::MatchGoal { pairs, margin })) => {
@@ -26,8 +42,10 @@ pub(super) fn parse(message: Option<run_spec::Goal>) -> Result<Goal> {
     })
 }
 
-pub(super) fn write(goal: &Goal) -> Option<run_spec::Goal> {
-    Some(match *goal {
+/// A spec that has nothing but its goal.
+pub(super) fn write(goal: &Goal) -> v1::RunSpec {
+    let blank = v1::RunSpec::default();
+    let goal = match *goal {
         Goal::Sprt(goal) => run_spec::Goal::Sprt(write_test(goal)),
         Goal::Match(MatchGoal { pairs, margin }) => {
             run_spec::Goal::Match(v1::MatchGoal { pairs, margin })
@@ -37,17 +55,49 @@ pub(super) fn write(goal: &Goal) -> Option<run_spec::Goal> {
         }
         Goal::Tune(ref goal) => run_spec::Goal::Tune(write_tune(goal)),
         Goal::Datagen(DatagenGoal { games }) => run_spec::Goal::Datagen(v1::DatagenGoal { games }),
-        Goal::Unknown(_) => return None,
-    })
+        Goal::Batch(ref goal) => return v1::RunSpec { batch: Some(write_batch(goal)), ..blank },
+        Goal::Race(RaceGoal { variants, round_pairs, test }) => {
+            let race = v1::RaceGoal { variants, round_pairs, test: Some(write_test(test)) };
+            return v1::RunSpec { race: Some(race), ..blank };
+        }
+        Goal::Pool(PoolGoal { at_once, lag }) => {
+            return v1::RunSpec { pool: Some(v1::PoolGoal { at_once, lag }), ..blank };
+        }
+        Goal::Unknown(_) => return blank,
+    };
+    v1::RunSpec { goal: Some(goal), ..blank }
 }
 
 fn parse_test(message: v1::SprtGoal) -> Result<SprtGoal> {
     let v1::SprtGoal { max_pairs, promote, .. } = message;
-    Ok(SprtGoal { sprt: (&message).try_into()?, max_pairs, promote })
+    let share = message.share.map(|v1::Share { no_verify, lag }| Share { verify: !no_verify, lag });
+    Ok(SprtGoal { sprt: (&message).try_into()?, max_pairs, promote, share })
 }
 
-fn write_test(SprtGoal { sprt, max_pairs, promote }: SprtGoal) -> v1::SprtGoal {
-    v1::SprtGoal { max_pairs, promote, ..sprt.into() }
+fn parse_own_test(message: Option<v1::SprtGoal>) -> Result<SprtGoal> {
+    parse_test(message.ok_or_else(|| invalid("a batch or a race needs SPRT bounds"))?)
+}
+
+fn write_test(SprtGoal { sprt, max_pairs, promote, share }: SprtGoal) -> v1::SprtGoal {
+    let share = share.map(|Share { verify, lag }| v1::Share { no_verify: !verify, lag });
+    v1::SprtGoal { max_pairs, promote, share, ..sprt.into() }
+}
+
+fn parse_batch(message: v1::BatchGoal) -> Result<BatchGoal> {
+    let v1::BatchGoal { changes, test, at_once, lag, no_verify } = message;
+    Ok(BatchGoal {
+        changes: changes.into_iter().map(Into::into).collect(),
+        test: parse_own_test(test)?,
+        at_once: if at_once == 0 { DEFAULT_AT_ONCE } else { at_once },
+        lag,
+        verify: !no_verify,
+    })
+}
+
+fn write_batch(goal: &BatchGoal) -> v1::BatchGoal {
+    let BatchGoal { ref changes, test, at_once, lag, verify } = *goal;
+    let (changes, test) = (write_all(changes), Some(write_test(test)));
+    v1::BatchGoal { changes, test, at_once, lag, no_verify: !verify }
 }
 
 fn parse_tune(message: v1::TuneGoal) -> Result<TuneGoal> {

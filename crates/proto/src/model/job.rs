@@ -3,6 +3,7 @@
 use rokade_arena::OpeningRef;
 use rokade_runs::{Assignment, EncodedPair, Job, JobConditions, PlayedPair, RunId};
 
+use super::change::ChangeTable;
 use super::{Result, invalid, parse_all, required, write_all};
 use crate::{InvalidMessage, v1};
 
@@ -19,8 +20,47 @@ impl TryFrom<v1::Job> for Job {
             tuned: message.tuned,
             single_games: message.single_games,
         };
-        let pairs = parse_all(message.pairs)?;
+        let changes = ChangeTable::from(message.changes);
+        let pairs =
+            message.pairs.into_iter().map(|pair| changes.parse(pair)).collect::<Result<_>>()?;
         Ok(Self { id: message.id, ticket: message.ticket, conditions, pairs })
+    }
+}
+
+#[doc(hidden)]
+impl From<(&JobConditions, Vec<Assignment>)> for v1::Job {
+    /// A job without its id and ticket.
+    fn from((conditions, pairs): (&JobConditions, Vec<Assignment>)) -> Self {
+        let mut changes = ChangeTable::default();
+        let pairs = pairs.into_iter().map(|pair| changes.write(pair)).collect();
+        Self { pairs, changes: changes.into(), ..conditions.into() }
+    }
+}
+
+#[doc(hidden)]
+impl From<Vec<EncodedPair>> for v1::ListPairsResponse {
+    fn from(pairs: Vec<EncodedPair>) -> Self {
+        let mut changes = ChangeTable::default();
+        let write = |EncodedPair { assignment, games }| v1::PlayedPair {
+            assignment: Some(changes.write(assignment)),
+            games,
+        };
+        Self { pairs: pairs.into_iter().map(write).collect(), changes: changes.into() }
+    }
+}
+
+#[doc(hidden)]
+impl TryFrom<v1::ListPairsResponse> for Vec<PlayedPair> {
+    type Error = InvalidMessage;
+
+    fn try_from(page: v1::ListPairsResponse) -> Result<Self> {
+        let changes = ChangeTable::from(page.changes);
+        let parse = |pair: v1::PlayedPair| {
+            let games = pair.to_games()?;
+            let assignment = pair.assignment.ok_or_else(|| invalid("a pair has no assignment"))?;
+            Ok(PlayedPair { assignment: changes.parse(assignment)?, games })
+        };
+        page.pairs.into_iter().map(parse).collect()
     }
 }
 
@@ -45,6 +85,9 @@ impl TryFrom<v1::Assignment> for Assignment {
     type Error = InvalidMessage;
 
     fn try_from(message: v1::Assignment) -> Result<Self> {
+        if !message.first_changes.is_empty() || !message.second_changes.is_empty() {
+            return Err(invalid("an assignment names changes that are not at hand"));
+        }
         let variation = message.variation.iter().map(|&bits| u16::try_from(bits).map_err(invalid));
         let variation = variation.collect::<Result<_>>()?;
         Ok(Self {
@@ -53,6 +96,7 @@ impl TryFrom<v1::Assignment> for Assignment {
             players: [message.first_player, message.second_player],
             time_scale_permille: message.time_scale_permille,
             values: [message.first_values, message.second_values],
+            changes: Default::default(),
         })
     }
 }
@@ -71,17 +115,8 @@ impl From<Assignment> for v1::Assignment {
             time_scale_permille: assignment.time_scale_permille,
             first_values,
             second_values,
+            ..Self::default()
         }
-    }
-}
-
-#[doc(hidden)]
-impl TryFrom<v1::PlayedPair> for PlayedPair {
-    type Error = InvalidMessage;
-
-    fn try_from(message: v1::PlayedPair) -> Result<Self> {
-        let games = message.to_games()?;
-        Ok(Self { assignment: required("a pair's assignment", message.assignment)?, games })
     }
 }
 

@@ -3,6 +3,7 @@
 //! A message is parsed once, where it arrives. Parsing checks its form; whether a request makes
 //! sense is for the coordinator to say. These conversions are internal, as their other side is.
 
+mod change;
 mod cluster;
 mod detail;
 mod enums;
@@ -10,6 +11,7 @@ mod goal;
 mod job;
 mod player;
 mod run;
+mod shared;
 mod spec;
 
 use crate::InvalidMessage;

@@ -5,7 +5,7 @@ use rokade_runs::{
     State, Tally, WorkerId,
 };
 
-use super::{Result, given, invalid, or_empty, required};
+use super::{Result, given, invalid, optional, or_empty, required};
 use crate::{InvalidMessage, v1};
 
 #[doc(hidden)]
@@ -41,6 +41,8 @@ impl TryFrom<v1::Run> for Run {
             reason: message.reason().into(),
             promotion: message.promotion().into(),
             standings: message.standings.into_iter().map(standing).collect::<Result<_>>()?,
+            sharing: message.sharing.map(Into::into),
+            batch: optional(message.batch)?,
             user: message.user,
             spec,
             reproducible: message.reproducible,
@@ -98,6 +100,8 @@ impl From<Run> for v1::Run {
             error: or_empty(&run.error),
             tally: Some(run.tally.into()),
             standings: run.standings.into_iter().map(standing).collect(),
+            sharing: run.sharing.map(Into::into),
+            batch: run.batch.map(Into::into),
             differences: run.differences.into_iter().map(difference).collect(),
             promotion: v1::Promotion::from(run.promotion).into(),
             saved: run.saved,

@@ -10,15 +10,16 @@ use crate::{InvalidMessage, v1};
 impl TryFrom<v1::RunSpec> for Request {
     type Error = InvalidMessage;
 
-    fn try_from(message: v1::RunSpec) -> Result<Self> {
-        Features::check_known(&Features::unknown(message.features))?;
+    fn try_from(mut message: v1::RunSpec) -> Result<Self> {
+        Features::check_known(&Features::unknown(message.features.clone()))?;
+        let goal = goal::parse(&mut message)?;
         let book = |book: v1::Book| -> Result<_> {
             Ok(RequestedBook { sha256: book.blob()?, name: book.name, plies: book.plies })
         };
         Ok(Self {
             name: message.name,
             priority: message.priority,
-            goal: goal::parse(message.goal)?,
+            goal,
             players: parse_all(message.players)?,
             book: message.book.map(book).transpose()?,
             order: order(message.order)?,
@@ -46,7 +47,6 @@ impl From<&Request> for v1::RunSpec {
         Self {
             name: request.name.clone(),
             priority: request.priority,
-            goal: goal::write(&request.goal),
             players: write_all(&request.players),
             book: request.book.clone().map(book),
             order: order.into(),
@@ -56,6 +56,7 @@ impl From<&Request> for v1::RunSpec {
             reference_nps: request.reference_nps,
             build: None,
             features: request.features().added_later().names(),
+            ..goal::write(&request.goal)
         }
     }
 }
@@ -64,14 +65,15 @@ impl From<&Request> for v1::RunSpec {
 impl TryFrom<v1::RunSpec> for Spec {
     type Error = InvalidMessage;
 
-    fn try_from(message: v1::RunSpec) -> Result<Self> {
+    fn try_from(mut message: v1::RunSpec) -> Result<Self> {
         if message.players.len() < 2 {
             return Err(invalid("a run has fewer than two players"));
         }
+        let goal = goal::parse(&mut message)?;
         Ok(Self {
             name: message.name,
             priority: message.priority,
-            goal: goal::parse(message.goal)?,
+            goal,
             players: parse_all(message.players)?,
             book: required("a run's book", message.book)?,
             order: order(message.order)?,
