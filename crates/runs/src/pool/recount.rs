@@ -31,7 +31,7 @@ impl Pool {
     pub fn rewind(&mut self, total: Tally) {
         let pairs = total.pairs();
         for (at, member) in self.members.iter_mut().enumerate() {
-            let (record, before) = (&mut member.record, member.record.clone());
+            let (before, record) = (member.record.clone(), &mut member.record);
             record.stints.retain(|stint| stint.entry.after <= pairs);
             for stint in &mut record.stints {
                 stint.exit.take_if(|exit| exit.after > pairs);
