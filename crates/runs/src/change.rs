@@ -43,10 +43,16 @@ impl Change {
 
     /// Checks its values, and drops those that `base` has already.
     pub fn on(self, base: &Player<ParamSet>) -> Result<Self> {
-        check_text("its label", &self.label)?;
         if self.settings.is_empty() {
             return Err(Error::invalid("it is empty"));
         }
+        let change = Some(self.beyond(base)?).filter(|change| !change.settings.is_empty());
+        change.ok_or_else(|| Error::invalid("it is the same as base"))
+    }
+
+    /// The same, but nothing need be left of it.
+    fn beyond(self, base: &Player<ParamSet>) -> Result<Self> {
+        check_text("its label", &self.label)?;
         let mut seen = HashSet::new();
         if let Some(name) = self.names().find(|name| !seen.insert(name.clone())) {
             return Err(Error::Invalid(format!("it sets {name:.200} twice")));
@@ -73,9 +79,6 @@ impl Change {
                 }
             }
         }
-        if settings.is_empty() {
-            return Err(Error::invalid("it is the same as base"));
-        }
         if settings.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>() > MAX_BYTES
         {
             return Err(Error::Invalid(format!("it takes more than {} KiB", MAX_BYTES >> 10)));
@@ -90,10 +93,27 @@ impl Change {
         base: &Player<ParamSet>,
         place: impl Fn(usize) -> String,
     ) -> Result<Vec<Self>> {
+        Self::all(changes, |change| change.on(base), place)
+    }
+
+    /// The same for the variants of a race, of which one may be equal to base.
+    pub fn variants_on(
+        variants: Vec<Self>,
+        base: &Player<ParamSet>,
+        place: impl Fn(usize) -> String,
+    ) -> Result<Vec<Self>> {
+        Self::all(variants, |variant| variant.beyond(base), place)
+    }
+
+    fn all(
+        changes: Vec<Self>,
+        check: impl Fn(Self) -> Result<Self>,
+        place: impl Fn(usize) -> String,
+    ) -> Result<Vec<Self>> {
         let (mut firsts, mut faults, mut sound) = (HashMap::new(), Vec::new(), Vec::new());
         for (at, change) in changes.into_iter().enumerate() {
             let label = format!("{:.60}", change.label);
-            let checked = change.on(base).and_then(|change| {
+            let checked = check(change).and_then(|change| {
                 let values = change.settings.iter().map(|(_, value)| value.clone());
                 let settings: BTreeSet<_> = change.names().zip(values).collect();
                 match *firsts.entry(settings).or_insert(at) {

@@ -3,7 +3,7 @@
 use rokade_arena::{Adjudication, Digest, Order};
 use rokade_scheduler::Goal as StopRules;
 
-use crate::kinds::{MAX_SKIPPED_OPENINGS, SprtGoal};
+use crate::kinds::{MAX_SKIPPED_OPENINGS, PoolGoal, SprtGoal};
 use crate::{Feature, Features, Goal, Player, RequestedPlayer};
 
 /// The name of the book of a run that was given none.
@@ -173,6 +173,38 @@ impl Spec {
     /// The most pairs that it allows, in all.
     pub fn pair_limit(&self) -> Option<u64> {
         self.goal.pair_limit(self.players.len())
+    }
+
+    /// Another run under its conditions.
+    pub(crate) fn with(&self, goal: Goal, players: Vec<Player>) -> Self {
+        let (book, build) = (self.book.clone(), self.build.clone());
+        Self {
+            name: String::new(),
+            goal,
+            players,
+            book,
+            build,
+            unknown_features: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// The pool that it would start, if it is a shared test.
+    pub fn own_pool(&self) -> Self {
+        let goal = Goal::Pool(PoolGoal::open(self.goal.share().and_then(|share| share.lag)));
+        let side = |name: &str| Player { name: name.to_owned(), ..self.players[1].clone() };
+        self.with(goal, vec![side("first"), side("second")])
+    }
+
+    /// Whether two pools have the same base and conditions, whatever their seeds and their labels.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|spec| {
+            let Self { order, skip_openings, adjudication, reference_nps, .. } = *spec;
+            let (base, build) = (&spec.players[0], spec.required_build().map(|it| it.fingerprint));
+            let conditions = (spec.book.sha256, order, skip_openings, adjudication, reference_nps);
+            (&spec.goal, &base.engine, base.outline(), build, conditions)
+        });
+        own == other
     }
 
     /// A test of `players`, under its conditions, on the openings after the first `used` of its own.

@@ -72,8 +72,11 @@ pub(super) const WORKERS: Table =
 pub(super) const TOKENS: Table =
     table("tokens", "hash", "name, user, role, revoked_at", Sealed::Always);
 pub(super) const OUTBOX: Table = table("outbox", "id", "run", Sealed::Always);
+pub(super) const MEMBERS: Table =
+    table("members", "pool, number", "run, suspended, pruned_to, record, change", Sealed::Always);
 
-const TABLES: [Table; 12] = [
+const TABLES: [Table; 13] = [
+    MEMBERS,
     RUNS,
     PAIRS,
     STANDINGS,

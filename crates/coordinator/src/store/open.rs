@@ -14,6 +14,7 @@ const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("schema-1.sql")),
     M::up(include_str!("schema-2.sql")),
     M::up(include_str!("schema-3.sql")),
+    M::up(include_str!("schema-4.sql")),
 ];
 
 /// Opens the one connection that writes.
@@ -39,7 +40,7 @@ pub(crate) fn open(path: &Path) -> Result<Db, Box<dyn std::error::Error>> {
          PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864;
          PRAGMA temp_store = MEMORY",
     )?;
-    db.set_prepared_statement_cache_capacity(64);
+    db.set_prepared_statement_cache_capacity(96);
     checks::add_functions(&db)?;
     // Its own error would repeat the whole migration.
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| match error {

@@ -12,7 +12,7 @@ use rokade_scheduler::{
 use rusqlite::{Params, params};
 
 use super::checks::{PAIRS, crc32, damaged_run};
-use super::{Db, RunRow, games, runs, tallies};
+use super::{Db, RunRow, flags, games, runs, tallies};
 use crate::error::Result;
 
 const IN_RANGE: &str = "WHERE run = ? AND idx >= ? AND idx < ? ORDER BY idx";
@@ -178,9 +178,9 @@ pub(crate) fn check_playable(db: &Db, run: &RunRow) -> Result<()> {
     run.check_intact()?;
     let counted = progress(db, run)?.tally.pairs();
     tallies::pairings(db, run.id)?;
-    let flagged = db.sql.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.id.0])?;
+    let flagged = !flags::workers(db, run.id)?.is_empty();
     // These are folded again from their first pair.
-    if flagged || run.spec.goal.lag().is_some() {
+    if run.pool.is_none() && (flagged || run.spec.goal.lag().is_some()) {
         each_outcome(db, run.id, 0, counted, |_, _| {})?;
     }
     Ok(())
@@ -213,6 +213,46 @@ pub(crate) fn each_outcome(
     gapless.meet(None)
 }
 
+/// The pairs in `from..to` that have a forfeit, each with how its games ended.
+pub(crate) fn forfeited(
+    db: &Db,
+    run: RunId,
+    from: u64,
+    to: u64,
+) -> Result<Vec<(StoredPair, [Option<Ending>; 2])>> {
+    let rest = "INDEXED BY forfeited_pairs WHERE run = ? AND idx >= ? AND idx < ?
+                AND (ending_1 BETWEEN 7 AND 10 OR ending_2 BETWEEN 7 AND 10) ORDER BY idx";
+    let mut pairs = Vec::new();
+    scan(db, run, rest, [run.0, from, to], |pair, endings| {
+        pairs.push((pair, endings));
+        Ok(())
+    })?;
+    Ok(pairs)
+}
+
+/// Deletes the pairs from `first` on, and has them handed out anew. No earlier ticket is good then.
+pub(crate) fn rewind(db: &Db, run: RunId, first: u64) -> Result<()> {
+    delete_from(db, run, first)?;
+    runs::rewind(db, run, first)
+}
+
+/// Gives a run no pairs.
+pub(crate) fn start_over(db: &Db, run: RunId) -> Result<()> {
+    rewind(db, run, 0)?;
+    flags::clear(db, run)?;
+    db.sql.execute("DELETE FROM contributions WHERE run = ?", [run.0])?;
+    tallies::reset(db, run)
+}
+
+/// The first pair from a worker that the run is flagged for.
+pub(crate) fn first_flagged(db: &Db, run: RunId) -> Result<Option<u64>> {
+    if flags::workers(db, run)?.is_empty() {
+        return Ok(None);
+    }
+    let first = format!("SELECT min(idx) FROM pairs WHERE {FROM_FLAGGED}");
+    Ok(db.sql.query_row(&first, [run.0], |row| row.get(0))?)
+}
+
 /// Deletes the pairs past a final verdict.
 pub(crate) fn delete_uncounted(db: &Db, run: RunId) -> Result<()> {
     delete_from(db, run, tallies::standing(db, run)?.pairs())
@@ -228,19 +268,16 @@ fn delete_from(db: &Db, run: RunId, first: u64) -> Result<()> {
 /// Deletes a run's pairs from the workers that it is flagged for, and in a run with a lag all
 /// that follow the first of them. If there were any, its totals go back to zero, to be folded afresh.
 pub(crate) fn delete_flagged(db: &Db, run: RunId) -> Result<()> {
-    if !db.sql.prepare_cached("SELECT 1 FROM flags WHERE run = ?")?.exists([run.0])? {
+    if flags::workers(db, run)?.is_empty() {
         return Ok(());
     }
-    let first = format!("SELECT min(idx) FROM pairs WHERE {FROM_FLAGGED}");
     if runs::get(db, run)?.spec.goal.lag().is_some()
-        && let Some(first) = db.sql.query_row(&first, [run.0], |row| row.get(0))?
+        && let Some(first) = first_flagged(db, run)?
     {
-        delete_from(db, run, first)?;
-        runs::rewind(db, run, first)?;
+        rewind(db, run, first)?;
     }
     delete(db, FROM_FLAGGED, [run.0])?;
-    db.sql.execute(&format!("DELETE FROM contributions WHERE {FROM_FLAGGED}"), [run.0])?;
-    db.sql.execute("DELETE FROM flags WHERE run = ?", [run.0])?;
+    flags::clear(db, run)?;
     tallies::reset(db, run)
 }
 

@@ -17,7 +17,7 @@ pub(super) static COLUMNS: LazyLock<String> = LazyLock::new(|| {
     format!(
         "id, user, spec, reproducible, state, verdict, reason, error, promotion, attached, extended,
          pruned, issued, created_at, ended_at, openings, rewinds, successor, notice, saved, parent,
-         scaling, changed_at, spec_crc, {}",
+         scaling, changed_at, spec_crc, {}, (SELECT pool FROM members WHERE run = runs.id)",
         RUNS.intact()
     )
 });
@@ -56,6 +56,8 @@ pub(crate) struct RunRow {
     /// Only [`links`](super::links) changes these two.
     pub parent: Option<RunId>,
     pub successor: Option<RunId>,
+    /// The run that plays its pairs, if it is a shared test.
+    pub pool: Option<RunId>,
     /// The values that it last saved as its result.
     pub saved: Option<Digest>,
     pub scaling: ClockScaling,
@@ -67,7 +69,9 @@ impl RunRow {
     pub(super) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         let stand_in = || {
             let user = row.get(1).unwrap_or_default();
-            Ok(Self::stand_in(RunId(row.get(0)?), user, row.get(13).unwrap_or_default()))
+            let stand_in =
+                Self::stand_in(RunId(row.get(0)?), user, row.get(13).unwrap_or_default());
+            Ok(Self { pool: row.get(25).ok().map(RunId), ..stand_in })
         };
         if !row.get::<_, bool>(24)? {
             return stand_in();
@@ -103,6 +107,7 @@ impl RunRow {
             notice: row.get(18)?,
             saved: row.get::<_, Option<[u8; 32]>>(19)?.map(Digest::from),
             parent: run_at(20)?,
+            pool: run_at(25)?,
             scaling: message_at::<v1::ClockScaling>(row, 21)?.into(),
             changed_at: row.get(22)?,
         })
@@ -133,6 +138,7 @@ impl RunRow {
             openings: None,
             rewinds: 0,
             parent: None,
+            pool: None,
             successor: None,
             saved: None,
             scaling: ClockScaling::default(),

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::checks::{SETUP_FAILURES, crc32, damaged_run};
 use super::columns::{bounded, bytes, case_at, message_at, now};
 use super::run_row::COLUMNS;
-use super::{Db, RunRow, blobs, links, specs, tallies};
+use super::{Db, RunRow, blobs, links, members, specs, tallies};
 use crate::error::{Error, Result};
 
-fn number(state: State) -> i32 {
+pub(super) fn number(state: State) -> i32 {
     v1::RunState::from(state).into()
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn newest(db: &Db, filter: &RunFilter, limit: u32) -> Result<Vec<RunR
     select(
         db,
         "id < ?1 AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2)))
-         AND (?3 = '[]' OR kind IN (SELECT value FROM json_each(?3)))
+         AND (?3 = '[]' AND kind != 'pool' OR kind IN (SELECT value FROM json_each(?3)))
          AND ?4 IN ('', user) AND (?5 = '' OR instr(names, ?5))
          ORDER BY id DESC LIMIT ?6",
         (before, states, kinds, user, name.to_lowercase(), limit),
@@ -45,12 +45,15 @@ pub(crate) fn newest(db: &Db, filter: &RunFilter, limit: u32) -> Result<Vec<RunR
 
 /// Those that are not active, the last to end or be paused first.
 pub(crate) fn recent(db: &Db, limit: u32) -> Result<Vec<RunRow>> {
-    let condition = "state NOT IN (?, ?) ORDER BY changed_at DESC, id DESC LIMIT ?";
+    let condition =
+        "state NOT IN (?, ?) AND kind != 'pool' ORDER BY changed_at DESC, id DESC LIMIT ?";
     select(db, condition, (number(State::Queued), number(State::Running), limit))
 }
 
 pub(crate) fn count_by_state(db: &Db) -> Result<Vec<(State, u64)>> {
-    let mut select = db.sql.prepare_cached("SELECT state, count(*) FROM runs GROUP BY state")?;
+    let mut select = db
+        .sql
+        .prepare_cached("SELECT state, count(*) FROM runs WHERE kind != 'pool' GROUP BY state")?;
     // A state that is no state is damage, which the run's own record tells of.
     let count = |row: &Row<'_>| Ok(case_at::<v1::RunState, _>(row, 0).ok().zip(Some(row.get(1)?)));
     Ok(select.query_map([], count)?.filter_map(Result::transpose).collect::<Result<_, _>>()?)
@@ -180,5 +183,6 @@ pub(crate) fn delete(db: &Db, id: RunId) -> Result<()> {
         db.sql.execute(sql, [id.0])?;
     }
     links::remove(db, id)?;
+    members::remove(db, id)?;
     blobs::release(db, id)
 }

@@ -26,6 +26,11 @@ pub(crate) fn encoded_len(request: &Request) -> usize {
     v1::RunSpec::from(request).encoded_len()
 }
 
+/// The bytes that its players take.
+pub(crate) fn players_len(request: &Request) -> usize {
+    request.players.iter().map(|player| v1::Player::from(player).encoded_len()).sum()
+}
+
 /// What is shown of a spec that cannot be read.
 pub(super) fn stand_in() -> Spec {
     let (none, unknown) = (Digest::from([0; 32]), || "unknown".to_owned());

@@ -1,21 +1,14 @@
-//! Workers' records, and the runs that quarantined ones touched.
+//! Workers' records.
 
 use prost::Message;
 use rokade_proto::v1;
-use rokade_runs::{Machine, RunId, Worker, WorkerId};
+use rokade_runs::{Machine, Worker, WorkerId};
 use rusqlite::OptionalExtension;
 
-use super::Db;
-use super::checks::{CONTRIBUTIONS, FLAGS, WORKERS, damaged_run, keep};
+use super::checks::{CONTRIBUTIONS, WORKERS, keep};
 use super::columns::{bounded, damaged, message_at, now};
+use super::{Db, flags};
 use crate::error::{Error, Result};
-
-/// A quarantined worker's part in a run.
-pub(crate) struct Flag {
-    pub worker: String,
-    pub pairs: u64,
-    pub reason: String,
-}
 
 /// Records a hello. Returns the worker, and the reason if it is quarantined.
 pub(crate) fn greet(db: &Db, user: &str, machine: &Machine) -> Result<(WorkerId, Option<String>)> {
@@ -101,36 +94,10 @@ pub(crate) fn quarantine(db: &Db, worker: WorkerId, reason: &str) -> Result<()> 
         "UPDATE workers SET quarantined = 1, quarantine_reason = ?2 WHERE id = ?1",
         params,
     )?;
-    db.sql.execute(
-        "INSERT OR IGNORE INTO flags (run, worker, reason)
-         SELECT run, worker, ?2 FROM contributions WHERE worker = ?1 AND losses + draws + wins > 0
-         UNION SELECT run, worker, ?2 FROM baseline_workers WHERE worker = ?1",
-        params,
-    )?;
-    Ok(())
+    flags::raise(db, worker, reason)
 }
 
 pub(crate) fn admit(db: &Db, worker: WorkerId) -> Result<()> {
     db.sql.execute("UPDATE workers SET quarantined = 0 WHERE id = ?", [worker.0])?;
     Ok(())
-}
-
-pub(crate) fn flags(db: &Db, run: RunId) -> Result<Vec<Flag>> {
-    let mut select = db.sql.prepare_cached(&format!(
-        "SELECT worker, ll + ld + dd + dw + ww, reason, {} AND {}
-         FROM flags LEFT JOIN contributions USING (run, worker) WHERE run = ? LIMIT 100",
-        FLAGS.intact(),
-        CONTRIBUTIONS.intact()
-    ))?;
-    let flags = select.query_and_then([run.0], |row| {
-        if !row.get::<_, bool>(3)? {
-            return Err(damaged_run(run, "its flags"));
-        }
-        Ok(Flag {
-            worker: name(db, WorkerId(row.get(0)?))?,
-            pairs: row.get(1)?,
-            reason: row.get(2)?,
-        })
-    })?;
-    flags.collect()
 }

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 
 use rokade_engine::ParamSet;
+use rokade_scheduler::Conclusion;
 use rokade_stats::Estimate;
 
 use super::sprt::check_confirmed;
 use super::{Ended, Fold, FollowUp, Goal, Kind, PoolGoal, Seating, Share, SprtGoal, Successor};
 use crate::{
-    Change, Error, Feature, Features, Request, RequestedPlayer, Result, Spec, Tally, Verdict,
+    Change, Error, Feature, Features, Player, Reason, RequestedPlayer, Result, Spec, Tally, Verdict,
 };
 
 /// The most changes in a batch.
@@ -47,14 +48,20 @@ pub struct Tested {
 }
 
 impl BatchGoal {
-    /// The test of one of the changes of the batch with this `spec`, whose own goal is not read.
-    pub fn test_of(&self, change: &Change, spec: &Spec) -> Request {
-        let base = spec.players[0].to_requested();
-        let mut dev = RequestedPlayer { label: change.label.clone(), ..base.clone() };
+    /// The test of one of its changes. `spec` is the batch's, and `pin` looks dev's parameters up.
+    pub fn test_of<E>(
+        &self,
+        change: &Change,
+        spec: &Spec,
+        pin: impl FnOnce(&RequestedPlayer) -> Result<Player, E>,
+    ) -> Result<Spec, E> {
+        let base = Player { name: "base".to_owned(), ..spec.players[0].clone() };
+        let (name, label) = ("dev".to_owned(), change.label.clone());
+        let mut dev = RequestedPlayer { name, label, ..base.to_requested() };
         change.make(&mut dev);
         let share = Some(Share { verify: self.verify, lag: None });
         let goal = Goal::Sprt(SprtGoal { promote: false, share, ..self.test });
-        Request { name: String::new(), goal, players: vec![dev, base], ..spec.to_request() }
+        Ok(spec.with(goal, vec![pin(&dev)?, base]))
     }
 
     fn as_pool(&self) -> PoolGoal {
@@ -140,6 +147,11 @@ impl Kind for BatchGoal {
 
     fn rounds(&self) -> Option<u64> {
         None
+    }
+
+    /// It ends when its last test does.
+    fn outcome(&self, _: Conclusion, _: bool) -> (Reason, Option<Verdict>) {
+        (Reason::BoundCrossed, None)
     }
 
     fn verdict_if_cut_short(&self) -> Option<Verdict> {

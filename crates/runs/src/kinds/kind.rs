@@ -75,6 +75,11 @@ pub trait Kind {
         None
     }
 
+    /// Whether it is a pool that the coordinator made, and that any fitting shared test may join.
+    fn is_open_pool(&self) -> bool {
+        self.pool().is_some() && self.batch().is_none()
+    }
+
     /// Whether an opening is played with both colours, or once.
     fn unit(&self) -> Unit {
         Unit::Pairs

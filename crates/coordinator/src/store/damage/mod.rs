@@ -19,7 +19,8 @@ const SMALL: [Table; 7] = [
     checks::TOKENS,
     checks::WORKERS,
 ];
-const OF_RUNS: [Table; 7] = [
+const OF_RUNS: [Table; 8] = [
+    checks::MEMBERS,
     checks::RUNS,
     checks::PAIRS,
     checks::STANDINGS,
