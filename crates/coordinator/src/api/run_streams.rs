@@ -7,11 +7,10 @@ use rokade_proto::v1;
 use rokade_runs::{Run, RunId};
 use tonic::Status;
 
-use super::{Answer, Services, Stream, StreamSender, messages};
+use super::{Answer, Services, Stream, StreamSender};
 use crate::auth::Caller;
 use crate::hub::Hub;
-use crate::play::RunFold;
-use crate::{store, views};
+use crate::views::{self, PairList};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 /// Pairs read for one message. Even the longest games stay under the message limit at this count.
@@ -59,25 +58,15 @@ impl Services {
         caller: &Caller,
         request: v1::ListPairsRequest,
     ) -> Answer<Stream<v1::ListPairsResponse>> {
-        let id = RunId(request.id);
-        let read = self.shared.read(move |db, _| {
-            let row = store::runs::get(db, id)?;
-            let end = store::tallies::standing(db, id)?.pairs().min(request.to.unwrap_or(u64::MAX));
-            Ok((end, request.values.then(|| RunFold::load(db, &row, end)).transpose()?))
-        });
-        let (end, fold) = read.await?;
+        let v1::ListPairsRequest { id, from, to, values, changes } = request;
+        let read =
+            self.shared.read(move |db, _| PairList::open(db, RunId(id), to, values, changes));
+        let list = Arc::new(read.await?);
         self.stream(caller, |services, stream| async move {
-            for from in (request.from..end).step_by(PAGE_PAIRS as usize) {
-                let to = end.min(from + PAGE_PAIRS);
-                let read =
-                    services.shared.read(move |db, _| store::games::played(db, id, from, to));
-                let mut pairs = read.await?;
-                if let Some(fold) = &fold {
-                    for pair in &mut pairs {
-                        fold.fill(&mut pair.assignment);
-                    }
-                }
-                stream.send(v1::ListPairsResponse { pairs: messages(pairs) }).await?;
+            for from in (from..list.end).step_by(PAGE_PAIRS as usize) {
+                let (to, list) = (list.end.min(from + PAGE_PAIRS), Arc::clone(&list));
+                let pairs = services.shared.read(move |db, _| list.page(db, from, to)).await?;
+                stream.send(pairs.into()).await?;
             }
             Ok(())
         })

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rokade_arena::Ending;
 use rokade_runs::{Contribution, RunId, Tally, TuneReport, WorkerId};
+use rokade_scheduler::StoredPair;
 use rokade_stats::Penta;
 
+use super::shared::SharedPairs;
 use crate::error::Result;
 use crate::store::{self, Db};
 use crate::turns::Turns;
@@ -66,7 +68,8 @@ impl RunHistories {
 
 impl RunHistory {
     pub fn extend(&mut self, db: &Db, id: RunId, end: u64) -> Result<()> {
-        store::pairs::each_outcome(db, id, self.total.pairs(), end, |pair, endings| {
+        let from = self.total.pairs();
+        let add = |pair: StoredPair, endings: [Option<Ending>; 2]| {
             self.tune = None;
             self.total.add(&pair.outcome);
             self.workers.entry(pair.worker).or_default().add(&pair.outcome);
@@ -80,7 +83,11 @@ impl RunHistory {
                 self.thinnings += 1;
                 self.checkpoints.retain(|penta| penta.pairs().trailing_zeros() >= self.thinnings);
             }
-        })
+        };
+        match SharedPairs::of(db, &store::runs::get(db, id)?)? {
+            Some(pairs) => pairs.each_outcome(db, from..end, add),
+            None => store::pairs::each_outcome(db, id, from, end, add),
+        }
     }
 
     pub fn path(&self) -> Vec<Penta> {

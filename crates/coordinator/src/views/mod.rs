@@ -3,11 +3,14 @@
 mod detail;
 mod history;
 mod incidents;
+mod pairs;
 mod run;
+mod shared;
 mod snapshot;
 mod warnings;
 
 pub(crate) use self::detail::{ended, tune};
 pub(crate) use self::history::RunHistories;
+pub(crate) use self::pairs::PairList;
 pub(crate) use self::run::{current, full, listed};
 pub(crate) use self::snapshot::snapshot;

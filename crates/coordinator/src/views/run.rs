@@ -1,8 +1,9 @@
 //! A run as it stands, in full or as lists have it.
 
-use rokade_runs::{Difference, Engine, ExternalEngine, Run, RunId, Spec, State};
+use rokade_runs::{Difference, Engine, ExternalEngine, Run, RunId, Sharing, Spec, State};
 
 use super::incidents::incidents;
+use super::shared::{SharedPairs, batch};
 use super::warnings::warnings;
 use crate::error::{Error, Result};
 use crate::state::CoordinatorState;
@@ -30,7 +31,11 @@ pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Res
         }
     }
     let (id, user, created_at) = (row.id, row.user.clone(), row.created_at);
-    brief(db, shared, row).or_else(|error| match error {
+    let without_rows = |mut run: Run| {
+        run.batch.iter_mut().for_each(|batch| batch.rows.clear());
+        run
+    };
+    brief(db, shared, row).map(without_rows).or_else(|error| match error {
         // One damaged run must not hide the others.
         Error::Damaged(cause) | Error::NotFound(cause) => {
             let RunRow { user, spec, state, .. } = RunRow::stand_in(id, user, created_at);
@@ -47,9 +52,11 @@ pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Res
 }
 
 fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
+    let pairs = SharedPairs::of(db, &row)?;
     let mut run = brief(db, shared, row)?;
-    run.incidents = incidents(db, run.id, &run.tally)?;
-    run.setup_failure = store::runs::setup_failure(db, run.id)?;
+    run.incidents = incidents(db, run.id, pairs.as_ref(), &run.tally)?;
+    let player = pairs.filter(|_| run.state != State::Finished).map_or(run.id, |pairs| pairs.pool);
+    run.setup_failure = store::runs::setup_failure(db, player)?;
     Ok(run)
 }
 
@@ -57,11 +64,21 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
     row.check_intact()?;
     let last = store::links::last_successor(db, &row)?;
     last.iter().try_for_each(RunRow::check_intact)?;
-    let (tally, flags) =
-        (store::tallies::standing(db, row.id)?, store::workers::flags(db, row.id)?);
+    let (tally, flags) = (store::tallies::standing(db, row.id)?, store::flags::list(db, row.id)?);
+    let member = store::members::of_run(db, &row)?;
+    let pool = member.as_ref().map(|it| store::members::pool_facts(db, it.pool)).transpose()?;
+    let sharing = member.zip(pool.as_ref()).map(|(member, pool)| Sharing {
+        pool: member.pool,
+        is_in_batch: pool.is_batch,
+        others: member.record.others,
+        skipped_pairs: member.record.skipped,
+    });
+    let scaling = pool.map_or(row.scaling, |pool| pool.scaling);
+    // Who shares a pool's games depends on when they come, unless they come as a batch.
+    let is_open = sharing.is_some_and(|it| !it.is_in_batch) || row.spec.goal.is_open_pool();
     Ok(Run {
         id: row.id,
-        reproducible: row.reproducible,
+        reproducible: row.reproducible && !is_open,
         parent: row.parent,
         successor: row.successor,
         state: row.state,
@@ -69,15 +86,17 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
         reason: row.reason,
         tally,
         standings: store::tallies::pairings(db, row.id)?,
+        sharing,
+        batch: row.spec.goal.batch().map(|_| batch(db, row.id)).transpose()?,
         differences: Vec::new(),
         promotion: row.promotion,
         saved: is_saved(db, &row)?,
-        warnings: warnings(db, &row, &tally, &flags)?,
+        warnings: warnings(db, &row, &tally, &flags, sharing)?,
         flagged: !flags.is_empty(),
         pruned: row.pruned,
         incidents: Vec::new(),
         setup_failure: None,
-        clock_scaling: Some(row.scaling).filter(|scaling| scaling.most_permille > 0),
+        clock_scaling: Some(scaling).filter(|scaling| scaling.most_permille > 0),
         activity: row.state.is_active().then(|| shared.activity(row.id)),
         created_at: row.created_at,
         ended_at: row.ended_at,

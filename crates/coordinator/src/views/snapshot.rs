@@ -1,8 +1,9 @@
 //! The cluster at one moment.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
-use rokade_runs::{Fleet, RunId, Snapshot};
+use rokade_runs::{Fleet, RunId, Snapshot, State};
 
 use super::detail::detail;
 use super::run::listed;
@@ -24,6 +25,13 @@ pub(crate) fn snapshot(
         snapshot.detail = Some(detail(db, shared, id)?);
     } else {
         let mut rows = store::runs::active(db)?;
+        // A batch may have thousands of tests in its queue, which its own row tells of.
+        let batches: HashSet<_> =
+            rows.iter().filter(|row| row.spec.goal.batch().is_some()).map(|row| row.id).collect();
+        rows.retain(|row| match row.pool {
+            Some(pool) => row.state == State::Running || !batches.contains(&pool),
+            None => !row.spec.goal.is_open_pool(),
+        });
         rows.sort_by_key(|row| Reverse(row.id));
         rows.extend(store::runs::recent(db, recent.min(MAX_RECENT))?);
         snapshot.runs =

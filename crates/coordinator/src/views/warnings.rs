@@ -1,9 +1,9 @@
 //! What a reader of a run's result should know.
 
-use rokade_runs::{Tally, Verdict};
+use rokade_runs::{Sharing, Tally, Verdict};
 
 use crate::error::Result;
-use crate::store::workers::Flag;
+use crate::store::flags::Flag;
 use crate::store::{self, Db, RunRow};
 
 /// A result comes with a warning if more than one game in this many was forfeited.
@@ -14,6 +14,7 @@ pub(super) fn warnings(
     row: &RunRow,
     tally: &Tally,
     flags: &[Flag],
+    sharing: Option<Sharing>,
 ) -> Result<Vec<String>> {
     let (mut warnings, spec, pairs) = (Vec::new(), &row.spec, tally.pairs());
     let openings = spec.book.openings;
@@ -34,12 +35,24 @@ pub(super) fn warnings(
             "{forfeits} of {games} games were forfeited, so the result says little about play"
         ));
     }
-    if let Some(&base) = spec.players[1].parameters()
+    if let Some(&base) = spec.players[spec.players.len() - 1].parameters()
         && let Some(run) = store::sets::flagged_promotion(db, base)?
     {
         warnings.push(format!("base became the baseline in run {run}, which is flagged"));
     }
-    if row.rewinds > 0 {
+    if let Some(skipped @ 1..) = sharing.map(|sharing| sharing.skipped_pairs) {
+        warnings.push(format!(
+            "{skipped} shared pairs are not counted, as an engine crashed, stalled or played an \
+             illegal move in them"
+        ));
+    }
+    if spec.goal.batch().is_some()
+        && let flagged @ 1.. = store::members::count_flagged(db, row.id)?
+    {
+        warnings.push(format!("{flagged} of its tests count pairs of a quarantined worker"));
+    }
+    // Shared games go back for other reasons too.
+    if row.rewinds > 0 && sharing.is_none() && spec.goal.pool().is_none() {
         let kind = spec.goal.name();
         warnings.push(format!("the {kind} went back to before the pairs of a quarantined worker"));
     }
@@ -50,6 +63,7 @@ pub(super) fn warnings(
         "they are played again if the run goes on"
     };
     warnings.extend(flags.iter().map(|Flag { worker, pairs, reason }| {
+        let pairs = pairs.map_or("some".to_owned(), |pairs| pairs.to_string());
         format!("{pairs} pairs are from worker {worker}, quarantined because {reason}; {remedy}")
     }));
     Ok(warnings)
