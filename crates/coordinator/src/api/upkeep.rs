@@ -53,11 +53,12 @@ impl Services {
     }
 
     async fn prune_run(&self, caller: &Arc<Caller>, so_far: Digest, run: Prunable) -> Result<()> {
-        let (id, mut from) = (run.id, 0);
-        while from < run.issued {
+        let (id, mut from) = (run.id, run.pairs.start);
+        let end = run.pairs.end;
+        while from < end {
             let caller = Arc::clone(caller);
             let step = self.hub.upkeep(move |hub, pairs| {
-                let to = run.issued.min(from + pairs);
+                let to = end.min(from + pairs);
                 let games = hub.prune(&caller, id, from, to)?;
                 if games > 0 {
                     let mut done: PruneGamesResponse =

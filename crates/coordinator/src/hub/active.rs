@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use rokade_arena::Digest;
 use rokade_runs::{ClockScaling, State};
-use rokade_scheduler::{Extras, Needs, RunId, RunPlan, RunProgress};
+use rokade_scheduler::{Extras, Needs, PairIndex, RunId, RunPlan, RunProgress};
 
 use super::HubState;
+use super::pools::{ActivePool, VETTING};
 use crate::error::Result;
 use crate::play::RunContext;
 use crate::store::{self, RunRow};
@@ -20,8 +21,10 @@ pub(super) struct ActiveRun {
     /// Its stored state is `running`.
     pub started: bool,
     pub scaling: ClockScaling,
-    /// Since when an attached run has had no client.
-    pub abandoned: Option<Duration>,
+    /// Its members, if it plays for those.
+    pub pool: Option<ActivePool>,
+    /// The pool that it is to join, if it is a shared test that plays its first games alone.
+    pub vetted_for: Option<RunId>,
     pub attached: bool,
     /// Pairs stored since it was activated, now and at recent times.
     pub stored: u64,
@@ -32,6 +35,11 @@ impl HubState {
     /// Hands the scheduler the runs that the store has as active.
     pub(super) fn restore_runs(&mut self) -> Result<()> {
         for row in store::runs::active(&self.db)? {
+            if let Some(pool) = row.pool {
+                // Its pool is restored itself, unless that is damaged.
+                self.tend_later(pool, Some(row.id));
+                continue;
+            }
             if let Some((plan, needs, progress)) = self.load(row.id)? {
                 self.scheduler.restore_with(self.now(), row.id, plan, needs, progress);
                 self.restrict(row.id);
@@ -46,6 +54,14 @@ impl HubState {
         store::runs::update(&self.db, &row)?;
         store::runs::set_setup_failure(&self.db, row.id, None)?;
         self.announce_transition();
+        if let Some(pool) = row.pool {
+            store::members::set_suspended(&self.db, row.id, false)?;
+            self.tend_later(pool, Some(row.id));
+            return Ok(row.id);
+        }
+        if row.spec.goal.batch().is_some() {
+            self.wake_members(row.id)?;
+        }
         self.reload(row.id).map(|()| row.id)
     }
 
@@ -58,11 +74,16 @@ impl HubState {
         Ok(())
     }
 
-    /// Keeps a run's jobs within a message, and holds them back while its openings are being made.
+    /// Keeps a run's jobs within a message, and holds back those that cannot be made yet.
     pub(super) fn restrict(&mut self, id: RunId) {
-        if let Some(ActiveRun { context, .. }) = self.runs.get(&id) {
+        if let Some(ActiveRun { context, pool, vetted_for, .. }) = self.runs.get(&id) {
             self.scheduler.limit_jobs(id, context.job_pairs());
             self.scheduler.hold(id, context.openings.behind().is_some());
+            if let Some(end) = context.fold.horizon() {
+                self.scheduler.issue_before(id, PairIndex(end));
+            }
+            pool.iter().for_each(|pool| pool.steer(&mut self.scheduler));
+            vetted_for.iter().for_each(|&pool| self.scheduler.play_for(id, vec![pool]));
         }
     }
 
@@ -75,16 +96,23 @@ impl HubState {
 
     /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
     fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, Needs, RunProgress)>> {
-        self.delete_flagged(id)?;
+        let pool = match self.load_pool(id) {
+            Err(error) if error.is_refusal() => {
+                return self.fail(id, &error.to_string()).map(|()| None);
+            }
+            pool => pool?,
+        };
+        if pool.is_none() {
+            self.delete_flagged(id)?;
+        }
         let row = &store::runs::get(&self.db, id)?;
         let context =
             match RunContext::load(&self.db, &self.shared.books, self.shared.folder.scratch(), row)
             {
-                Ok(context) => Arc::new(context),
                 Err(error) if error.is_refusal() => {
                     return self.fail(id, &error.to_string()).map(|()| None);
                 }
-                Err(error) => return Err(error),
+                context => Arc::new(context?),
             };
         let (plan, spec) = (plan(row, &context), &row.spec);
         let needs = Needs::new(spec.worker_features().bits(), spec.required_build().is_none());
@@ -93,7 +121,8 @@ impl HubState {
             context: Arc::clone(&context),
             started: row.state == State::Running,
             scaling: ClockScaling { reference_nps, ..row.scaling },
-            abandoned: None,
+            pool,
+            vetted_for: row.pool,
             attached: row.attached,
             stored: 0,
             history: VecDeque::new(),
@@ -119,16 +148,33 @@ impl HubState {
 
     /// Stores a run that is no longer to be played, and cancels its jobs.
     pub(super) fn deactivate(&mut self, row: &RunRow) -> Result<RunId> {
+        self.withdraw(row)?;
+        if let Some(pool) = row.pool {
+            store::members::set_suspended(&self.db, row.id, false)?;
+            self.tend_later(pool, Some(row.id));
+        }
+        if row.spec.goal.pool().is_some() {
+            self.suspend_members(row)?;
+        }
+        self.notify(row).map(|()| row.id)
+    }
+
+    /// The part of that which concerns the run alone.
+    pub(super) fn withdraw(&mut self, row: &RunRow) -> Result<()> {
         let id = row.id;
         self.scheduler.deactivate(id);
         self.runs.remove(&id);
         self.after_commit(move |shared| drop(shared.contexts.write().remove(&id)));
         self.announce_transition();
-        store::runs::update(&self.db, row)?;
-        if row.state.has_ended() && self.shared.options.outbox {
+        store::runs::update(&self.db, row)
+    }
+
+    /// Has the webhook told of a run that has ended, unless it is a pool that nobody submitted.
+    pub(super) fn notify(&self, row: &RunRow) -> Result<()> {
+        if row.state.has_ended() && !row.spec.goal.is_open_pool() && self.shared.options.outbox {
             store::outbox::push(&self.db, views::ended(&self.db, &self.shared, row)?)?;
         }
-        Ok(id)
+        Ok(())
     }
 
     pub(super) fn announce_transition(&mut self) {
@@ -137,7 +183,7 @@ impl HubState {
 }
 
 fn plan(row: &RunRow, context: &RunContext) -> RunPlan {
-    let mut goal = row.spec.stop_rules(row.extended);
+    let mut goal = if row.pool.is_some() { VETTING } else { row.spec.stop_rules(row.extended) };
     goal.max_pairs = goal.max_pairs.into_iter().chain(row.openings).min();
     RunPlan {
         user: row.user.clone(),

@@ -9,24 +9,20 @@ use rokade_scheduler::{self as scheduler, Obstacle};
 
 use super::HubState;
 use super::active::ActiveRun;
-use crate::error::Result;
 
 /// Speed is taken over this long at least, and over this many pairs at least.
 const SPEED_WINDOW: Duration = Duration::from_secs(30);
 const SPEED_PAIRS: u64 = 20;
 /// Runs that share a few cores take turns, which is no wait worth telling until it lasts this long.
 const TURN_PATIENCE: Duration = Duration::from_secs(5);
-/// How long an attached run waits for its client's first call.
-const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
 
 impl HubState {
-    pub(super) fn report_activity(&mut self, now: Duration) -> Result<()> {
-        let (mut all, mut abandoned) = (HashMap::new(), Vec::new());
+    pub(super) fn report_activity(&mut self, now: Duration) {
+        let (mut all, mut of_members) = (HashMap::new(), Vec::new());
         // It takes a pass over the workers, which few runs call for.
         let missing_features = OnceCell::new();
         for (id, activity) in self.scheduler.activity() {
             self.restrict(id);
-            let alone = self.is_abandoned(id);
             let Some(run) = self.runs.get_mut(&id) else { continue };
             let lacked = || {
                 let missing = missing_features.get_or_init(|| self.scheduler.missing_features());
@@ -35,12 +31,13 @@ impl HubState {
             let scheduler::Activity { workers, idle_cores, .. } = activity;
             let games_per_second = speed(run, now);
             let waiting_for = waiting_for(run, &activity, lacked, now);
-            all.insert(id, Activity { workers, games_per_second, waiting_for, idle_cores });
-
-            run.abandoned = alone.then(|| run.abandoned.unwrap_or(now));
-            if run.abandoned.is_some_and(|since| now >= since + ATTACH_PATIENCE) {
-                abandoned.push(id);
+            let activity = Activity { workers, games_per_second, waiting_for, idle_cores };
+            if let Some(pool) = &run.pool {
+                of_members.extend(pool.activities(&activity));
+                // Its members' decisions may have waited for audits.
+                self.untended.entry(id).or_default();
             }
+            all.insert(id, activity);
         }
         let scheduler::Fleet { workers, cores, busy_cores, .. } = self.scheduler.fleet();
         *self.shared.fleet.lock() = Fleet {
@@ -51,8 +48,8 @@ impl HubState {
             games_stored: self.games_stored,
             ..Fleet::default()
         };
+        all.extend(of_members);
         *self.shared.activities.lock() = all;
-        abandoned.into_iter().try_for_each(|id| self.pause_if_abandoned(id))
     }
 }
 
@@ -90,7 +87,9 @@ fn waiting_for(
     if let Some(behind) = context.openings.behind() {
         return Some(format!("its openings; {behind} earlier ones have to be made first"));
     }
+    let of_pool = run.pool.as_ref().and_then(|pool| pool.waiting_for());
     Some(match &activity.obstacle {
+        None if of_pool.is_some() => of_pool?.to_owned(),
         _ if activity.auditing => "audits of its pairs".to_owned(),
         None if activity.workers == 0 && run.started && is_stalled => "its turn".to_owned(),
         None => return None,

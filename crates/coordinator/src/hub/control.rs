@@ -29,8 +29,13 @@ impl HubState {
         if let Some(save) = request.goal.save() {
             self.check_saving(user, save, None)?;
         }
+        let gave_seed = request.seed.is_some();
         let spec = submit::pin(&self.db, request, book)?;
-        let row = store::runs::insert(&self.db, user, request_id, &spec)?;
+        let row = match spec.goal.share() {
+            Some(_) => self.insert_shared((user, request_id), spec, gave_seed)?,
+            None => store::runs::insert(&self.db, user, request_id, &spec)?,
+        };
+        self.insert_tests(&row)?;
         tracing::info!(run = row.id.0, user, "run submitted");
         self.activate(row, attached)
     }
@@ -61,6 +66,7 @@ impl HubState {
             State::Queued | State::Running => {
                 // Lending cores to a detached run does not tie it to the lender.
                 if row.attached && !attached {
+                    row.pool.into_iter().for_each(|pool| self.tend_later(pool, Some(id)));
                     store::runs::update(&self.db, &RunRow { attached, ..row })?;
                     self.runs.entry(id).and_modify(|run| run.attached = false);
                 }
@@ -68,12 +74,14 @@ impl HubState {
             }
             State::Finished => {
                 refuse_if_final(&row)?;
+                self.check_extensible(&row)?;
                 Err(Error::conflict(format!(
                     "run {id} has finished; `rokade extend {id} --pairs N` plays more pairs"
                 )))
             }
             State::Paused | State::Stopped | State::Failed => {
                 self.check_room()?;
+                self.require_active_batch(&row)?;
                 store::pairs::check_playable(&self.db, &row)?;
                 self.activate(row, attached)
             }
@@ -91,6 +99,7 @@ impl HubState {
         let mut row = self.own_run(caller, id)?;
         row.check_readable()?;
         refuse_if_final(&row)?;
+        self.check_extensible(&row)?;
         self.check_room()?;
         if row.extended && row.spec.goal.rounds() == Some(rounds) && row.state.is_active() {
             return Ok(id);
@@ -117,6 +126,19 @@ impl HubState {
         row.extended = true;
         let attached = attached && (row.attached || !row.state.is_active());
         self.activate(row, attached)
+    }
+
+    fn check_extensible(&self, row: &RunRow) -> Result<()> {
+        let pool = row.pool.map(|pool| store::members::pool_facts(&self.db, pool)).transpose()?;
+        let what = match pool {
+            Some(pool) if pool.is_batch => "test of a batch",
+            _ if row.spec.goal.is_extensible() => return Ok(()),
+            _ => row.spec.goal.name(),
+        };
+        let id = row.id;
+        Err(Error::conflict(format!(
+            "run {id} is a {what}, which gets no more pairs; `rokade rerun {id}` starts anew"
+        )))
     }
 
     fn rounds_before_extension(&self, row: &RunRow) -> Result<u64> {
@@ -146,6 +168,11 @@ impl HubState {
 
     pub(super) fn own_run(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
         let row = store::runs::get(&self.db, id)?;
+        if row.spec.goal.is_open_pool() {
+            return Err(Error::conflict(format!(
+                "run {id} is a pool, which only follows the shared tests in it; act on those"
+            )));
+        }
         caller.require_owner(&row.user, &format!("run {id}"))?;
         Ok(row)
     }
@@ -158,7 +185,9 @@ impl HubState {
     }
 
     fn check_room(&self) -> Result<()> {
-        if self.runs.len() >= MAX_ACTIVE_RUNS {
+        let pools = self.runs.values().filter_map(|run| run.pool.as_ref());
+        let own = self.runs.values().filter(|run| run.vetted_for.is_none()).count();
+        if own + pools.map(|pool| pool.separate_runs()).sum::<usize>() >= MAX_ACTIVE_RUNS {
             return Err(Error::conflict(format!(
                 "{MAX_ACTIVE_RUNS} runs are active, which is the limit"
             )));

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use rokade_runs::State;
+use rokade_runs::{State, Tally};
 use rokade_scheduler::{Effect, JobId, PairIndex, RunId, SessionId};
 
 use super::active::ActiveRun;
@@ -16,7 +16,7 @@ impl HubState {
     pub(super) fn settle(&mut self) -> Result<()> {
         loop {
             let effects = self.scheduler.poll(self.now());
-            if effects.is_empty() {
+            if effects.is_empty() && !self.tend_next_pool()? {
                 return Ok(());
             }
             effects.into_iter().try_for_each(|effect| self.apply(effect))?;
@@ -29,14 +29,14 @@ impl HubState {
                 self.assign(session, job, run, &pairs)?
             }
             Effect::Cancel { session, job } => self.send(session, Outbound::Cancel(job)),
-            Effect::Progress { run, tally, issued } => {
-                if let Some(ActiveRun { context, .. }) = self.runs.get(&run) {
-                    context.fold.count(&self.db, run, &context.openings.lineup, tally.pairs())?;
-                }
-                store::tallies::set_standing(&self.db, run, &tally)?;
-                store::runs::set_issued(&self.db, run, issued)?;
-            }
-            Effect::Conclude { run, conclusion } => self.finish(run, conclusion)?,
+            Effect::Progress { run, tally, issued } => self.count(run, &tally, issued)?,
+            Effect::Conclude { run, conclusion } => match self.runs.get(&run) {
+                Some(ActiveRun { pool: Some(_), .. }) => self.exhaust_pool(run)?,
+                Some(&ActiveRun { vetted_for: Some(pool), .. }) => self.judge_vetting(run, pool)?,
+                Some(_) => self.finish(run, conclusion)?,
+                // An earlier effect has ended it.
+                None => {}
+            },
             Effect::Fail { run, error } => self.fail(run, &error)?,
             Effect::Audited { run, pair } => store::pairs::mark_audited(&self.db, run, pair)?,
             Effect::Referee { run, pair } => self.referee(run, pair),
@@ -46,10 +46,30 @@ impl HubState {
         Ok(())
     }
 
+    fn count(&mut self, id: RunId, tally: &Tally, issued: u64) -> Result<()> {
+        match self.runs.get(&id) {
+            Some(ActiveRun { pool: Some(_), .. }) => {
+                return self.count_for_members(id, tally.pairs(), issued);
+            }
+            Some(ActiveRun { context, .. }) => {
+                context.fold.count(&self.db, id, &context.openings.lineup, tally.pairs())?;
+                if let Some(end) = context.fold.horizon() {
+                    self.scheduler.issue_before(id, PairIndex(end));
+                }
+            }
+            None => {}
+        }
+        store::tallies::set_standing(&self.db, id, tally)?;
+        store::runs::set_issued(&self.db, id, issued)
+    }
+
     fn refold(&mut self, id: RunId) -> Result<()> {
         let row = store::runs::get(&self.db, id)?;
         if row.spec.goal.lag().is_some() && row.state.is_active() {
             return self.reload(id);
+        }
+        if row.spec.goal.pool().is_some() {
+            return Ok(());
         }
         self.delete_flagged(id)?;
         self.scheduler.refold(id, store::pairs::progress(&self.db, &row)?);

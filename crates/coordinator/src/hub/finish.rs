@@ -2,20 +2,24 @@
 //! one transaction, so no crash can come between them.
 
 use rokade_arena::Player;
-use rokade_runs::kinds::{Ended, FollowUp};
+use rokade_runs::kinds::{Ended, FollowUp, Tested};
 use rokade_runs::{Promotion, Reason, Request, RequestedPlayer, RunId, State, Verdict};
 use rokade_scheduler::Conclusion;
 
 use super::HubState;
 use crate::error::Result;
+use crate::store::members::MemberRow;
 use crate::store::{self, RunRow};
 use crate::submit::{self, sets};
 
 impl HubState {
     pub(super) fn finish(&mut self, id: RunId, conclusion: Conclusion) -> Result<()> {
         let mut row = store::runs::get(&self.db, id)?;
-        let played_out = row.openings == Some(store::tallies::standing(&self.db, id)?.pairs());
-        let out_of_openings = played_out && row.spec.pair_limit() != row.openings;
+        let pairs = Some(store::tallies::standing(&self.db, id)?.pairs());
+        // A shared test reaches a limit that is not its own only if its pool does.
+        let is_pool_out = row.pool.is_some() && conclusion == Conclusion::PairLimit;
+        let out_of_openings =
+            (row.openings == pairs || is_pool_out) && row.spec.pair_limit() != pairs;
         let (reason, verdict) = row.spec.goal.outcome(conclusion, out_of_openings);
         row.enter(State::Finished, Some(reason));
         row.verdict = verdict;
@@ -30,18 +34,27 @@ impl HubState {
     fn follow_up(&mut self, row: &mut RunRow) -> Result<()> {
         let tune = self.runs.get(&row.id).and_then(|run| run.context.fold.report());
         let best = store::links::last_accepted_child(&self.db, row.id)?;
-        let FollowUp { promote, result, successor } = row.spec.goal.follow_up(&Ended {
-            id: row.id,
-            spec: &row.spec,
-            verdict: row.verdict,
-            tune: tune.as_ref(),
-            best_so_far: best.as_ref().map(|child| &child.spec.players[0]),
-        });
+        let member = store::members::of_run(&self.db, row)?;
+        let pool = row.pool.map(|pool| store::members::pool_facts(&self.db, pool)).transpose()?;
+        let FollowUp { promote, result, successor, verdict, notice } =
+            row.spec.goal.follow_up(&Ended {
+                id: row.id,
+                spec: &row.spec,
+                verdict: row.verdict,
+                tune: tune.as_ref(),
+                best_so_far: best.as_ref().map(|child| &child.spec.players[0]),
+                pairs: store::tallies::standing(&self.db, row.pool.unwrap_or(row.id))?.pairs(),
+                standings: &store::tallies::pairings(&self.db, row.id)?,
+                tested: &self.tested(row)?,
+                had_company: member.is_some_and(|member| member.record.others > 0),
+                is_in_batch: pool.is_some_and(|pool| pool.is_batch),
+            });
+        row.verdict = verdict.or(row.verdict);
         if promote {
             row.promotion = Some(self.promote_dev(row)?);
         }
         // The run has finished even if what follows is refused.
-        let mut notices = Vec::new();
+        let mut notices = Vec::from_iter(notice);
         let mut attempt = |what: &str, outcome: Result<()>| match outcome {
             Err(error) if error.is_refusal() => {
                 notices.push(format!("the result was not {what}: {error}"));
@@ -60,6 +73,15 @@ impl HubState {
         }
         row.notice = notices.join("; ");
         Ok(())
+    }
+
+    /// What came of the changes of a batch.
+    fn tested(&self, row: &RunRow) -> Result<Vec<Tested>> {
+        let tested = |MemberRow { run, verdict, change, .. }| {
+            let tally = run.map(|run| store::tallies::standing(&self.db, run)).transpose()?;
+            Ok(Tested { change, verdict, tally: tally.unwrap_or_default() })
+        };
+        store::members::of_pool(&self.db, row.id)?.into_iter().map(tested).collect()
     }
 
     fn promote_dev(&self, row: &RunRow) -> Result<Promotion> {

@@ -8,6 +8,7 @@ mod control;
 mod deletion;
 mod effects;
 mod finish;
+mod pools;
 mod quarantine;
 mod sessions;
 mod sets;

@@ -1,6 +1,6 @@
 //! The hub's state, and the batch that keeps it in step with the disk.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
@@ -29,9 +29,13 @@ pub(crate) struct HubState {
     pub(super) hub: Hub,
     pub(super) scheduler: Scheduler,
     pub(super) runs: HashMap<RunId, ActiveRun>,
+    /// The pools to look over before the batch ends, each with the members whose runs have changed.
+    pub(super) untended: BTreeMap<RunId, BTreeSet<RunId>>,
     pub(super) sessions: HashMap<SessionId, ConnectedWorker>,
     /// Each call that is attached to a run holds a strong reference, so no failure can lose count.
     pub(super) attachments: HashMap<RunId, Weak<()>>,
+    /// Since when each run that is tied to a client has had none.
+    pub(super) abandoned: HashMap<RunId, Duration>,
     /// Stops the referees when the hub ends.
     pub(super) referees: Arc<Control>,
     pub(super) replies: Vec<Reply>,
@@ -63,6 +67,8 @@ impl HubState {
             shared,
             hub,
             runs: HashMap::new(),
+            untended: BTreeMap::new(),
+            abandoned: HashMap::new(),
             sessions: HashMap::new(),
             attachments: HashMap::new(),
             referees: Arc::default(),
@@ -103,7 +109,7 @@ impl HubState {
         // Their clients resume them if they are still there.
         for mut row in store::runs::active(&self.db)?.into_iter().filter(|row| row.attached) {
             row.enter(State::Paused, Some(Reason::Interrupted));
-            store::runs::update(&self.db, &row)?;
+            self.deactivate(&row)?;
         }
         self.restore_runs()
     }
@@ -138,6 +144,11 @@ impl HubState {
         if failure.is_none() && self.db.writes() > writes {
             self.shared.storage_error.lock().take();
         }
+        // Before the jobs that depend on them go out.
+        for run in self.runs.values_mut() {
+            let schedule = run.pool.as_mut().and_then(|pool| pool.take_schedule());
+            schedule.into_iter().for_each(|schedule| run.context.fold.reschedule(schedule));
+        }
         for action in std::mem::take(&mut self.after_commit) {
             action(&self.shared);
         }
@@ -159,7 +170,10 @@ impl HubState {
         let now = self.now();
         if now >= self.next_chores {
             self.next_chores = now + CHORE_INTERVAL;
-            self.report_activity(now)?;
+            // A run that is paused here must have all its pairs counted first.
+            self.settle()?;
+            self.report_activity(now);
+            self.pause_abandoned(now)?;
             self.mend_local_tokens()?;
         }
         self.settle()?;
@@ -204,6 +218,7 @@ impl HubState {
         *self.shared.fleet.lock() = Fleet { games_stored: self.games_stored, ..Fleet::default() };
         self.scheduler = new_scheduler(&self.shared.options);
         self.runs.clear();
+        self.untended.clear();
         self.stale = true;
     }
 }

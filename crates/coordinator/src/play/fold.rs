@@ -1,8 +1,9 @@
 //! What a run's counted pairs do beside adding to its totals. Only this file matches on [`Fold`].
 
-use parking_lot::Mutex;
-use rokade_runs::kinds::{Fold, Tuner};
-use rokade_runs::{Assignment, Lineup, RunId, TuneReport};
+use parking_lot::{Mutex, RwLock};
+use rokade_runs::kinds::{Fold, Race, Tuner};
+use rokade_runs::pool::Schedule;
+use rokade_runs::{Assignment, Lineup, RunId, Tally, TuneReport};
 
 use crate::error::Result;
 use crate::store::{self, Db, RunRow};
@@ -16,6 +17,10 @@ pub(crate) enum RunFold {
     Standings,
     /// It is kept in memory, and made again from the stored results.
     Tune(Mutex<Box<Tuner>>),
+    /// It is kept in memory, and made again from the stored standings.
+    Race(Mutex<Race>),
+    /// The hub counts a pool's pairs, and puts its schedule here once that is on disk.
+    Pool(RwLock<Schedule>),
 }
 
 impl RunFold {
@@ -32,6 +37,12 @@ impl RunFold {
                 }
                 Self::Tune(Mutex::new(tuner))
             }
+            Fold::Race(mut race) => {
+                let standings = store::tallies::pairings(db, row.id)?;
+                standings.iter().for_each(|standing| race.add(standing.players, &standing.tally));
+                Self::Race(Mutex::new(race))
+            }
+            Fold::Pool => Self::Pool(store::members::schedule(db, row.id, row.spec.seed)?.into()),
         })
     }
 
@@ -40,7 +51,17 @@ impl RunFold {
         let fresh =
             || store::pairs::outcomes(db, id, store::tallies::standing(db, id)?.pairs(), end);
         match self {
-            Self::Totals => {}
+            Self::Totals | Self::Pool(_) => {}
+            Self::Race(race) => {
+                let mut race = race.lock();
+                for pair in fresh()? {
+                    let Some(players) = race.players(pair.index.0) else { break };
+                    let mut tally = Tally::default();
+                    tally.add(&pair.outcome);
+                    race.add(players, &tally);
+                    store::tallies::add_to_pairing(db, id, players, &pair.outcome)?;
+                }
+            }
             Self::Standings => {
                 for pair in fresh()? {
                     let players = lineup.players(pair.index.0);
@@ -52,19 +73,41 @@ impl RunFold {
         Ok(())
     }
 
-    /// Gives an assignment its values, if the run has any. `None` if they depend on a pair that is
-    /// not counted yet.
-    pub fn fill(&self, assignment: &mut Assignment) -> Option<()> {
-        if let Self::Tune(tuner) = self {
-            assignment.values = tuner.lock().values(assignment.index)?;
+    /// Gives an assignment its players, if earlier pairs decide those. They are stored with its
+    /// games. `None` if they depend on a pair that is not counted yet.
+    pub fn seat(&self, assignment: &mut Assignment) -> Option<()> {
+        if let Self::Race(race) = self {
+            assignment.players = race.lock().players(assignment.index)?;
         }
         Some(())
+    }
+
+    /// The same, and with its values or changes, which are not stored.
+    pub fn fill(&self, assignment: &mut Assignment) -> Option<()> {
+        match self {
+            Self::Totals | Self::Standings | Self::Race(_) => {}
+            Self::Tune(tuner) => assignment.values = tuner.lock().values(assignment.index)?,
+            Self::Pool(schedule) => assignment.changes = schedule.read().changes(assignment.index),
+        }
+        self.seat(assignment)
+    }
+
+    /// The first pair that must wait for the end of a round, if the run has such rounds.
+    pub fn horizon(&self) -> Option<u64> {
+        if let Self::Race(race) = self { Some(race.lock().horizon()) } else { None }
+    }
+
+    /// Gives a pool its new schedule.
+    pub fn reschedule(&self, new: Schedule) {
+        if let Self::Pool(schedule) = self {
+            *schedule.write() = new;
+        }
     }
 
     /// Where the values stand, if the run has any.
     pub fn report(&self) -> Option<TuneReport> {
         match self {
-            Self::Totals | Self::Standings => None,
+            Self::Totals | Self::Standings | Self::Race(_) | Self::Pool(_) => None,
             Self::Tune(tuner) => Some(tuner.lock().report()),
         }
     }

@@ -8,8 +8,8 @@ use rokade_engine::ParamSet;
 use rokade_proto::NOT_UPLOADED;
 use rokade_runs::kinds::Seating;
 use rokade_runs::{
-    BUILT_IN_BOOK, Build, ExternalEngine, PinnedBook, Player, Request, RequestedPlayer, Spec,
-    check_opponents, check_promotion,
+    BUILT_IN_BOOK, Build, Change, ExternalEngine, PinnedBook, Player, Request, RequestedPlayer,
+    Spec, check_opponents, check_promotion,
 };
 
 use crate::auth;
@@ -18,11 +18,25 @@ use crate::store::{self, Db};
 
 /// Every job carries the players, and must fit a message.
 const MAX_SPEC_BYTES: usize = 1 << 20;
+/// Each test of a batch has a copy of its players.
+const MAX_BATCH_BYTES: usize = 256 << 20;
 
 /// Pins what a user asks for. Nothing is written unless all of it is good.
 pub(crate) fn pin(db: &Db, mut request: Request, book: &Book) -> Result<Spec> {
     let players = check(db, &mut request)?;
     check_opponents(&request.goal, &players)?;
+    if request.goal.share().is_some() {
+        Change::between(&players[0], &players[1])?;
+    }
+    match request.goal.batch().map(|batch| batch.changes.len()) {
+        Some(tests) if tests * store::specs::players_len(&request) > MAX_BATCH_BYTES => {
+            return Err(Error::invalid("with so many settings in base, a batch has fewer changes"));
+        }
+        None if request.goal.pool().is_some() => {
+            return Err(Error::invalid("only the coordinator makes pools; submit a shared test"));
+        }
+        _ => {}
+    }
     if request.goal.promoting_test().is_some() {
         check_promotion(&request.goal, &players, &sets::baseline(db)?)?;
     }
@@ -46,6 +60,17 @@ pub(crate) fn pin_successor(
     check_opponents(&request.goal, &players)?;
     // The parent's workers can play this too, even after an upgrade of the coordinator.
     write(db, request, players, book, parent.build.clone())
+}
+
+/// What a shared test changes.
+pub(crate) fn change_of(db: &Db, spec: &Spec) -> Result<Change> {
+    let [dev, base] = [0, 1].map(|at| resolve(db, &spec.players[at].to_requested()));
+    Ok(Change::between(&dev?, &base?)?)
+}
+
+/// Pins a player that has been checked.
+pub(crate) fn pin_player(db: &Db, player: &RequestedPlayer) -> Result<Player> {
+    resolve(db, player)?.try_map(|params| store::parameters::write(db, &params))
 }
 
 /// The blobs that a client sends ahead of a request.

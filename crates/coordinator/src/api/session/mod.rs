@@ -122,12 +122,11 @@ impl Session {
                 .await;
         }
         let signed = self.services.shared.signer.sign(ticket, self.id.worker, run.identity);
-        let mut job = v1::Job { id: ticket.job, ticket: signed, ..(&run.conditions).into() };
+        let mut pairs = Vec::with_capacity(ticket.pairs.len());
         for &pair in &ticket.pairs {
-            let assignment = run.assignment(pair, ticket.time_scale_permille).await?;
-            job.pairs.extend(assignment.map(v1::Assignment::from));
+            pairs.extend(run.assignment(pair, ticket.time_scale_permille).await?);
         }
-        Ok(Some(job))
+        Ok(Some(v1::Job { id: ticket.job, ticket: signed, ..(&run.conditions, pairs).into() }))
     }
 
     /// The fault is the run's, so the worker keeps its call and its other jobs.

@@ -10,7 +10,7 @@ use tonic::Status;
 
 use super::Session;
 use crate::auth::Ticket;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::hub::PairsReceipt;
 use crate::play::RunContext;
 use crate::store::pairs::CheckedPair;
@@ -97,7 +97,10 @@ async fn check(
     if !ticket.pairs.contains(&index) {
         return Ok(Err("it was not given that pair".to_owned()));
     }
-    let assignment = run.openings.assignment(index, ticket.time_scale_permille).await?;
+    let mut assignment = run.openings.assignment(index, ticket.time_scale_permille).await?;
+    run.fold
+        .seat(&mut assignment)
+        .ok_or_else(|| Error::unavailable("its run is being reloaded"))?;
     Ok(run.check(EncodedPair { assignment, games }))
 }
 

@@ -1,0 +1,216 @@
+//! A pool that is being played, with the runs of its members.
+
+use std::sync::Arc;
+
+use rokade_runs::kinds::PoolGoal;
+use rokade_runs::pool::{Decision, Member, Pool, Schedule};
+use rokade_runs::{Activity, RunId, State, Tally};
+use rokade_scheduler::{PairIndex, Scheduler};
+
+use crate::error::Result;
+use crate::store::members::MemberRow;
+use crate::store::{self, Db, RunRow};
+
+pub(in crate::hub) struct ActivePool {
+    pub(super) id: RunId,
+    pub(super) pool: Pool,
+    /// For each member, in the order of their numbers.
+    pub(super) runs: Vec<MemberRun>,
+    /// No pair from this index on was handed out.
+    pub(super) issued: u64,
+    /// Its book gives no more pairs, and the scheduler has let it go.
+    pub(super) is_exhausted: bool,
+    is_batch: bool,
+    has_external_engine: bool,
+}
+
+pub(super) struct MemberRun {
+    /// `None` once it is deleted.
+    pub id: Option<RunId>,
+    pub state: State,
+    /// These three are known only while it is active.
+    user: String,
+    priority: i32,
+    attached: bool,
+}
+
+impl ActivePool {
+    /// As the store has it.
+    pub(super) fn read(db: &Db, row: &RunRow, goal: PoolGoal) -> Result<Self> {
+        let total = store::tallies::standing(db, row.id)?;
+        let mut active = Self {
+            id: row.id,
+            pool: Pool::new(goal, row.spec.seed, total, Vec::new()),
+            runs: Vec::new(),
+            issued: row.issued,
+            is_exhausted: false,
+            is_batch: row.spec.goal.batch().is_some(),
+            has_external_engine: row.spec.players[0].external().is_some(),
+        };
+        let members = store::members::of_pool(db, row.id)?;
+        let members =
+            members.into_iter().map(|it| active.add_run(db, it)).collect::<Result<_>>()?;
+        active.pool = Pool::new(goal, row.spec.seed, total, members);
+        for at in 0..active.runs.len() {
+            match active.runs[at] {
+                MemberRun { id: Some(id), state, .. } if state.is_active() => {
+                    active.take_run(at, &store::runs::get(db, id)?)
+                }
+                MemberRun { state, .. } if state.has_ended() => active.pool.settle(at),
+                _ => {}
+            }
+        }
+        Ok(active)
+    }
+
+    fn add_run(&mut self, db: &Db, member: MemberRow) -> Result<Member> {
+        let MemberRow { run: id, state, record, change, .. } = member;
+        // Until it is vetted, its totals are those of the pairs that it plays alone.
+        let tally = match id.filter(|_| record.is_vetted) {
+            Some(id) => store::tallies::standing(db, id)?,
+            None => Tally::default(),
+        };
+        self.runs.push(MemberRun { id, state, user: String::new(), priority: 0, attached: false });
+        Ok(Member { change: Arc::new(change), rules: None, tally, record })
+    }
+
+    /// Takes in a member's run that is new or has changed.
+    pub(super) fn refresh(&mut self, db: &Db, row: &RunRow) -> Result<()> {
+        if self.number_of(row.id).is_none()
+            && let Some(member) = store::members::of_run(db, row)?
+        {
+            let member = self.add_run(db, member)?;
+            self.pool.join(member);
+        }
+        self.number_of(row.id).into_iter().for_each(|at| self.take_run(at, row));
+        Ok(())
+    }
+
+    fn take_run(&mut self, at: usize, row: &RunRow) {
+        let RunRow { id, state, attached, .. } = *row;
+        let (user, priority) = (row.user.clone(), row.spec.priority);
+        self.runs[at] = MemberRun { id: Some(id), state, user, priority, attached };
+        self.pool.set_rules(at, state.is_active().then(|| row.spec.stop_rules(row.extended)));
+        if state.has_ended() {
+            self.pool.settle(at);
+        }
+    }
+
+    /// For a member whose run is deleted.
+    pub(super) fn forget(&mut self, id: RunId) {
+        if let Some(at) = self.number_of(id) {
+            (self.runs[at].id, self.runs[at].state) = (None, State::Stopped);
+            self.pool.settle(at);
+        }
+    }
+
+    pub(super) fn number_of(&self, id: RunId) -> Option<usize> {
+        self.runs.iter().position(|run| run.id == Some(id))
+    }
+
+    /// Lets members leave and enter after the pairs that are handed out.
+    pub(super) fn arrange(&mut self) {
+        if self.is_exhausted {
+            self.pool.exhaust();
+        }
+        // The order of a batch must not depend on which change is vetted first.
+        if !(self.is_batch && self.issued == 0 && self.unvetted().next().is_some()) {
+            self.pool.arrange(self.issued);
+        }
+    }
+
+    pub(super) fn unvetted(&self) -> impl Iterator<Item = RunId> {
+        let is_due = |(member, _): &(&Member, _)| member.is_open() && !member.record.is_vetted;
+        self.pool.members().iter().zip(&self.runs).filter(is_due).filter_map(|(_, run)| run.id)
+    }
+
+    /// Stores the members that have changed.
+    pub(super) fn save(&mut self, db: &Db) -> Result<()> {
+        for at in self.pool.take_changed() {
+            let Member { tally, record, .. } = &self.pool.members()[at];
+            store::members::set_record(db, self.id, at, record)?;
+            if let Some(id) = self.runs[at].id.filter(|_| record.is_vetted) {
+                store::tallies::set_standing(db, id, tally)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The schedule, if it has changed since this was last called.
+    pub fn take_schedule(&mut self) -> Option<Schedule> {
+        self.pool.take_rescheduled().then(|| self.pool.schedule())
+    }
+
+    /// The active runs that are to end, the earliest first.
+    pub(super) fn decisions(&self) -> Vec<(RunId, Decision)> {
+        let active =
+            self.pool.members().iter().zip(&self.runs).filter(|(_, run)| run.state.is_active());
+        let mut all: Vec<_> =
+            active.filter_map(|(member, run)| run.id.zip(member.record.decision)).collect();
+        all.sort_by_key(|(_, decision)| decision.after);
+        all
+    }
+
+    /// A batch waits for its paused tests. Any other pool is started again when one is resumed.
+    pub(super) fn is_over(&self) -> bool {
+        self.runs
+            .iter()
+            .all(|run| run.state.has_ended() || !self.is_batch && !run.state.is_active())
+    }
+
+    /// Its active runs, if it is no batch, which counts as one.
+    pub fn separate_runs(&self) -> usize {
+        self.active_runs().filter(|_| !self.is_batch).count()
+    }
+
+    /// Those of its active runs that are tied to a client.
+    pub fn attached_runs(&self) -> impl Iterator<Item = RunId> {
+        self.active_runs().filter(|run| run.attached).filter_map(|run| run.id)
+    }
+
+    fn active_runs(&self) -> impl Iterator<Item = &MemberRun> {
+        self.runs.iter().filter(|run| run.state.is_active())
+    }
+
+    /// Tells the scheduler whether the pool needs pairs, who pays for them, and who may play them.
+    pub fn steer(&self, scheduler: &mut Scheduler) {
+        scheduler
+            .issue_before(self.id, PairIndex(if self.pool.needs_pairs() { u64::MAX } else { 0 }));
+        let playing = self.pool.present().filter(|&at| self.pool.members()[at].is_open());
+        let owners: Vec<_> =
+            playing.map(|at| (&*self.runs[at].user, self.runs[at].priority)).collect();
+        scheduler.share_among(self.id, &owners);
+        // An option can make an engine write files, so a user's own machine gets nobody else's.
+        let first = self.active_runs().next().map(|run| &run.user);
+        let is_safe = !self.has_external_engine
+            || self.pool.present().all(|at| Some(&self.runs[at].user) == first)
+                && self.active_runs().all(|run| Some(&run.user) == first);
+        let patrons = self.active_runs().filter(|_| is_safe).filter_map(|run| run.id);
+        scheduler.play_for(self.id, patrons.collect());
+    }
+
+    /// Completes "waiting for …", if the pool needs no pairs just now.
+    pub fn waiting_for(&self) -> Option<&'static str> {
+        Some(match () {
+            () if self.pool.needs_pairs() => return None,
+            () if self.unvetted().next().is_some() => "its changes to play a few games alone",
+            () if self.active_runs().next().is_some() => "audits of its pairs",
+            () => "its paused tests to be resumed or stopped",
+        })
+    }
+
+    /// What goes on in each active run that is vetted, given what does in the pool.
+    pub fn activities(&self, of_pool: &Activity) -> Vec<(RunId, Activity)> {
+        let waiting =
+            |what: &str| Activity { waiting_for: Some(what.to_owned()), ..Activity::default() };
+        let activity = |(member, run): (&Member, &MemberRun)| {
+            let id = run.id.filter(|_| run.state.is_active() && member.record.is_vetted)?;
+            Some(match member.record.decision {
+                Some(_) => (id, waiting("audits of its pairs")),
+                None if member.has_place() => (id, of_pool.clone()),
+                None => (id, waiting("a place in its pool")),
+            })
+        };
+        self.pool.members().iter().zip(&self.runs).filter_map(activity).collect()
+    }
+}
