@@ -9,6 +9,7 @@
 #![allow(missing_docs, reason = "an internal crate documents what a name does not say")]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+pub mod changes;
 mod connection;
 pub mod draft;
 mod error;

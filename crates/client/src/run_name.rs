@@ -9,7 +9,7 @@ use crate::{Connection, Error, ErrorKind, Result};
 #[derive(Clone, Copy)]
 pub enum RunName {
     Number(RunId),
-    /// The newest run, whoever submitted it.
+    /// The newest run, whoever submitted it. A batch stands for its tests.
     Latest,
 }
 
@@ -30,7 +30,8 @@ impl RunName {
         let Self::Number(id) = self else {
             let (newest, _) = connection.runs(&RunFilter::default(), 1).await?;
             let none = || Error::of(ErrorKind::NotFound, "there are no runs yet");
-            return newest.first().map(|run| run.id).ok_or_else(none);
+            let run = newest.first().ok_or_else(none)?;
+            return Ok(run.sharing.filter(|it| it.is_in_batch).map_or(run.id, |it| it.pool));
         };
         Ok(id)
     }

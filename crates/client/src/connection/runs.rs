@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
+use futures_util::{StreamExt, TryStreamExt, stream};
 use rokade_proto::{DISCARD_UPLOADS, v1};
 use rokade_runs::{Request, Run, RunFilter, RunId, Server, TuneReport};
 use tonic::Streaming;
 
 use super::once::Change;
 use super::{Connection, parse, parse_all};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The most runs that one call gives.
 const PAGE_RUNS: usize = 1000;
+/// The runs that are asked for at once.
+const CONCURRENT_CALLS: usize = 16;
 
 /// A run as it stands, and again whenever it changes.
 pub struct Updates<'a>(&'a Connection, Streaming<v1::Run>);
@@ -46,6 +49,18 @@ impl Connection {
 
     pub async fn run(&self, RunId(id): RunId) -> Result<Run> {
         parse(call!(self, runs.get_run(v1::RunRequest { id })).await?)
+    }
+
+    /// Each of these runs, in their order, unless it was deleted.
+    pub async fn each_run(&self, ids: Vec<Option<RunId>>) -> Result<Vec<Option<Run>>> {
+        let fetch = |id: Option<RunId>| async move {
+            let Some(id) = id else { return Ok(None) };
+            match self.run(id).await {
+                Err(error) if error.kind == ErrorKind::NotFound => Ok(None),
+                outcome => outcome.map(Some),
+            }
+        };
+        stream::iter(ids).map(fetch).buffered(CONCURRENT_CALLS).try_collect().await
     }
 
     pub async fn tune(&self, RunId(id): RunId) -> Result<TuneReport> {

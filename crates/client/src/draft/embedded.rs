@@ -55,19 +55,25 @@ impl Choice {
 
     fn set(&mut self, setting: &str) -> Result<(), String> {
         let (pattern, value) = setting.split_once('=').ok_or("expected NAME=VALUE")?;
-        let (pattern, value) = (pattern.trim(), value.trim());
-        let value: i64 = value.parse().map_err(|_| format!("`{value}` is not a whole number"))?;
-        let mut trial = ParamSet::default();
-        for info in select(pattern)? {
-            trial.set(info.name, value).map_err(|error| error.to_string())?;
-            self.parameters.changes.insert(info.name.to_owned(), value as i32);
-        }
+        let values = assigned(pattern.trim(), value.trim())?;
+        self.parameters.changes.extend(values.into_iter().map(|(name, it)| (name.to_owned(), it)));
         Ok(())
     }
 
     pub fn short_label(&self) -> String {
         shortened(&self.label)
     }
+}
+
+/// Each parameter that a name or a pattern stands for, with a value that it takes.
+pub(super) fn assigned(pattern: &str, value: &str) -> Result<Vec<(&'static str, i32)>, String> {
+    let value: i64 = value.parse().map_err(|_| format!("`{value:.80}` is not a whole number"))?;
+    let mut trial = ParamSet::default();
+    let assign = |info: &params::ParamInfo| match trial.set(info.name, value) {
+        Ok(()) => Ok((info.name, value as i32)),
+        Err(error) => Err(error.to_string()),
+    };
+    select(pattern)?.into_iter().map(assign).collect()
 }
 
 /// The parameters that a name or a pattern stands for, or why there are none.

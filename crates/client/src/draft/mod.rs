@@ -4,7 +4,9 @@
 //! [`Host`].
 
 mod address;
+mod advertised;
 mod author;
+mod changes;
 mod embedded;
 mod entry;
 mod external;
@@ -25,7 +27,7 @@ use std::sync::Arc;
 use rokade_arena::{Book, Syzygy};
 use rokade_proto::NOT_UPLOADED;
 use rokade_runs::kinds::Seating;
-use rokade_runs::{Engine, Goal, Player, Request, RequestedBook, RequestedPlayer, Run};
+use rokade_runs::{Change, Engine, Goal, Player, Request, RequestedBook, RequestedPlayer, Run};
 
 pub use self::address::{Address, Commit};
 pub use self::author::Author;
@@ -37,6 +39,7 @@ pub(crate) use self::neighbours::Neighbours;
 pub(crate) use self::options::spelling;
 pub(crate) use self::origin::Origin;
 pub(crate) use self::uploads::Uploads;
+use crate::changes::Places;
 use crate::settings::{Conditions, Limits, ProgramSettings, default_limit};
 use crate::{Connection, Error, Result};
 
@@ -50,6 +53,10 @@ pub struct Draft {
     pub(crate) uploads: Uploads,
     /// By the player's name, for each program that is on this machine.
     pub(crate) neighbours: BTreeMap<String, Neighbours>,
+    /// Those of a race, until they are players.
+    variants: Vec<Change>,
+    /// Where those were written, or the changes of a batch.
+    places: Places,
 }
 
 impl Draft {
@@ -62,8 +69,9 @@ impl Draft {
 
     /// A run like an earlier one.
     pub fn of(request: Request, author: Author, host: Box<dyn Host>) -> Self {
-        let (own_limits, book, neighbours) = Default::default();
-        Self { request, own_limits, author, book, uploads: Uploads::new(host), neighbours }
+        let (own_limits, book, neighbours, variants, places) = Default::default();
+        let uploads = Uploads::new(host);
+        Self { request, own_limits, author, book, uploads, neighbours, variants, places }
     }
 
     /// Adds the players of a command line. `shared` goes to those that it suits.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use rokade_runs::{EngineOption, ExternalEngine, File};
 
+use super::origin::file_name;
 use super::{Origin, Uploads, places};
 use crate::settings::Limits;
 use crate::{Error, Result};
@@ -75,9 +76,7 @@ fn resolve(
     origin: &Origin,
     uploads: &mut Uploads,
 ) -> Result<(String, Option<File>)> {
-    let plain = value.parse::<f64>().is_ok()
-        || ["", "true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word));
-    if let Some(text) = value.strip_prefix(AS_TEXT).or(plain.then_some(value)) {
+    if let Some(text) = as_text(value) {
         return Ok((text.to_owned(), None));
     }
     let path = origin.path(value);
@@ -93,6 +92,19 @@ fn resolve(
         return Ok((value.to_owned(), None));
     }
     Ok((places::check(name, value, origin, uploads)?, None))
+}
+
+/// The name of the file that a value stands for, if it stands for one.
+pub(super) fn named_file(value: &str, origin: &Origin) -> Option<String> {
+    let path = origin.path(value);
+    (as_text(value).is_none() && path.is_file()).then(|| file_name(&path))
+}
+
+/// The text of a value that is never a path.
+fn as_text(value: &str) -> Option<&str> {
+    let plain = value.parse::<f64>().is_ok()
+        || ["", "true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word));
+    value.strip_prefix(AS_TEXT).or(plain.then_some(value))
 }
 
 fn looks_like_a_path(value: &str) -> bool {

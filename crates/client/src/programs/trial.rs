@@ -108,7 +108,9 @@ pub async fn try_players(draft: &mut Draft, connection: &Connection) -> Result {
         {
             try_one(draft, &draft.request.players[at], connection).await?;
         }
-        check_needs(draft, &draft.request.players[at], &tried.info, connection).await?;
+        let player = &draft.request.players[at];
+        check_needs(draft, player, &tried.info, connection).await?;
+        player.external().map(|engine| draft.check_options(engine, &tried)).transpose()?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! A run as a TOML file. Its keys are the flags' names.
 
+mod changes;
 mod goal;
 mod player;
 mod read;

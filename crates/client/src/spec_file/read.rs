@@ -9,9 +9,12 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::FORMAT;
-use super::goal::{self, DatagenTable, MatchTable, SprtTable, TournamentTable, TuneTable};
+use super::goal::{
+    self, BatchTable, DatagenTable, MatchTable, RaceTable, SprtTable, TournamentTable, TuneTable,
+};
 use super::player::PlayerTable;
 use super::table::{Keys, line};
+use crate::changes::Changes;
 use crate::draft::{Draft, Entry, Host, shortened};
 use crate::settings::{self, Conditions};
 use crate::{Connection, Error, Result, files};
@@ -30,6 +33,8 @@ struct SpecFile {
     tournament: Option<TournamentTable>,
     tune: Option<TuneTable>,
     datagen: Option<DatagenTable>,
+    batch: Option<BatchTable>,
+    race: Option<RaceTable>,
     games: Keys,
     dev: Keys,
     base: Keys,
@@ -69,9 +74,11 @@ async fn draft(
     conditions.name = file.name.or(conditions.name);
     conditions.priority = file.priority.or(conditions.priority);
 
-    let goal = goal::read(file.sprt, file.measure, file.tournament, file.tune, file.datagen)?;
-    let (mut entries, tables) = players(goal.seating(), [file.dev, file.base], file.players, text)?;
-    if goal.seating() == Seating::Field {
+    let SpecFile { sprt, measure, tournament, tune, datagen, batch, race, .. } = file;
+    let (goal, changes) = goal::read(sprt, measure, tournament, tune, datagen, batch, race)?;
+    let seating = if changes.is_some() { Seating::Shared } else { goal.seating() };
+    let (mut entries, tables) = players(seating, [file.dev, file.base], file.players, text)?;
+    if seating == Seating::Field {
         Entry::name_all(&mut entries)?;
     }
     let mut draft = Draft::new(goal, host);
@@ -104,6 +111,10 @@ async fn draft(
     }
     for (player, _) in draft.request.players.iter_mut().zip(default_hashes).filter(|it| it.1) {
         player.presume_default_hash();
+    }
+    if let Some(changes) = changes {
+        let changes = Changes { folder: Some(folder.to_owned()), ..changes };
+        draft.set_changes(changes, connection).await?;
     }
     let here = connection.server().await?.build;
     let is_embedded = draft.request.players.iter().any(|player| player.parameters().is_some());
@@ -142,6 +153,12 @@ fn players(
         return Ok([PlayerTable::read(dev, Some("dev"), "baseline", text)?].into_iter().collect());
     }
     let base = PlayerTable::read(base, Some("base"), "baseline", text)?;
+    if seating == Seating::Shared {
+        if !dev.is_empty() {
+            return Err(Error::new("a batch or a race makes changes to [base], with no [dev]"));
+        }
+        return Ok([base].into_iter().collect());
+    }
     let dev = PlayerTable::read(dev, Some("dev"), &base.0.player, text)?;
     Ok([dev, base].into_iter().collect())
 }

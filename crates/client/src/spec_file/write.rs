@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rokade_arena::Limit;
 use rokade_runs::kinds::Seating;
-use rokade_runs::{Engine, ExternalEngine, File, Player, Program, Spec, order_name};
+use rokade_runs::{Engine, ExternalEngine, File, Goal, Player, Program, Spec, order_name};
 use serde_json::{Map, Value, json};
 
 use super::{FORMAT, goal};
@@ -22,7 +22,7 @@ pub async fn document(spec: &Spec, connection: &Connection) -> Result<Table> {
         "priority": Some(spec.priority).filter(|&priority| priority != 0),
         "fingerprint": spec.build.fingerprint.to_string(),
     }));
-    file.insert(spec.goal.name().to_owned(), table(goal::write(&spec.goal)?).into());
+    file.insert(spec.goal.name().to_owned(), table(goal::write(spec, connection).await?).into());
 
     // What all players share is said once, so that it can be changed in one place.
     let mut own: Vec<_> = spec.players.iter().map(limits).collect();
@@ -35,8 +35,11 @@ pub async fn document(spec: &Spec, connection: &Connection) -> Result<Table> {
     games.extend(conditions(spec));
     file.insert("games".to_owned(), games.into());
 
-    let (seating, mut players) = (spec.goal.seating(), Vec::new());
-    for (player, own) in spec.players.iter().zip(own) {
+    // The variants of a race are written as changes to its last player, as those of a batch are.
+    let seating = if let Goal::Race(_) = spec.goal { Seating::Shared } else { spec.goal.seating() };
+    let first = if seating == Seating::Shared { spec.players.len() - 1 } else { 0 };
+    let mut players = Vec::new();
+    for (player, own) in spec.players.iter().zip(own).skip(first) {
         let name = Some(&player.name).filter(|_| seating == Seating::Field);
         let mut keys = table(json!({"name": name, "player": "default", "label": player.label}));
         keys.extend(own.into_iter().flatten());
@@ -58,6 +61,7 @@ pub async fn document(spec: &Spec, connection: &Connection) -> Result<Table> {
             file.extend(["dev", "base"].map(String::from).into_iter().zip(players))
         }
         Seating::SelfPlay => file.extend(["dev".to_owned()].into_iter().zip(players)),
+        Seating::Shared => file.extend(["base".to_owned()].into_iter().zip(players)),
         Seating::Field => file.extend([("players".to_owned(), players.into())]),
     }
     Ok(file)
