@@ -76,7 +76,8 @@ fn notes(run: &Run) -> impl Iterator<Item = String> {
     });
     let idle = run.activity.as_ref().map(|activity| activity.idle_cores).filter(|&cores| cores > 0);
     let idle = idle.map(|cores| {
-        format!("its lag leaves {cores} cores idle; a tune with a larger --lag can use them")
+        let run = if run.spec.goal.tune().is_some() { "tune" } else { "run" };
+        format!("its lag leaves {cores} cores idle; a {run} with a larger --lag can use them")
     });
     [promotion, pruned, scaled, idle, kinds::of(run).note(run)].into_iter().flatten()
 }

@@ -13,7 +13,7 @@ const BUILD_LINES: usize = 40;
 
 /// A row for each player that has forfeited.
 pub(crate) fn forfeit_rows(run: &Run) -> Vec<Row> {
-    let sides = || ["dev", "base"].into_iter().zip(run.tally.forfeits).collect();
+    let sides = || run.spec.players.iter().map(|it| &*it.name).zip(run.tally.forfeits).collect();
     let describe = |(name, forfeits): (&str, Forfeits)| {
         let causes = ["on time", "by crashing", "by not answering", "by an illegal move"];
         let causes = forfeits.into_iter().zip(causes).filter(|&(count, _)| count > 0);

@@ -1,14 +1,17 @@
 //! All that differs from one kind of run to another in how it is shown.
 
-use rokade_runs::kinds::{DatagenGoal, MatchGoal, SprtGoal, TournamentGoal, TuneGoal, UnknownGoal};
+use rokade_runs::kinds::{
+    DatagenGoal, MatchGoal, PoolGoal, SprtGoal, TournamentGoal, TuneGoal, UnknownGoal,
+};
 use rokade_runs::{Goal, Kind, Run, RunDetail, State, TuneReport};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::board::Board;
 use crate::figures::{Figures, bounds};
 use crate::plot::Plot;
 use crate::standings::Standings;
 use crate::text::{Row, counted, row};
-use crate::tune;
+use crate::{players, shared, tune};
 
 pub(crate) fn of(run: &Run) -> &dyn Shown {
     match &run.spec.goal {
@@ -17,6 +20,9 @@ pub(crate) fn of(run: &Run) -> &dyn Shown {
         Goal::Tournament(kind) => kind,
         Goal::Tune(kind) => kind,
         Goal::Datagen(kind) => kind,
+        Goal::Batch(kind) => kind,
+        Goal::Race(kind) => kind,
+        Goal::Pool(kind) => kind,
         Goal::Unknown(kind) => kind,
     }
 }
@@ -28,11 +34,22 @@ pub fn plots(detail: &RunDetail) -> Vec<Plot> {
 
 /// A tournament's ratings in aligned lines.
 pub fn rating_table(run: &Run) -> Option<String> {
-    of(run).standings(run).map(|standings| standings.table())
+    let standings = of(run).standings(run).filter(|_| board(run).is_none());
+    standings.map(|standings| standings.table())
+}
+
+/// The changes of a batch, or the variants of a race.
+pub fn board(run: &Run) -> Option<Board> {
+    of(run).board(run)
 }
 
 /// How a kind of run is shown. The defaults are those of pairs between dev and base.
 pub(crate) trait Shown: Kind {
+    /// Who plays, on one line.
+    fn who(&self, run: &Run) -> String {
+        players::short(&run.spec)
+    }
+
     /// What it is to play, for the line that introduces it.
     fn aim(&self) -> String {
         self.name().to_owned()
@@ -42,7 +59,22 @@ pub(crate) trait Shown: Kind {
     fn progress(&self, run: &Run) -> Vec<Row> {
         let [losses, draws, wins] = run.tally.games;
         let games = row("Games", format!("{wins} won, {losses} lost, {draws} drawn"));
-        Figures::of(run).rows().into_iter().chain([games]).collect()
+        Figures::of(run).rows().into_iter().chain([games]).chain(shared::row(run)).collect()
+    }
+
+    /// Where it stands in a few words, if no Elo of dev says that.
+    fn standing(&self, run: &Run) -> Option<String> {
+        self.standings(run).map(|standings| standings.summary())
+    }
+
+    /// What came of the test that follows it, or why none does.
+    fn sequel(&self, run: &Run) -> Option<String> {
+        run.successor.map(|next| format!("its result is tested in run {next}"))
+    }
+
+    /// A line for each of its changes or variants, if it has any.
+    fn board(&self, _run: &Run) -> Option<Board> {
+        None
     }
 
     /// Its players' ratings, if it has a table of them.
@@ -63,11 +95,20 @@ pub(crate) trait Shown: Kind {
     fn json(&self, _run: &Run, _tune: Option<&TuneReport>) -> Option<Value> {
         None
     }
+
+    /// The other JSON fields that it fills in.
+    fn fields(&self, _run: &Run) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
 }
 
 impl Shown for SprtGoal {
     fn aim(&self) -> String {
-        format!("SPRT {}", bounds(&self.sprt))
+        format!("{}SPRT {}", if self.share.is_some() { "shared " } else { "" }, bounds(&self.sprt))
+    }
+
+    fn sequel(&self, run: &Run) -> Option<String> {
+        shared::sequel(run)
     }
 
     fn plots(&self, detail: &RunDetail) -> Vec<Plot> {
@@ -92,11 +133,11 @@ impl Shown for TournamentGoal {
     }
 
     fn standings<'a>(&self, run: &'a Run) -> Option<Standings<'a>> {
-        Some(Standings::new(run, *self))
+        Some(Standings::of_tournament(run, *self))
     }
 
     fn json(&self, run: &Run, _: Option<&TuneReport>) -> Option<Value> {
-        Some(Standings::new(run, *self).json())
+        Some(Standings::of_tournament(run, *self).json(*self))
     }
 }
 
@@ -138,6 +179,20 @@ impl Shown for DatagenGoal {
 
     fn note(&self, run: &Run) -> Option<String> {
         (!run.pruned).then(|| format!("`rokade export {} --out FILE` writes its positions", run.id))
+    }
+}
+
+impl Shown for PoolGoal {
+    fn who(&self, run: &Run) -> String {
+        format!("shared games on {}", players::short(&run.spec))
+    }
+
+    fn progress(&self, run: &Run) -> Vec<Row> {
+        vec![row("Played", format!("{} for shared tests", counted(run.tally.pairs(), "pair")))]
+    }
+
+    fn json(&self, _: &Run, _: Option<&TuneReport>) -> Option<Value> {
+        Some(json!({"at_once": self.at_once, "lag": self.lag}))
     }
 }
 

@@ -8,6 +8,8 @@
 #![allow(missing_docs, reason = "an internal crate documents what a name does not say")]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod batch;
+mod board;
 pub mod breakdown;
 mod conditions;
 mod figures;
@@ -22,8 +24,9 @@ mod overview;
 mod pgn;
 mod players;
 mod plot;
+mod race;
 mod result;
-
+mod shared;
 mod standings;
 pub mod text;
 mod time_left;
@@ -31,9 +34,10 @@ mod tone;
 mod tune;
 pub mod workers;
 
+pub use self::board::{Board, BoardLine};
 pub use self::conditions::setting;
 pub use self::figures::{Figures, bounds, sprt_json};
-pub use self::kinds::{plots, rating_table};
+pub use self::kinds::{board, plots, rating_table};
 pub use self::list::list;
 pub use self::overview::{Gauge, Overview, health};
 pub use self::pgn::Pgn;

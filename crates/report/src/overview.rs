@@ -1,13 +1,13 @@
 //! A run, and the fleet, in the few words that the dashboard and the pages have room for.
 
-use rokade_runs::{Fleet, Run, RunId, State, Verdict};
+use rokade_runs::{Fleet, Run, RunId, State};
 
 use crate::figures::{Figures, has_elo};
-use crate::kinds;
 use crate::result::{explanation, status, title};
 use crate::text::{counted, join, plain};
 use crate::time_left::{pairs_left, seconds_left, speed, speed_text, time_left_text};
 use crate::tone::Tone;
+use crate::{kinds, shared};
 
 #[derive(Clone, Copy)]
 pub enum Gauge {
@@ -67,27 +67,29 @@ impl Overview {
         let gauge = match figures.sprt.map(|sprt| sprt.llr_bounds()) {
             Some((lower, upper)) => Gauge::Llr { llr: figures.llr.unwrap_or(0.0), lower, upper },
             None if finished => Gauge::Share(1.0),
-            None => Gauge::Share(
-                pairs_left(run, &figures)
-                    .map_or(0.0, |[left, _]| pairs as f64 / (pairs as f64 + left).max(1.0)),
-            ),
+            None => Gauge::Share(match (&run.batch, pairs_left(run, &figures)) {
+                (Some(batch), _) => f64::from(batch.ended) / f64::from(batch.changes.max(1)),
+                (None, Some([left, _])) => pairs as f64 / (pairs as f64 + left).max(1.0),
+                (None, None) => 0.0,
+            }),
         };
-        let elo = match kinds::of(run).standings(run) {
+        let elo = match kinds::of(run).standing(run) {
             _ if pairs == 0 => String::new(),
-            Some(standings) => standings.summary(),
+            Some(standing) => standing,
             None if has_elo(run) => format!("Elo {}", figures.elo()),
             None => String::new(),
         };
         let outlook = seconds_left(run, &figures).map_or_else(|| explanation(run), time_left_text);
         let flag = if run.flagged { "flagged: a worker of it is quarantined" } else { "" };
+        let played = counted(pairs, run.spec.goal.unit().plural().trim_end_matches('s'));
         Self {
             title: plain(&title(run)),
             kind: run.spec.goal.name(),
             user: plain(&run.user),
             state: status(run),
-            tone: if run.flagged { Tone::Wary } else { tone(run) },
+            tone: if run.flagged { Tone::Wary } else { Tone::of(run.state, run.verdict) },
             gauge,
-            played: counted(pairs, run.spec.goal.unit().plural().trim_end_matches('s')),
+            played: join([played, shared::company(run).unwrap_or_default()], " "),
             elo: plain(&elo),
             speed: speed(run).map(speed_text).unwrap_or_default(),
             outlook: plain(&join([flag, &outlook], "; ")),
@@ -107,16 +109,6 @@ impl Overview {
             [&format!("Run {id} {kind} {state}"), &gauge, elo, played, speed, outlook, title],
             "  ",
         )
-    }
-}
-
-fn tone(run: &Run) -> Tone {
-    match (run.state, run.verdict) {
-        (State::Running, _) => Tone::Busy,
-        (State::Queued | State::Paused, _) => Tone::Wary,
-        (State::Failed, _) | (_, Some(Verdict::Rejected)) => Tone::Bad,
-        (_, Some(Verdict::Accepted)) => Tone::Good,
-        _ => Tone::Calm,
     }
 }
 

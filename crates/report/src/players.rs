@@ -1,7 +1,7 @@
 //! Who played, and in what dev differs from base.
 
 use rokade_runs::kinds::Seating;
-use rokade_runs::{EngineOption, File, Player, Program, Run, Spec};
+use rokade_runs::{EngineOption, File, Goal, Player, Program, Run, Spec};
 
 use crate::text::{FEW, Row, first, rows_under};
 
@@ -10,20 +10,27 @@ pub(crate) fn short(spec: &Spec) -> String {
     let each = |text: fn(&Player) -> &str| spec.players.iter().map(text).collect::<Vec<_>>();
     match spec.goal.seating() {
         Seating::DevAgainstBase => each(|player| &player.label).join(" against "),
-        Seating::SelfPlay => spec.players[0].label.clone(),
+        Seating::SelfPlay | Seating::Shared => spec.players[0].label.clone(),
         Seating::Field => each(|player| &player.name).join(", "),
     }
 }
 
 /// The players, with at most so many of their `differences`.
 pub(crate) fn rows(run: &Run, differences: usize) -> Vec<Row> {
+    let mut players = &run.spec.players[..];
     let headings = match run.spec.goal.seating() {
         Seating::DevAgainstBase => &["Dev", "Base"][..],
         Seating::SelfPlay => &["Player"],
-        Seating::Field => return field(&run.spec.players),
+        Seating::Shared => &["Base"],
+        // Its variants have their board.
+        Seating::Field if matches!(run.spec.goal, Goal::Race(_)) => {
+            players = &players[players.len() - 1..];
+            &["Base"]
+        }
+        Seating::Field => return field(players),
     };
     let mut rows = Vec::new();
-    for (player, heading) in run.spec.players.iter().zip(headings) {
+    for (player, heading) in players.iter().zip(headings) {
         rows.extend(rows_under(heading, [player.label.clone()].into_iter().chain(details(player))));
     }
     let parameters = run.differences.iter().map(|d| format!("{} {} -> {}", d.name, d.base, d.dev));

@@ -1,11 +1,11 @@
 //! A run's result, in a few lines that suit a commit message.
 
-use rokade_runs::{Reason, Run, State, TuneReport};
+use rokade_runs::{Reason, Run, State, TuneReport, Verdict};
 use serde_json::Value;
 
 use crate::conditions::{conditions, setting};
 use crate::text::{FEW, Row, join, row, rows_under, table};
-use crate::{incidents, json, kinds, players, rating_table, tune};
+use crate::{batch, board, incidents, json, kinds, rating_table, tune};
 
 /// All that `show` tells of a run.
 pub struct Report {
@@ -14,6 +14,8 @@ pub struct Report {
     pub tune: Option<TuneReport>,
     /// The run that its end started.
     pub successor: Option<Run>,
+    /// The test of each change, if it is a batch. Only those that failed are needed for the text.
+    pub changes: Vec<Option<Run>>,
 }
 
 impl Report {
@@ -21,13 +23,26 @@ impl Report {
         let block = |run: &Run| summary(run) + &incidents::text(run);
         let values = self.run.spec.goal.tune().zip(self.tune.as_ref());
         let values = values.map(|(goal, report)| tune::table(goal, report));
-        let parts = [Some(block(&self.run)), values, self.successor.as_ref().map(block)];
+        let successor = self.successor.as_ref();
+        let parts = [
+            Some(block(&self.run)),
+            values,
+            board(&self.run).map(|board| board.table()),
+            Some(batch::failures(&self.changes)),
+            successor.map(block),
+            batch::closing(&self.run, successor),
+        ];
         join(parts.into_iter().flatten(), "\n")
     }
 
     pub fn json(&self) -> Value {
         let mut document = json::run(&self.run, self.tune.as_ref());
         document["verification"] = self.successor.as_ref().map(|run| json::run(run, None)).into();
+        if self.run.spec.goal.batch().is_some() {
+            let test =
+                |run: &Option<Run>| Value::from(run.as_ref().map(|run| json::run(run, None)));
+            document["changes"] = self.changes.iter().map(test).collect();
+        }
         document
     }
 }
@@ -48,30 +63,34 @@ pub fn findings(run: &Run) -> Vec<Row> {
 
 /// What is said when a run starts.
 pub fn introduction(run: &Run) -> String {
-    let (who, aim) = (players::short(&run.spec), kinds::of(run).aim());
+    let (who, aim) = (kinds::of(run).who(run), kinds::of(run).aim());
     format!("Run {}: {who}; {aim}; {}", run.id, conditions(&run.spec))
 }
 
 /// Its name, or else its players.
 pub(crate) fn title(run: &Run) -> String {
-    if run.spec.name.is_empty() { players::short(&run.spec) } else { run.spec.name.clone() }
+    if run.spec.name.is_empty() { kinds::of(run).who(run) } else { run.spec.name.clone() }
 }
 
 /// Its verdict once it has finished, and else its state.
 pub(crate) fn status(run: &Run) -> &'static str {
-    let verdict = run.verdict.filter(|_| run.state == State::Finished);
-    verdict.map_or(run.state.name(), |verdict| verdict.name())
+    status_of(run.state, run.verdict)
+}
+
+pub(crate) fn status_of(state: State, verdict: Option<Verdict>) -> &'static str {
+    verdict.filter(|_| state == State::Finished).map_or(state.name(), |verdict| verdict.name())
 }
 
 /// Why it is in its state, where that is worth saying.
 pub(crate) fn explanation(run: &Run) -> String {
     let waiting = || run.waiting_for().map(|what| format!("waiting for {what}"));
-    run.error.clone().or_else(waiting).unwrap_or_else(|| match (run.reason, run.successor) {
+    let sequel = || kinds::of(run).sequel(run);
+    run.error.clone().or_else(waiting).unwrap_or_else(|| match (run.reason, sequel()) {
         (Some(Reason::NoDifference), _) => "no difference in play".to_owned(),
         (Some(Reason::OutOfOpenings), _) => "its book has no more distinct openings".to_owned(),
         (Some(Reason::Forfeits), _) => "base forfeited most of its games".to_owned(),
         (Some(Reason::Interrupted), _) => "interrupted".to_owned(),
-        (_, Some(next)) => format!("its result is tested in run {next}"),
+        (_, Some(sequel)) => sequel,
         _ if run.verdict.is_none() => String::new(),
         (Some(Reason::PairLimit), _) => "it reached its limit of pairs".to_owned(),
         (Some(Reason::ByHand), _) => "stopped by hand".to_owned(),

@@ -1,4 +1,4 @@
-//! A tournament's rating table.
+//! The ratings of a tournament's players, or of a race's variants.
 
 use rokade_runs::kinds::TournamentGoal;
 use rokade_runs::{Run, Standing, Tally};
@@ -10,15 +10,16 @@ use crate::forfeits::{Forfeits, forfeits_json};
 use crate::text;
 
 pub(crate) struct Standings<'a> {
-    goal: TournamentGoal,
+    gauntlet: bool,
     /// The best first.
     lines: Vec<Line<'a>>,
     pairings: Vec<([&'a str; 2], &'a Tally)>,
 }
 
-struct Line<'a> {
-    name: &'a str,
-    is_first: bool,
+pub(crate) struct Line<'a> {
+    pub name: &'a str,
+    /// Its place among the run's players.
+    pub place: usize,
     rating: Rating,
     /// Wins, losses and draws.
     games: [u64; 3],
@@ -28,17 +29,24 @@ struct Line<'a> {
 }
 
 impl<'a> Standings<'a> {
-    pub(crate) fn new(run: &'a Run, goal: TournamentGoal) -> Self {
+    pub(crate) fn of_tournament(run: &'a Run, goal: TournamentGoal) -> Self {
+        Self { gauntlet: goal.gauntlet, ..Self::new(run, run.spec.players.len()) }
+    }
+
+    /// Those of so many first `players`.
+    pub(crate) fn new(run: &'a Run, players: usize) -> Self {
         let spec = &run.spec;
+        let players = players.min(spec.players.len());
         let places =
             |Standing { players: [a, b], tally }: &'a Standing| (*a as usize, *b as usize, tally);
-        let met: Vec<_> = run.standings.iter().map(places).collect();
+        let met: Vec<_> =
+            run.standings.iter().map(places).filter(|&(a, b, _)| a.max(b) < players).collect();
         let results: Vec<_> = met.iter().map(|&(a, b, tally)| (a, b, tally.penta)).collect();
-        let rated = spec.players.iter().zip(ratings(spec.players.len(), &results)).enumerate();
+        let rated = spec.players.iter().zip(ratings(players, &results)).enumerate();
         let mut lines: Vec<_> = rated
             .map(|(at, (player, rating))| Line {
                 name: &player.name,
-                is_first: at == 0,
+                place: at,
                 rating,
                 games: [0; 3],
                 forfeits: Forfeits::default(),
@@ -58,12 +66,16 @@ impl<'a> Standings<'a> {
         let pairings =
             met.iter().map(|&(a, b, tally)| ([lines[a].name, lines[b].name], tally)).collect();
         lines.sort_by(|a, b| b.standing().total_cmp(&a.standing()));
-        Self { goal, lines, pairings }
+        Self { gauntlet: false, lines, pairings }
+    }
+
+    pub(crate) fn lines(&self) -> &[Line<'a>] {
+        &self.lines
     }
 
     /// The first player of a gauntlet, or the leader of a round-robin, with its rating.
     pub(crate) fn summary(&self) -> String {
-        let line = self.lines.iter().find(|line| line.is_first || !self.goal.gauntlet);
+        let line = self.lines.iter().find(|line| line.place == 0 || !self.gauntlet);
         line.map_or_else(String::new, |line| format!("{} {}", line.name, line.elo()))
     }
 
@@ -72,15 +84,13 @@ impl<'a> Standings<'a> {
     }
 
     pub(crate) fn table(&self) -> String {
-        let first = self.lines.iter().find(|line| line.is_first && self.goal.gauntlet);
+        let first = self.lines.iter().find(|line| line.place == 0 && self.gauntlet);
         let against = first.map(|first| format!("Elo against {}", first.name)).unwrap_or_default();
         let row = |line: &Line<'_>| {
             let [wins, losses, draws] = line.games.map(|count| count.to_string());
-            let score =
-                line.score().map_or_else(|| "-".to_owned(), |s| format!("{:.1}%", s * 100.0));
-            let against = line.against_first.filter(|_| self.goal.gauntlet);
+            let against = line.against_first.filter(|_| self.gauntlet);
             let against = against.map(|e| with_margin(e.elo, e.elo_margin)).unwrap_or_default();
-            [line.name.to_owned(), line.elo(), score, wins, losses, draws, against]
+            [line.name.to_owned(), line.elo(), line.score_text(), wins, losses, draws, against]
         };
         text::listing(
             ["Player", "Elo (95%)", "Score", "Won", "Lost", "Drawn", &against],
@@ -88,21 +98,16 @@ impl<'a> Standings<'a> {
         )
     }
 
-    pub(crate) fn json(&self) -> Value {
-        let rating = |line: &Line<'_>| {
-            let [wins, losses, draws] = line.games;
-            json!({
-                "name": line.name,
-                "elo": line.rating.elo,
-                "elo_margin": line.rating.elo_margin,
-                "score": line.score(),
-                "pairs": line.games.iter().sum::<u64>() / 2,
-                "wins": wins,
-                "losses": losses,
-                "draws": draws,
-                "forfeits": forfeits_json(line.forfeits),
-            })
-        };
+    pub(crate) fn json(&self, goal: TournamentGoal) -> Value {
+        json!({
+            "gauntlet": goal.gauntlet,
+            "pairs_each": goal.pairs,
+            "ratings": self.lines.iter().map(Line::json).collect::<Value>(),
+            "pairings": self.pairings_json(),
+        })
+    }
+
+    pub(crate) fn pairings_json(&self) -> Value {
         let pairing = |(players, tally): &([&str; 2], &Tally)| {
             let (penta, estimate) = (tally.penta, Estimate::of(&tally.penta));
             json!({
@@ -116,12 +121,7 @@ impl<'a> Standings<'a> {
                 "elo_margin": estimate.elo_margin,
             })
         };
-        json!({
-            "gauntlet": self.goal.gauntlet,
-            "pairs_each": self.goal.pairs,
-            "ratings": self.lines.iter().map(rating).collect::<Value>(),
-            "pairings": self.pairings.iter().map(pairing).collect::<Value>(),
-        })
+        self.pairings.iter().map(pairing).collect()
     }
 }
 
@@ -133,7 +133,30 @@ impl Line<'_> {
         }
     }
 
-    fn elo(&self) -> String {
+    pub(crate) fn json(&self) -> Value {
+        let [wins, losses, draws] = self.games;
+        json!({
+            "name": self.name,
+            "elo": self.rating.elo,
+            "elo_margin": self.rating.elo_margin,
+            "score": self.score(),
+            "pairs": self.pairs(),
+            "wins": wins,
+            "losses": losses,
+            "draws": draws,
+            "forfeits": forfeits_json(self.forfeits),
+        })
+    }
+
+    pub(crate) fn pairs(&self) -> u64 {
+        self.games.iter().sum::<u64>() / 2
+    }
+
+    pub(crate) fn score_text(&self) -> String {
+        self.score().map_or_else(|| "-".to_owned(), |score| format!("{:.1}%", score * 100.0))
+    }
+
+    pub(crate) fn elo(&self) -> String {
         with_margin(self.rating.elo, self.rating.elo_margin)
     }
 

@@ -13,7 +13,7 @@ use crate::conditions::clock_factors;
 use crate::figures::Figures;
 use crate::forfeits::{Forfeits, forfeits_json};
 use crate::text::timestamp;
-use crate::{incidents, kinds, players, time_left};
+use crate::{incidents, kinds, players, shared, time_left};
 
 /// All of a run, with a tune's parameters if they are at hand.
 pub fn run(run: &Run, tune: Option<&TuneReport>) -> Value {
@@ -43,6 +43,7 @@ fn document(run: &Run, tune: Option<&TuneReport>, whole: bool) -> Value {
     if let Some(own) = kinds::of(run).json(run, tune) {
         document[run.spec.goal.name()] = own;
     }
+    kinds::of(run).fields(run).into_iter().for_each(|(name, value)| document[name] = value);
     document
 }
 
@@ -78,9 +79,16 @@ fn results(run: &Run, whole: bool) -> Value {
         "setup_failure": run.setup_failure.as_ref().map(|failure| {
             json!({"worker": failure.worker, "error": failure.error, "log": failure.log})
         }),
-        // The run's own kind fills its field in.
+        "shared": shared::json(run),
+        // The run's own kind fills its fields in.
         "tournament": null,
         "tune": null,
+        "batch": null,
+        "changes": null,
+        "race": null,
+        "variants": null,
+        "winner": null,
+        "pool": null,
         "parent_id": run.parent.map(|id| id.0),
         "verification_id": run.successor.map(|id| id.0),
         "verification": null,
