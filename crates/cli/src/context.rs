@@ -9,7 +9,7 @@ use rokade_client::programs::ThisMachine;
 use rokade_coordinator::{DataFolder, LocalToken};
 use rokade_engine::ParamSet;
 use rokade_report::Report;
-use rokade_runs::{Parameters, Run, Values};
+use rokade_runs::{ChangeRow, Parameters, Run, State, Values};
 
 use crate::args::Common;
 use crate::failure::{Failure, Result};
@@ -38,7 +38,7 @@ impl Context {
         self.output.emit(|| report.json(), || report.text())
     }
 
-    /// A run, with a tune's values and the run that followed it.
+    /// A run, with a tune's values, a batch's tests, and the run that followed it.
     pub async fn report(&self, run: Run) -> rokade_client::Result<Report> {
         let tune = match run.spec.goal.tune() {
             Some(_) => Some(self.connection.tune(run.id).await?),
@@ -48,7 +48,11 @@ impl Context {
             Some(id) => Some(self.connection.run(id).await?),
             None => None,
         };
-        Ok(Report { run, tune, successor })
+        let wanted =
+            |row: &ChangeRow| row.run.filter(|_| self.output.json || row.state == State::Failed);
+        let tests = run.batch.iter().flat_map(|batch| &batch.rows).map(wanted).collect();
+        let changes = self.connection.each_run(tests).await?;
+        Ok(Report { run, tune, successor, changes })
     }
 
     /// A value for every parameter of the coordinator's engine.

@@ -3,6 +3,7 @@
 
 pub(crate) mod admin;
 mod bounds;
+pub(crate) mod changes;
 pub(crate) mod data;
 pub(crate) mod params;
 mod pasted;
@@ -99,6 +100,10 @@ impl Common {
 pub(crate) enum Command {
     /// Test whether dev is stronger than base
     Sprt(start::SprtArgs),
+    /// Test many changes in the same games, and then the accepted ones together
+    Batch(changes::BatchArgs),
+    /// Find the best variant of one idea, and test it against base
+    Race(changes::RaceArgs),
     /// Measure how much stronger dev is than base
     Match(start::MatchArgs),
     /// Rate several players against each other

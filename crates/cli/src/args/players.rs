@@ -4,7 +4,7 @@ use clap::Args;
 use rokade_client::draft::Entry;
 use rokade_client::settings::{self, Given, Limits, PlayerSettings, ProgramSettings};
 
-use super::sides::Sides;
+use super::sides::{BaseSide, Sides};
 use crate::failure::{Failure, Result};
 
 const DEFAULT_BASE: &str = "baseline";
@@ -65,6 +65,39 @@ impl PlayerArgs {
         !self.base_set.is_empty()
             || self.limits.base != Limits::default()
             || self.programs.base != ProgramSettings::default()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Players")]
+pub(crate) struct BaseArgs {
+    /// The player to change and to beat: a parameter set's name, a TOML file, uci:PATH or git:URL#REF [default: baseline]
+    #[arg(long, value_name = "PLAYER")]
+    base: Option<String>,
+    /// Change a parameter or a UCI option of base, and so of every player
+    #[arg(long, value_name = "NAME=VALUE")]
+    base_set: Vec<String>,
+    #[command(flatten)]
+    limits: BaseSide<Limits>,
+    #[command(flatten)]
+    programs: BaseSide<ProgramSettings>,
+    #[command(flatten)]
+    #[command(next_help_heading = "External engines")]
+    program: ProgramSettings,
+}
+
+impl BaseArgs {
+    /// Base, and what was given for its program.
+    pub fn entry(self) -> (Entry, ProgramSettings) {
+        let Self { base, base_set: set, limits: BaseSide(limits), programs, program } = self;
+        let entry = Entry {
+            name: "base".to_owned(),
+            is_implied: base.is_none(),
+            player: base.unwrap_or_else(|| DEFAULT_BASE.to_owned()),
+            settings: PlayerSettings { set, limits, program: programs.0 },
+            set_flag: "--base-set".to_owned(),
+        };
+        (entry, program)
     }
 }
 

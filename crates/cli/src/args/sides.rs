@@ -10,7 +10,24 @@ pub(crate) struct Sides<T> {
     pub base: T,
 }
 
+/// Each flag of `T` again as `--base-FLAG`, for a run that has no dev.
+pub(crate) struct BaseSide<T>(pub T);
+
 impl<T: Args> Sides<T> {
+    fn add(command: Command, sides: &[&str]) -> Command {
+        let definition = definition::<T>();
+        let for_side = |side: &str, shared: &Arg| {
+            let flag = format!("{side}-{}", shared.get_long()?);
+            let repeats = matches!(shared.get_action(), ArgAction::Append);
+            let arg = Arg::new(flag.clone()).long(flag).hide(true);
+            let arg = arg.value_names(shared.get_value_names().unwrap_or_default());
+            let arg = arg.allow_hyphen_values(shared.is_allow_hyphen_values_set());
+            Some(arg.action(if repeats { ArgAction::Append } else { ArgAction::Set }))
+        };
+        let each = |shared| sides.iter().filter_map(move |side| for_side(side, shared));
+        command.args(definition.get_arguments().flat_map(each))
+    }
+
     fn keys() -> Vec<String> {
         definition::<T>().get_arguments().filter_map(Arg::get_long).map(String::from).collect()
     }
@@ -40,17 +57,27 @@ impl<T: Args> FromArgMatches for Sides<T> {
 
 impl<T: Args> Args for Sides<T> {
     fn augment_args(command: Command) -> Command {
-        let definition = definition::<T>();
-        let for_side = |side: &str, shared: &Arg| {
-            let flag = format!("{side}-{}", shared.get_long()?);
-            let repeats = matches!(shared.get_action(), ArgAction::Append);
-            let arg = Arg::new(flag.clone()).long(flag).hide(true);
-            let arg = arg.value_names(shared.get_value_names().unwrap_or_default());
-            let arg = arg.allow_hyphen_values(shared.is_allow_hyphen_values_set());
-            Some(arg.action(if repeats { ArgAction::Append } else { ArgAction::Set }))
-        };
-        let both = |shared| ["dev", "base"].map(|side| for_side(side, shared));
-        command.args(definition.get_arguments().flat_map(both).flatten())
+        Self::add(command, &["dev", "base"])
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<T: Args> FromArgMatches for BaseSide<T> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Sides::side("base", matches).map(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|side| *self = side)
+    }
+}
+
+impl<T: Args> Args for BaseSide<T> {
+    fn augment_args(command: Command) -> Command {
+        Sides::<T>::add(command, &["base"])
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use rokade_client::RunName;
 use rokade_client::settings::{Conditions, Limits};
-use rokade_runs::kinds::SprtGoal;
+use rokade_runs::kinds::{Share, SprtGoal};
 
 use super::bounds::BoundsArgs;
 use super::data::Format;
@@ -41,11 +41,22 @@ pub(crate) struct DuelArgs {
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  rokade sprt --set material.rook.eg=760 --bounds 0,5 --promote\n  \
-                        rokade sprt --dev git:.#patch --base git:.#main --tc 8+0.08"
+                        rokade sprt --dev git:.#patch --base git:.#main --tc 8+0.08\n  \
+                        rokade sprt --set tempo.mg=30 --share"
 )]
 pub(crate) struct SprtArgs {
     #[command(flatten)]
-    pub test: TestArgs,
+    test: TestArgs,
+    /// Play the same games as other shared tests with this base and these conditions, and confirm
+    /// an acceptance by an ordinary test
+    #[arg(long)]
+    share: bool,
+    /// Do not confirm an acceptance in shared games
+    #[arg(long, requires = "share", conflicts_with = "promote")]
+    no_verify: bool,
+    /// The most shared pairs in flight; only tests with the same lag share games [default: no limit]
+    #[arg(long, value_name = "N", requires = "share")]
+    lag: Option<u64>,
     #[command(flatten)]
     pub duel: DuelArgs,
 }
@@ -129,6 +140,14 @@ pub(crate) struct DatagenArgs {
 
 impl TestArgs {
     pub fn goal(&self) -> Result<SprtGoal> {
-        Ok(SprtGoal { sprt: self.bounds.sprt()?, max_pairs: self.max_pairs, promote: self.promote })
+        let Self { max_pairs, promote, .. } = *self;
+        Ok(SprtGoal { sprt: self.bounds.sprt()?, max_pairs, promote, share: None })
+    }
+}
+
+impl SprtArgs {
+    pub fn goal(&self) -> Result<SprtGoal> {
+        let share = self.share.then_some(Share { verify: !self.no_verify, lag: self.lag });
+        Ok(SprtGoal { share, ..self.test.goal()? })
     }
 }

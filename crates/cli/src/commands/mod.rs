@@ -2,6 +2,7 @@
 
 mod backup;
 mod book;
+mod changes;
 mod control;
 mod engine;
 mod export;
@@ -42,6 +43,8 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
     }
     match command {
         Command::Sprt(args) => connected!(start::sprt, args),
+        Command::Batch(args) => connected!(changes::batch, args),
+        Command::Race(args) => connected!(changes::race, args),
         Command::Match(args) => connected!(start::measure, args),
         Command::Tournament(args) => connected!(start::tournament, args),
         Command::Tune(args) => connected!(tune::run, args),

@@ -16,7 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::{play, terminal};
 
 pub(super) async fn sprt(context: &Context, args: SprtArgs) -> Result {
-    let (draft, play) = draft_duel(Goal::Sprt(args.test.goal()?), args.duel)?;
+    let (draft, play) = draft_duel(Goal::Sprt(args.goal()?), args.duel)?;
     play::start(context, draft, play, None).await
 }
 
@@ -50,6 +50,10 @@ pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
     if !has_sides && own_limits.iter().any(|side| *side != Limits::default()) {
         let kind = request.goal.name();
         return Err(Failure::usage(format!("a {kind} has no dev and base to set apart")));
+    }
+    if request.goal.seating() == Seating::Shared {
+        request.players.truncate(1);
+        request.players[0].name = "base".to_owned();
     }
     let author = Author::of(&original, &context.connection).await?;
     let mut draft = Draft::of(request, author, this_machine());

@@ -7,7 +7,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 use rokade_report::text::{join, plain};
-use rokade_report::{self as report, Overview, Plot, Tone, breakdown};
+use rokade_report::{self as report, Board, Overview, Plot, Tone, breakdown};
 use rokade_runs::{Run, RunDetail};
 use unicode_width::UnicodeWidthStr;
 
@@ -33,6 +33,9 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
     let [middle, bottom] = Layout::vertical([Fill(1), Length(for_lists)]).areas(body);
     if detail.tune.is_some() {
         parameters(&report::plots(detail), &mut state.scroll, middle, buffer);
+        lists(run, detail, &mut 0, bottom, buffer);
+    } else if let Some(board) = report::board(run) {
+        changes(&board, &mut state.scroll, middle, buffer);
         lists(run, detail, &mut 0, bottom, buffer);
     } else {
         results(run, detail, middle, buffer);
@@ -88,6 +91,20 @@ fn results(run: &Run, detail: &RunDetail, area: Rect, buffer: &mut Buffer) {
     }
     charts::bars(title, &scores, for_scores, buffer);
     charts::bars("How games ended", &endings, for_endings, buffer);
+}
+
+/// A batch's changes or a race's variants, from the line `first` on.
+fn changes(board: &Board, first: &mut usize, area: Rect, buffer: &mut Buffer) {
+    let (all, height) = (board.lines.len(), usize::from(area.height).saturating_sub(2));
+    *first = (*first).min(all.saturating_sub(height));
+    let note = format!("{} to {} of {all}", *first + 1, all.min(*first + height));
+    let area = panel(board.title, if all > height { &note } else { "" }, area, buffer);
+    let table = board.table();
+    let mut texts = table.lines().map(|text| cut(text.trim_end(), area.width.into()));
+    let headings = Line::from(texts.next().unwrap_or_default().dim());
+    let rows = texts.zip(&board.lines).map(|(text, line)| toned(text, line.tone).into());
+    let lines: Vec<_> = [headings].into_iter().chain(rows.skip(*first).take(height)).collect();
+    Paragraph::new(lines).render(area, buffer);
 }
 
 fn side_width(area: Rect) -> u16 {

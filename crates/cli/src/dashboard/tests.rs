@@ -34,7 +34,7 @@ fn run(id: u64, name: &str, goal: Goal, state: RunState, penta: [u64; 5]) -> Run
 
 fn runs() -> Vec<Run> {
     let sprt = Sprt::new(Model::Normalized, 0.0, 5.0, 0.05, 0.05).unwrap();
-    let test = Goal::Sprt(SprtGoal { sprt, max_pairs: None, promote: false });
+    let test = Goal::Sprt(SprtGoal { sprt, max_pairs: None, promote: false, share: None });
     let measure = Goal::Match(MatchGoal { pairs: Some(2000), margin: None });
     let (name, start, fractional) = Default::default();
     let parameter =

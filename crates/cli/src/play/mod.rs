@@ -40,6 +40,7 @@ pub(crate) async fn start(
     if author == Author::User || args.allow_external {
         try_players(&mut draft, connection).await?;
     }
+    draft.seat_variants();
     if draft.has_twins() {
         terminal::warn(&["dev and base are the same program with the same settings".into()]);
     }

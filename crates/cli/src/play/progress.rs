@@ -1,12 +1,12 @@
-//! The line that shows how a run is going.
+//! The lines that show how a run is going.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use console::{Term, truncate_str};
+use console::{Style, Term, truncate_str};
 use rokade_report::text::{join, plain};
-use rokade_report::{Gauge, Overview};
+use rokade_report::{Board, Gauge, Overview, Tone, board};
 use rokade_runs::{Run, State};
 
 use crate::terminal;
@@ -16,13 +16,18 @@ const LOG_INTERVAL: Duration = Duration::from_secs(5);
 const GAUGE_CELLS: usize = 31;
 /// The columns of the LLR's line beside its gauge.
 const GAUGE_LABELS: usize = 38;
+/// The lines of a screen that a board leaves: the introduction, the two below it, and the cursor's.
+const BESIDE_BOARD: usize = 5;
 
-/// Two lines that are redrawn on a terminal, or plain lines now and then in a log.
+/// Lines that are redrawn on a terminal, or plain lines now and then in a log.
 pub(super) struct Progress {
     terminal: Option<Term>,
-    drawn: bool,
+    /// The lines that are on it.
+    drawn: usize,
     logged: Instant,
     said: String,
+    /// For each line of the board as it was last seen, whether it had ended.
+    ended: Vec<bool>,
     /// The builds under way on this machine, if it plays.
     building: Option<Arc<AtomicUsize>>,
 }
@@ -31,7 +36,8 @@ impl Progress {
     pub fn new(building: Option<Arc<AtomicUsize>>) -> Self {
         let terminal = Some(Term::buffered_stderr())
             .filter(|term| term.is_term() && !console::is_dumb() && !terminal::notes_are_json());
-        Self { terminal, drawn: false, logged: Instant::now(), said: String::new(), building }
+        let (drawn, said, ended) = Default::default();
+        Self { terminal, drawn, logged: Instant::now(), said, ended, building }
     }
 
     pub fn show(&mut self, run: &Run) {
@@ -48,7 +54,12 @@ impl Progress {
         };
         let line = plain(&join([&overview.played, &overview.elo, &status], "  "));
         let [_, place] = overview.gauge.bar();
+        let board = board(run);
+        if self.terminal.is_none() {
+            board.iter().for_each(|board| self.log_ends(board));
+        }
         if let Some(term) = &self.terminal {
+            let height = usize::from(term.size().0).saturating_sub(BESIDE_BOARD);
             let width = usize::from(term.size().1).max(2) - 1;
             let cells = width.saturating_sub(GAUGE_LABELS).clamp(5, GAUGE_CELLS);
             let top = match overview.gauge {
@@ -58,7 +69,11 @@ impl Progress {
                 }
                 Gauge::Share(_) => gauge(place, '━', cells),
             };
-            self.draw(Some([&top, &line].map(|text| truncate_str(text, width, "…").into_owned())));
+            let rows = board.iter().flat_map(|board| board.excerpt(height));
+            let fit = |(text, tone): (String, Option<Tone>)| {
+                style(tone).apply_to(truncate_str(&text, width, "…")).to_string()
+            };
+            self.draw(&rows.chain([(top, None), (line, None)]).map(fit).collect::<Vec<_>>());
         } else if run.state == State::Paused
             || building
             || (!waiting_for.is_empty() && self.is_due())
@@ -74,22 +89,31 @@ impl Progress {
         }
     }
 
+    /// A line for each change or variant that has ended since the last look.
+    fn log_ends(&mut self, board: &Board) {
+        let ended = board.lines.iter().map(|line| line.has_ended).collect();
+        let before = std::mem::replace(&mut self.ended, ended);
+        for (line, _) in board.lines.iter().zip(before).filter(|(it, had)| it.has_ended && !had) {
+            terminal::note(&line.news);
+        }
+    }
+
     /// A line that stays, unless it was the last one.
     pub fn say(&mut self, text: &str) {
         if text != self.said {
-            self.draw(None);
+            self.draw(&[]);
             terminal::note(text);
             (self.logged, self.said) = (Instant::now(), text.to_owned());
         }
     }
 
     /// Replaces the lines drawn before. The cursor rests below them, where an echoed ^C moves nothing.
-    fn draw(&mut self, lines: Option<[String; 2]>) {
+    fn draw(&mut self, lines: &[String]) {
         let Some(term) = &self.terminal else { return };
-        if std::mem::replace(&mut self.drawn, lines.is_some()) {
-            let _ = term.clear_line().and_then(|()| term.clear_last_lines(2));
+        if let drawn @ 1.. = std::mem::replace(&mut self.drawn, lines.len()) {
+            let _ = term.clear_line().and_then(|()| term.clear_last_lines(drawn));
         }
-        let _ = lines.iter().flatten().try_for_each(|line| term.write_line(line));
+        let _ = lines.iter().try_for_each(|line| term.write_line(line));
         let _ = term.flush();
     }
 
@@ -100,7 +124,17 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.draw(None);
+        self.draw(&[]);
+    }
+}
+
+fn style(tone: Option<Tone>) -> Style {
+    let style = Style::new().for_stderr();
+    match tone {
+        Some(Tone::Good) => style.green(),
+        Some(Tone::Bad) => style.red(),
+        Some(Tone::Calm | Tone::Wary) => style.dim(),
+        Some(Tone::Busy) | None => style,
     }
 }
 
