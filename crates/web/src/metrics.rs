@@ -1,10 +1,12 @@
 //! `/metrics`. Operators rely on these names: add to them, and never change one.
 
+use std::collections::BTreeMap;
+
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use prometheus::{Counter, GaugeVec, Opts, Registry, TEXT_FORMAT, TextEncoder};
 use rokade_report::{Figures, pairs_left};
-use rokade_runs::{Build, Snapshot, State};
+use rokade_runs::{Build, Goal, Run, Snapshot, State};
 
 use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
@@ -39,19 +41,25 @@ fn encode(snapshot: &Snapshot) -> prometheus::Result<String> {
         of_run("run_elo", "An active run's Elo.")?,
         of_run("run_elo_margin", "Half the 95% interval of an active run's Elo.")?,
         of_run("run_games_per_second", "An active run's speed over half a minute.")?,
+        of_run("run_others", "The most other changes in one pair of an active shared test.")?,
+        of_run("run_changes", "An active batch's changes.")?,
+        of_run("run_changes_ended", "Those whose tests have ended.")?,
+        of_run("run_changes_accepted", "Those that were accepted.")?,
+        of_run("run_member_pairs", "The sum of the pairs that their tests counted.")?,
+        of_run("run_variants_left", "The variants that are still in an active race.")?,
     ];
-    let mut queued = 0.0;
     for run in &snapshot.runs {
         let (figures, kind) = (Figures::of(run), run.spec.goal.name());
         let (pairs, estimate) = (figures.penta.pairs() as f64, figures.estimate);
         let speed = run.activity.as_ref().map(|activity| activity.games_per_second);
         let values = [Some(pairs), figures.llr, estimate.elo, estimate.elo_margin, speed];
+        let values = values.into_iter().chain(of_shared_games(run));
         for (gauges, value) in by_run.iter().zip(values).filter_map(|(g, v)| Some((g, v?))) {
             gauges.with_label_values(&[&*run.id.to_string(), kind, &run.user]).set(value);
         }
-        queued += pairs_left(run, &figures).map_or(1.0, |[low, high]| (low * high).sqrt().ceil());
     }
 
+    let queued = queued_pairs(&snapshot.runs);
     for (name, help, value) in [
         ("queued_pairs", "An estimate of the pairs that active runs have yet to play.", queued),
         ("workers_connected", "Connected worker processes.", fleet.workers.into()),
@@ -75,4 +83,39 @@ fn encode(snapshot: &Snapshot) -> prometheus::Result<String> {
     games.inc_by(fleet.games_stored as f64);
     registry.register(Box::new(games))?;
     TextEncoder::new().encode_to_string(&registry.gather())
+}
+
+/// The gauges from `run_others` on.
+fn of_shared_games(run: &Run) -> [Option<f64>; 6] {
+    let left = match run.spec.goal {
+        Goal::Race(goal) => Some(goal.after(run.spec.seed, &run.standings).left_in()),
+        _ => None,
+    };
+    let batch = run.batch.as_ref();
+    [
+        run.sharing.map(|sharing| sharing.others.into()),
+        batch.map(|batch| batch.changes.into()),
+        batch.map(|batch| batch.ended.into()),
+        batch.map(|batch| batch.accepted.into()),
+        batch.map(|batch| batch.member_pairs as f64),
+        left.map(|left| left.iter().filter(|round| round.is_none()).count() as f64),
+    ]
+}
+
+/// Tests that share their pairs need as many as the slowest of them does. Each change that waits in
+/// a batch costs as many as those before it have.
+fn queued_pairs(runs: &[Run]) -> f64 {
+    let (mut by_player, mut waiting) = (BTreeMap::new(), 0.0);
+    for run in runs {
+        let left = pairs_left(run, &Figures::of(run));
+        let left = left.map_or(1.0, |[low, high]| (low * high).sqrt().ceil());
+        let most = by_player.entry(run.sharing.map_or(run.id, |it| it.pool)).or_insert(0.0);
+        *most = left.max(*most);
+        if let Some((batch, goal)) = run.batch.as_ref().zip(run.spec.goal.batch()) {
+            let entered = batch.ended.saturating_add(goal.at_once).max(1);
+            let each = run.tally.pairs() as f64 / f64::from(entered);
+            waiting += (f64::from(batch.changes.saturating_sub(entered)) * each).ceil();
+        }
+    }
+    by_player.values().fold(waiting, |sum, left| sum + left)
 }

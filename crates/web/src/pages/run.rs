@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use maud::{Markup, html};
 use rokade_client::RunName;
 use rokade_report::text::{Row, join, plain};
-use rokade_report::{Overview, breakdown};
+use rokade_report::{Board, Overview, breakdown};
 use rokade_runs::Verdict;
 
 use crate::auth::Visitor;
@@ -30,6 +30,7 @@ pub(crate) async fn page(
     let run = &detail.run;
     let (overview, plots) = (Overview::of(run), rokade_report::plots(&detail));
     let (ratings, (heading, scores)) = (rokade_report::rating_table(run), breakdown::scores(run));
+    let board = rokade_report::board(run);
     let workers = breakdown::contributions(&detail);
     let has_games = !connection.is_wholly_pruned(run).await?;
     let body = html! {
@@ -40,6 +41,10 @@ pub(crate) async fn page(
                 span { "submitted " (layout::time(run.created_at)) }
                 @if let Some(ended) = run.ended_at { span { "ended " (layout::time(ended)) } }
                 @if let Some(test) = run.successor { a href={ "/runs/" (test) } { "Its verification" } }
+                @if let Some(parent) = run.parent { a href={ "/runs/" (parent) } { "Follows run " (parent) } }
+                @if let Some(sharing) = run.sharing {
+                    a href={ "/runs/" (sharing.pool) } { @if sharing.is_in_batch { "Its batch" } @else { "Its pool" } }
+                }
                 @if has_games { a href={ "/runs/" (run.id) "/games.pgn" } download { "Download PGN" } }
             }
         }
@@ -50,6 +55,7 @@ pub(crate) async fn page(
             @for warning in &run.warnings { p.wary { "Warning: " (plain(warning)) } }
             @if let Some(ratings) = &ratings { pre.scroll { (ratings) } }
         }
+        @if let Some(board) = &board { (changes(board)) }
         div.grid.small[detail.tune.is_some()] {
             @for plot in plots.iter().take(MAX_PLOTS) { section.card { (svg::plot(plot)) } }
         }
@@ -57,7 +63,7 @@ pub(crate) async fn page(
             p.calm { code { "rokade show " (run.id) } " has all " (plots.len()) " parameters." }
         }
         div.grid {
-            @if ratings.is_none() { (svg::bars(heading, &scores)) }
+            @if ratings.is_none() && board.is_none() { (svg::bars(heading, &scores)) }
             (svg::bars("How games ended", &breakdown::endings(&detail)))
         }
         div.grid {
@@ -74,6 +80,23 @@ pub(crate) async fn page(
     // Any other run can be resumed or extended.
     let is_settled = run.successor.is_none() && run.verdict.is_some_and(Verdict::is_final);
     Ok(layout::page(&title, !is_settled || matches!(name, RunName::Latest), body))
+}
+
+fn changes(board: &Board) -> Markup {
+    let rows = html! {
+        @for line in &board.lines {
+            @let [name, state, figures @ .., label] = &line.cells;
+            tr {
+                td { (name) }
+                td.(class(line.tone)) { (state) }
+                @for figure in figures { td { (figure) } }
+                td.long {
+                    @if let Some(run) = line.run { a href={ "/runs/" (run) } { (label) } } @else { (label) }
+                }
+            }
+        }
+    };
+    html! { section.card { h2 { (board.title) } (layout::table(&board.headings, rows)) } }
 }
 
 fn facts(rows: &[Row]) -> Markup {

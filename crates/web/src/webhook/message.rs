@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 /// Discord takes 2,000 characters, and may count some as two.
 const MAX_BLOCK_UNITS: usize = 1500;
+/// Of the table of a batch or a race.
+const BOARD_LINES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -66,8 +68,10 @@ fn without_secrets(run: &Run) -> Run {
 fn block(run: &Run, tune: Option<&TuneReport>) -> String {
     let goal = run.spec.goal.tune();
     let values = goal.zip(tune).map(|(goal, tune)| rokade_report::tuned_values(goal, tune));
-    let summary =
-        join([rokade_report::summary(run), values.unwrap_or_default()], "\n").replace('`', "'");
+    let board = rokade_report::board(run).map(|board| board.excerpt(BOARD_LINES));
+    let board = join(board.into_iter().flatten().map(|(line, _)| line), "\n");
+    let parts = [rokade_report::summary(run), values.unwrap_or_default(), board];
+    let summary = join(parts, "\n").replace('`', "'");
     let lines: String = summary.lines().map(|line| plain(line.trim_end()) + "\n").collect();
     let mut units = 0;
     let fits = |c: &char| {
