@@ -7,6 +7,7 @@ use rokade_scheduler::{Conclusion, Goal as StopRules, PairOutcome, Tally};
 
 use super::Spans;
 use super::blame::{Breakdowns, has_breakdown};
+use super::screen::is_undecided;
 use crate::Change;
 
 /// A member gives up once it has skipped this many pairs, if that is more than it has counted.
@@ -147,7 +148,9 @@ impl Member {
         if self.record.skipped >= MOST_SKIPPED.max(self.tally.pairs()) {
             return Some(End::Swamped);
         }
-        self.rules?.conclusion(&self.tally).map(End::Concluded)
+        let mut rules = self.rules?;
+        rules.sprt.take_if(|sprt| is_undecided(sprt, &self.tally.penta));
+        rules.conclusion(&self.tally).map(End::Concluded)
     }
 
     /// Whether the others would suffer from every further pair that it plays.

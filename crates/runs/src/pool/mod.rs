@@ -8,6 +8,7 @@ mod blame;
 mod entry;
 mod member;
 mod recount;
+mod screen;
 mod sides;
 mod spans;
 #[cfg(test)]
