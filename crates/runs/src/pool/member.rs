@@ -14,6 +14,10 @@ use crate::Change;
 const MOST_SKIPPED: u64 = 1000;
 /// A change with a score this far from even, about 190 Elo, makes every pair lopsided.
 const LOPSIDED: f64 = 0.25;
+/// That is beyond doubt at this many standard deviations, squared.
+const CLEARLY: u64 = 20;
+/// Others wait for a lopsided member for this many of its pairs at most, whatever its bounds.
+const MOST_AWAITED: u64 = 1000;
 
 /// A test in a pool. Its place among the members is its number, which decides its coins.
 #[derive(Clone, Debug)]
@@ -155,8 +159,19 @@ impl Member {
 
     /// Whether the others would suffer from every further pair that it plays.
     pub(super) fn is_harmful(&self) -> bool {
-        let [losses, _, wins] = self.tally.games;
-        let games: u64 = self.tally.games.iter().sum();
-        self.is_blamed() || wins.abs_diff(losses) as f64 > 2.0 * LOPSIDED * games as f64
+        let (lead, games) = self.lead();
+        self.is_blamed() || lead as f64 > 2.0 * LOPSIDED * games as f64
+    }
+
+    /// Whether it hides the others' effects, and is about to have its verdict.
+    pub(super) fn drowns_others(&self) -> bool {
+        let (lead, games) = self.lead();
+        self.tally.pairs() < MOST_AWAITED && lead * lead >= CLEARLY * games && self.is_harmful()
+    }
+
+    /// By how many games it is ahead or behind, and out of how many.
+    fn lead(&self) -> (u64, u64) {
+        let [losses, draws, wins] = self.tally.games;
+        (wins.abs_diff(losses), losses + draws + wins)
     }
 }

@@ -130,6 +130,12 @@ impl Pool {
             self.present().filter(|&at| self.members[at].plays(index)).collect();
         let others = playing.len().saturating_sub(1) as u32;
         playing.retain(|&at| self.members[at].is_open());
+        // Lopsided pairs would make the others look closer to even than they are. This depends only
+        // on earlier pairs, so leaving them out adds no bias.
+        let drowns_others = |&at: &usize| self.members[at].drowns_others();
+        if !has_breakdown(pair) && playing.iter().any(drowns_others) {
+            playing.retain(drowns_others);
+        }
         for &at in &playing {
             self.members[at].take(
                 index,

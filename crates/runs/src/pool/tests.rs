@@ -95,6 +95,16 @@ fn a_very_bad_change_leaves_at_its_verdict_without_the_lag() {
 }
 
 #[test]
+fn the_others_count_no_pair_from_when_a_change_is_clearly_very_bad_until_it_leaves() {
+    let mut pool = pool(2, &[("bad", 999), ("b", 999)]);
+    let pairs = play(&mut pool, 500, lost_by_first(None));
+    recount(&mut pool, &pairs, |_| false);
+    let left = pool.members[0].gone_at();
+    assert_eq!(pool.members[0].tally.pairs(), left);
+    assert_eq!(pool.members[1].record.counted.ranges(), [0..10, left..500]);
+}
+
+#[test]
 fn a_change_that_crashes_is_blamed_with_its_games_and_no_other_counts_them() {
     let mut pool = pool(3, &[("crash", 999), ("b", 50), ("c", 50)]);
     let pairs = play(&mut pool, 999, lost_by_first(Some(Forfeit::Crash)));
