@@ -57,7 +57,10 @@ impl HubState {
         if let Some(pool) = row.pool {
             store::members::set_suspended(&self.db, row.id, false)?;
             self.tend_later(pool, Some(row.id));
-            return Ok(row.id);
+            // The scheduler has it only while it is vetted.
+            if !self.runs.contains_key(&row.id) {
+                return Ok(row.id);
+            }
         }
         if row.spec.goal.batch().is_some() {
             self.wake_members(row.id)?;
