@@ -15,6 +15,8 @@
  *   fault=echo      say bestmove once more when the next search begins
  *   fault=quit      exit after its move
  *   at=N            have the fault from the Nth search of the process, not the first
+ *   seed=N, greed=N have the fault only while `Random Seed`, or `Greed`, is N
+ *   dies=N          exit when `Random Seed` is set to N
  *   info=TEXT       say only TEXT before each move, and so no nodes
  *   newgame=MS      take this long over ucinewgame
  *   ballast=MB      fill this much memory at the start
@@ -43,6 +45,8 @@ static const char *argument(const char *name, const char *absent) {
     return absent;
 }
 
+/* Whether an argument is absent, or has this value. */
+static int has(const char *name, long value) { return !argument(name, 0) || atol(argument(name, 0)) == value; }
 static int starts(const char *line, const char *prefix) { return !strncmp(line, prefix, strlen(prefix)); }
 static int square(const char *name) { return name[0] - 'a' + 8 * (name[1] - '1'); }
 static int owns(int white, char piece) { return piece && !isupper(piece) == !white; }
@@ -201,12 +205,15 @@ int main(int count, char **given) {
         if (log) fputs(line, log), fflush(log);
         sscanf(line, "setoption name Greed value %ld", &greed);
         sscanf(line, "setoption name Random Seed value %ld", &seed);
+        if (argument("dies", 0) && has("dies", seed)) exit(3);
+        int is_armed = has("seed", seed) && has("greed", greed);
         if (starts(line, "ucinewgame")) nap("newgame");
         else if (starts(line, "uci")) introduce();
         else if (starts(line, "isready")) puts("readyok");
         else if (starts(line, "position")) set_position(&board, line);
         else if (starts(line, "go"))
-            search(&board, line, ++searches >= atoi(argument("at", "1")) ? argument("fault", "") : "");
+            search(&board, line,
+                   ++searches >= atoi(argument("at", "1")) && is_armed ? argument("fault", "") : "");
         fflush(stdout);
     }
     return 0;

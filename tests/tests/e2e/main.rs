@@ -5,6 +5,7 @@
 
 mod access;
 mod bad_input;
+mod batch;
 mod books;
 #[cfg(target_os = "linux")]
 mod browser;
@@ -38,6 +39,9 @@ mod parameters;
 #[cfg(target_os = "linux")]
 mod partition;
 mod pgn_stats;
+mod pool_faults;
+mod pools;
+mod race;
 mod receipts;
 #[cfg(unix)]
 mod released;

@@ -155,7 +155,9 @@ impl Task {
         };
         let players: Vec<_> = self.job.players.iter().map(player).collect();
         let rules = self.job.adjudication.unwrap().try_into().unwrap();
-        let played = self.assignment.with_setup(
+        // Only the job says what the changes of shared games are.
+        let job = v1::Job { pairs: vec![self.assignment.clone()], ..self.job.clone() };
+        let played = rokade_runs::Job::try_from(job).unwrap().pairs[0].with_setup(
             &players,
             &self.job.tuned,
             &Book::builtin(),
