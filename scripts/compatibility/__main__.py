@@ -9,13 +9,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from . import api, games, interface, mixed, stored
+from . import api, games, interface, later, mixed, stored
 from .builds import RELEASE, Builds
 from .compare import Broken, Findings
 
 PARTS: dict[str, Callable[[Builds, Path, Findings], None]] = {
     "games": games.check,
     "mixed": mixed.check,
+    "later": later.check,
     "stored": stored.check,
     "interface": interface.check,
     "api": api.check,
