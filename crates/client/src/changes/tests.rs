@@ -38,6 +38,9 @@ fn a_list_reads_the_same_however_it_was_saved() {
         "\"a=1\";\"b c=-2\"\n'd=3'\n\"\"\"mine.toml\"\"\"",
         "\"a=\"\"1\"\",b c=-2\"\nd=\"3\"\nmine.toml",
         "To try:\n```\n- `a=1,b\u{a0}c=−2`\n• “d\u{200b}=3”\u{2028}* mine.toml\n```",
+        "Why;Change;Who\nwhy, not;a=1,b c=-2;me\n;d=3;\nx;mine.toml;",
+        "change,note\na=1,b c=-2\nd=3,\"a, b\"\nmine.toml",
+        "Value\tName\n\ta=1,b c=-2\n3\td\n\tmine.toml",
         "name,value\na=1,b c=-2\nd, 3\nmine.toml",
     ] {
         assert_eq!(labels(text), ["a=1,b c=-2", "d=3", "mine.toml"], "{text}");

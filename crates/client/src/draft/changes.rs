@@ -52,7 +52,8 @@ impl Draft {
                 }
                 (Engine::Embedded(_), Some(settings)) if !is_file => parameters(settings),
                 (engine, _) => {
-                    let is_first = at == 0 && self.places.is_file();
+                    let is_first =
+                        at == 0 && self.places.is_file() && !is_parameter(&wording.label);
                     let advice = if is_first { TITLE_ADVICE } else { "" };
                     match self.player(&wording, engine, &origin) {
                         Ok(player) => self.values_of(player, connection).await?,
@@ -126,7 +127,7 @@ impl Draft {
             Err(error) if !matches!(error.kind, ErrorKind::NotFound | ErrorKind::Usage) => {
                 return Err(error);
             }
-            Err(_) if ParamSet::default().get(&label).is_some() => {
+            Err(_) if is_parameter(&label) => {
                 Err(Error::usage(format!("it has no value; write {label}=VALUE")))
             }
             Err(error) => Err(error),
@@ -152,6 +153,10 @@ async fn resolved(
     let (values, warnings) = connection.resolve(parameters).await?;
     warnings.into_iter().for_each(|warning| uploads.warn(warning));
     Ok(ParamSet::from_stored(values).map_err(Error::new)?.0)
+}
+
+fn is_parameter(name: &str) -> bool {
+    ParamSet::default().get(name).is_some()
 }
 
 fn parameters(given: &[(String, String)]) -> Result<Settings> {
