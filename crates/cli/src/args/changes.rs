@@ -39,6 +39,7 @@ pub(crate) struct BatchArgs {
     pub changes: Option<PathBuf>,
     /// The most changes in one pair; the rest queue
     #[arg(long, value_name = "N", default_value_t = DEFAULT_AT_ONCE)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub at_once: u32,
     /// The most pairs in flight, and so the most cores [default: a tenth of a long test, from 16 to 4096]
     #[arg(long, value_name = "N")]

@@ -1,5 +1,6 @@
 //! The table that says when a run ends.
 
+use std::num::NonZeroU32;
 use std::ops::Not;
 
 use rokade_runs::kinds::{
@@ -187,7 +188,7 @@ pub(super) struct DatagenTable {
 #[serde(deny_unknown_fields)]
 pub(super) struct BatchTable {
     #[serde(alias = "at-once")]
-    at_once: Option<u32>,
+    at_once: Option<NonZeroU32>,
     lag: Option<u64>,
     #[serde(default, alias = "no-verify")]
     no_verify: bool,
@@ -199,11 +200,12 @@ pub(super) struct BatchTable {
 impl BatchTable {
     fn of(BatchGoal { changes, test, at_once, lag, verify }: &BatchGoal) -> Self {
         let (changes, sprt) = (changes.iter().map(ChangeTable::of).collect(), SprtTable::of(*test));
-        Self { at_once: Some(*at_once), lag: *lag, no_verify: !verify, changes, sprt }
+        Self { at_once: NonZeroU32::new(*at_once), lag: *lag, no_verify: !verify, changes, sprt }
     }
 
     fn goal(self) -> Result<(Goal, Option<Changes>)> {
-        let (test, at_once) = (self.sprt.inner_goal()?, self.at_once.unwrap_or(DEFAULT_AT_ONCE));
+        let (test, at_once) =
+            (self.sprt.inner_goal()?, self.at_once.map_or(DEFAULT_AT_ONCE, u32::from));
         let (changes, lag, verify) = (Vec::new(), self.lag, !self.no_verify);
         let goal = Goal::Batch(BatchGoal { changes, test, at_once, lag, verify });
         Ok((goal, Some(changes::read(self.changes)?)))
