@@ -16,16 +16,11 @@ pub(super) enum ChangeTable {
 }
 
 impl ChangeTable {
-    /// A text if its label says it all.
     pub(super) fn of(change: &Change) -> Self {
         let spelt = |(name, value): &(String, String)| {
             spelling(&EngineOption { name: name.clone(), value: value.clone(), file: None })
         };
-        let set: Vec<_> = change.settings.iter().map(spelt).collect();
-        let as_text = Wording::of(&change.label);
-        if set.join(",") == change.label && as_text.settings.as_ref() == Some(&change.settings) {
-            return Self::Text(as_text.label);
-        }
+        let set = change.settings.iter().map(spelt).collect();
         Self::Table { label: Some(change.label.clone()), set }
     }
 
