@@ -4,7 +4,7 @@ use rokade_client::draft::{Choice, select};
 use rokade_engine::ParamSet;
 use rokade_report::json;
 use rokade_report::text::{listing, timestamp};
-use rokade_runs::{Engine, RunId};
+use rokade_runs::{Engine, Goal, Run, RunId};
 use serde_json::json;
 
 use crate::args::params::ParamsCommand;
@@ -30,7 +30,12 @@ pub(super) async fn run(context: &Context, command: ParamsCommand) -> Result {
 }
 
 async fn dev_of(context: &Context, id: RunId) -> Result<Choice> {
-    let spec = context.connection.run(id).await?.spec;
+    let Run { spec, successor, .. } = context.connection.run(id).await?;
+    if let Goal::Batch(_) | Goal::Race(_) | Goal::Pool(_) = spec.goal {
+        let advice = successor.map(|test| format!("; its result is the dev of run {test}"));
+        let (kind, advice) = (spec.goal.name(), advice.unwrap_or_default());
+        return Err(Failure::new(format!("run {id} is a {kind}, which has no dev{advice}")));
+    }
     let dev = match spec.goal.tune() {
         Some(goal) => goal.result(id, &spec, &context.connection.tune(id).await?),
         None => spec.players[0].to_requested(),
