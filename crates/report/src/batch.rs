@@ -148,3 +148,60 @@ pub(crate) fn closing(run: &Run, confirmation: Option<&Run>) -> Option<String> {
         confirmation.map(|it| format!("; the confirmation played {} more", it.tally.pairs()));
     Some(table([row("Batch", outcome), row("Played", saving(run) + &more.unwrap_or_default())]))
 }
+
+#[cfg(test)]
+mod tests {
+    use rokade_runs::kinds::SprtGoal;
+    use rokade_runs::{Goal, RunId, Tally, examples};
+    use rokade_stats::{Model, Sprt};
+
+    use super::*;
+
+    /// A thousand changes, of which 100 have ended and 16 play.
+    fn batch() -> Run {
+        let sprt = Sprt::new(Model::Normalized, 0.0, 5.0, 0.05, 0.05).unwrap();
+        let test = SprtGoal { sprt, max_pairs: None, promote: false, share: None };
+        let goal = BatchGoal { changes: Vec::new(), test, at_once: 16, lag: None, verify: true };
+        let row = |at: u64| {
+            let (state, verdict) = match at {
+                50 => (State::Finished, Some(Verdict::Accepted)),
+                ..100 => (State::Finished, Some(Verdict::Rejected)),
+                100..116 => (State::Running, None),
+                _ => (State::Queued, None),
+            };
+            let (run, label) = (Some(RunId(at + 2)), format!("a={at}\n"));
+            ChangeRow { run, label, state, verdict, tally: Tally::default() }
+        };
+        let rows = (0..1000).map(row).collect();
+        let batch = BatchReport { changes: 1000, ended: 100, accepted: 1, member_pairs: 0, rows };
+        Run { batch: Some(batch), ..examples::run(1, "", Goal::Batch(goal)) }
+    }
+
+    #[test]
+    fn a_thousand_changes_fit_any_screen_and_those_that_play_come_first() {
+        let board = crate::board(&batch()).unwrap();
+        for height in [0, 1, 2, 3, 19, 1000, 1001, 2000] {
+            assert!(board.excerpt(height).len() <= height);
+        }
+        assert_eq!(board.excerpt(1001).len(), 1001);
+        let lines: Vec<_> = board.excerpt(19).into_iter().map(|(line, _)| line).collect();
+        assert!(
+            lines[1].starts_with("52   accepted") && lines[1].ends_with(r"a=50\n"),
+            "{lines:?}"
+        );
+        assert!(lines[2..18].iter().all(|line| line.contains("running")));
+        assert_eq!(lines[18], "and 983 more: 99 rejected, 884 queued");
+    }
+
+    #[test]
+    fn the_last_words_say_if_the_confirmation_failed_or_was_skipped() {
+        let words = |successor: Option<u64>, verdict| {
+            let (state, successor) = (State::Finished, successor.map(RunId));
+            closing(&Run { state, successor, verdict: Some(verdict), ..batch() }, None).unwrap()
+        };
+        let failed =
+            "rejected: shared games accepted 1 change, but the confirmation failed in run 9";
+        assert!(words(Some(9), Verdict::Rejected).contains(failed));
+        assert!(words(None, Verdict::Accepted).contains("the confirmation was skipped"));
+    }
+}

@@ -6,11 +6,12 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Color;
 use rokade_client::News;
 use rokade_runs::kinds::{
-    DatagenGoal, MatchGoal, SprtGoal, TournamentGoal, TuneGoal, TunedParameter,
+    BatchGoal, DatagenGoal, MatchGoal, SprtGoal, TournamentGoal, TuneGoal, TunedParameter,
 };
 use rokade_runs::{
-    Activity, Contribution, Difference, Fleet, Goal, Run, RunDetail, RunId, Snapshot, Standing,
-    State as RunState, Tally, TuneReport, TunedValue, Verdict, WorkerId, examples,
+    Activity, BatchReport, ChangeRow, Contribution, Difference, Fleet, Goal, Run, RunDetail, RunId,
+    Snapshot, Standing, State as RunState, Tally, TuneReport, TunedValue, Verdict, WorkerId,
+    examples,
 };
 use rokade_stats::{Model, Penta, Sprt};
 
@@ -66,6 +67,23 @@ fn runs() -> Vec<Run> {
     runs
 }
 
+/// A batch with more changes than fit a screen.
+fn batch() -> Run {
+    let Goal::Sprt(test) = runs()[0].spec.goal else { unreachable!() };
+    let goal = BatchGoal { changes: Vec::new(), test, at_once: 16, lag: Some(64), verify: true };
+    let row = |(at, run): (u64, &Run)| ChangeRow {
+        run: Some(RunId(20 + at)),
+        label: format!("{}={at}", run.spec.name),
+        state: run.state,
+        verdict: run.verdict,
+        tally: run.tally,
+    };
+    let rows = (0..40).zip(runs()[..4].iter().cycle()).map(row).collect();
+    let batch = BatchReport { changes: 40, ended: 10, accepted: 10, member_pairs: 44_270, rows };
+    let played = [190, 940, 1700, 1000, 210];
+    Run { batch: Some(batch), ..run(13, "", Goal::Batch(goal), RunState::Running, played) }
+}
+
 fn detail(run: Run) -> RunDetail {
     let counts = run.tally.penta.counts();
     let checkpoint = |step: u64| {
@@ -110,7 +128,7 @@ fn state(open: Option<u64>) -> State {
     let open = open.map(RunId);
     let mut state = State::new("https://hub:7433".into(), open, true);
     state.hear(news(runs(), None));
-    if let Some(run) = runs().into_iter().find(|run| Some(run.id) == open) {
+    if let Some(run) = runs().into_iter().chain([batch()]).find(|run| Some(run.id) == open) {
         state.hear(news(Vec::new(), Some(detail(run))));
     }
     state
@@ -136,6 +154,7 @@ fn each_view_looks_as_its_snapshot() {
         ("match", Some(8)),
         ("tournament", Some(7)),
         ("datagen", Some(6)),
+        ("batch", Some(13)),
     ] {
         insta::assert_snapshot!(name, screen(&mut state(open), 80, 24));
     }
@@ -149,7 +168,7 @@ fn each_view_looks_as_its_snapshot() {
 
 #[test]
 fn no_size_and_no_name_breaks_a_view() {
-    for open in [None].into_iter().chain((6..=13).map(Some)) {
+    for open in [None].into_iter().chain((6..=14).map(Some)) {
         for (width, height) in [(0, 0), (1, 1), (59, 40), (60, 12), (61, 13), (79, 19), (300, 90)] {
             let mut state = state(open);
             for key in [KeyCode::End, KeyCode::Tab, KeyCode::End, KeyCode::Home] {
