@@ -9,6 +9,7 @@ mod listing;
 mod load;
 mod programs;
 mod row;
+mod shared;
 mod usage;
 
 use std::path::PathBuf;
@@ -26,12 +27,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Rokade's benchmarks. The peers `ethereal-chess`, `stockfish` and `fastchess` are taken from PATH.
 #[derive(Parser)]
 struct Args {
-    /// What to measure [default: everything]
+    /// What to measure [default: everything but `shared`, which takes long]
     which: Vec<Benchmark>,
     /// Times that each side of a ratio is measured, in turn; the median ratio counts
     #[arg(long, default_value = "5", value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Multiplies the pairs that are played and the runs that are listed; `load` has its own sizes
+    /// Multiplies the pairs that are played and the runs that are listed; `load`, `pools` and `shared`
+    /// have their own sizes
     #[arg(long, value_name = "X", default_value = "1")]
     scale: f64,
     /// Take our `rokade` and `rokade-engine` from this folder, and do not build them
@@ -42,6 +44,8 @@ struct Args {
     beside: Option<PathBuf>,
     #[command(flatten)]
     load: load::Settings,
+    #[command(flatten)]
+    shared: shared::Settings,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -57,6 +61,9 @@ enum Benchmark {
     WorkerMemory,
     Listing,
     Load,
+    Pools,
+    BusyCores,
+    Shared,
 }
 
 impl Args {
@@ -90,6 +97,9 @@ impl Args {
             Benchmark::WorkerMemory => games::worker_memory(programs, self),
             Benchmark::Listing => listing::run(programs, self),
             Benchmark::Load => load::run(programs, &self.load),
+            Benchmark::Pools => load::pools::rate(programs, &self.load),
+            Benchmark::BusyCores => load::pools::busy(programs, self.scale),
+            Benchmark::Shared => shared::run(programs, &self.shared),
         }
     }
 }
@@ -101,7 +111,12 @@ fn main() -> Result<()> {
     let mut which = args.which.clone();
     if which.is_empty() {
         which.extend(Benchmark::value_variants());
-        which.retain(|&benchmark| other.is_none() || benchmark != Benchmark::Portable);
+        which.retain(|benchmark| match benchmark {
+            Benchmark::Shared => false,
+            // The other build may be one without shared games.
+            Benchmark::Portable | Benchmark::Pools | Benchmark::BusyCores => other.is_none(),
+            _ => true,
+        });
     }
     let ours = args.binaries.as_deref().map_or_else(Programs::build, Programs::ready)?;
     if other.is_none() && which.iter().any(|b| matches!(b, Benchmark::Perft | Benchmark::Portable))

@@ -53,14 +53,14 @@ impl Fleet {
         trust: &Trust,
         token: &str,
         settings: &Settings,
-        stock: Stock,
+        stock: &Arc<Stock>,
     ) -> Result<Self> {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let (counts, _entered) = (Arc::<Counts>::default(), runtime.enter());
         let clients = (0..settings.connections).map(|_| Client::new(target, trust, token));
         let clients = clients.collect::<Result<Vec<_>, _>>()?;
-        let (stock, started) = (Arc::new(stock), Instant::now());
+        let started = Instant::now();
         let pair_time = Duration::from_secs(settings.workers.into()) / settings.offered.max(1);
         for (number, client) in (0..settings.workers).zip(clients.iter().cycle()) {
             let hello = v1::Hello {
@@ -69,6 +69,7 @@ impl Fleet {
                 cores: 1,
                 memory_mb: 1024,
                 nps: Some(2_000_000),
+                features: vec!["share".to_owned()],
                 ..v1::Hello::default()
             };
             let (client, counts, random) =
@@ -80,7 +81,7 @@ impl Fleet {
                     pair_time,
                     counts,
                     random,
-                    stock: Arc::clone(&stock),
+                    stock: Arc::clone(stock),
                     started,
                 }
                 .live(RAMP * number),

@@ -2,26 +2,25 @@
 
 mod fleet;
 mod invent;
+pub mod pools;
 mod probe;
+mod site;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use rokade_proto::Trust;
 
-use self::fleet::Fleet;
-use self::probe::Probe;
-use crate::programs::{Programs, json, number, stdout};
+use self::invent::Stock;
+use self::site::{Sample, Site, growth};
+use crate::programs::{Programs, json, number};
 use crate::row::Row;
 use crate::usage;
 
-/// Whatever happens, a phase ends after this long.
-const PATIENCE: Duration = Duration::from_secs(600);
-const SHOW_INTERVAL: Duration = Duration::from_millis(200);
 const SEED: u64 = 1;
 
 #[derive(Args)]
@@ -41,81 +40,36 @@ pub struct Settings {
     games: u64,
 }
 
-/// The state of things at one moment.
-#[derive(Clone, Copy)]
-struct Sample {
-    at: Instant,
-    pairs: u64,
-    memory: f64,
-    cpu: f64,
-    show: Duration,
+impl Settings {
+    fn stock(&self) -> Result<Arc<Stock>> {
+        // Beyond those stored: the pairs in flight, and those of the last moments.
+        let pairs = self.games / 2 + 4 * u64::from(self.workers) + 4 * u64::from(self.offered);
+        invent::stock(SEED, pairs).map(Arc::new)
+    }
+}
+
+fn ordinary_run(stock: &Stock) -> String {
+    format!("match --set tempo.mg=1 --pairs {}", stock.len())
 }
 
 pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
-    let files = rlimit::increase_nofile_limit(1 << 20)?;
-    ensure!(files > u64::from(settings.connections) + 100, "only {files} files may be open");
-    // Beyond those stored: the pairs in flight, and those of the last moments.
-    let pairs =
-        settings.games / 2 + 4 * u64::from(settings.workers) + 4 * u64::from(settings.offered);
-    let stock = invent::stock(SEED, pairs)?;
-    let scratch = programs.scratch()?;
-    let data = scratch.path();
-    let started = Instant::now();
-    let (serve, about) = programs.serve(data, "--tls --listen 127.0.0.1:0")?;
-    let empty_start = started.elapsed();
-    let url = about["url"].as_str().context("no url")?;
-    let rokade = |words: &str| programs.rokade(data, &format!("{words} --server {url}"));
-
-    let mut probe = Probe::new(&rokade("show 1 --json"))?;
-    let trust = Trust::Pin(about["pin"].as_str().context("no pin")?.parse()?);
-    let token = fs::read_to_string(data.join("worker.token"))?;
-    let fleet = Fleet::start(&url.parse()?, &trust, &token, settings, stock)?;
-    let mut watch = |pid: u32, done: &dyn Fn(&Sample) -> bool| -> Result<Vec<Sample>> {
-        let (mut samples, began) = (Vec::new(), Instant::now());
-        while !samples.last().is_some_and(done) {
-            ensure!(
-                began.elapsed() < PATIENCE,
-                "the coordinator did not get there in {PATIENCE:?}"
-            );
-            thread::sleep(SHOW_INTERVAL);
-            let at = Instant::now();
-            let pairs = fleet.counts.stored.load(Relaxed);
-            let show = probe.time()?;
-            samples.push(Sample {
-                at,
-                pairs,
-                memory: usage::memory(pid, "VmRSS")?,
-                cpu: usage::cpu_seconds(pid)?,
-                show,
-            });
-        }
-        Ok(samples)
-    };
-    let all_connected =
-        |_: &Sample| fleet.counts.connected.load(Relaxed) == u64::from(settings.workers);
-
-    // A wall clock, as on Fishtest: the games are checked, and the workers compared, but no audit
-    // finds out that they were never searched.
-    stdout(&mut rokade(&format!(
-        "match --set tempo.mg=1 --tc 10+0.1 --pairs {pairs} --seed {SEED} --detach"
-    )))?;
-    watch(serve.0.id(), &all_connected)?;
-    let steady = watch(serve.0.id(), &|sample| 2 * sample.pairs >= settings.games)?;
-    ensure!(all_connected(&steady[0]), "workers were dropped");
+    let stock = settings.stock()?;
+    let (mut site, serve) = Site::start(programs, settings, &stock)?;
+    let steady = site.play(&serve, &ordinary_run(&stock))?;
     let peak = usage::memory(serve.0.id(), "VmHWM")?;
-    let (unwanted, address) =
-        (fleet.counts.unwanted.load(Relaxed), url.trim_start_matches("https://"));
+    let unwanted = site.fleet.counts.unwanted.load(Relaxed);
+    let address = site.url.trim_start_matches("https://");
 
     drop(serve);
     thread::sleep(Duration::from_secs(1));
-    let acknowledged = fleet.counts.stored.load(Relaxed);
-    fleet.counts.idle.store(true, Relaxed);
+    let acknowledged = site.fleet.counts.stored.load(Relaxed);
+    site.fleet.counts.idle.store(true, Relaxed);
     let started = Instant::now();
-    let (serve, _) = programs.serve(data, &format!("--tls --listen {address}"))?;
+    let (serve, _) = programs.serve(site.data.path(), &format!("--tls --listen {address}"))?;
     let full_start = started.elapsed();
-    let storm = watch(serve.0.id(), &all_connected)?;
+    let storm = site.gather(&serve)?;
     let storm_seconds = started.elapsed().as_secs_f64();
-    let workers = json(&mut rokade("workers --all"))?;
+    let workers = json(&mut site.rokade("workers --all"))?;
     let stored = workers
         .as_array()
         .context("no list")?
@@ -129,13 +83,13 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
 
     let mut rows = throughput(settings, &steady, peak, unwanted);
     rows.extend([
-        disk(data, stored),
+        disk(site.data.path(), stored),
         Row::new(
             "Start after SIGKILL, with those games stored",
             format!("{} ms", full_start.as_millis()),
             format!(
                 "{} ms when empty; all {acknowledged} acknowledged pairs were there",
-                empty_start.as_millis()
+                site.empty_start.as_millis()
             ),
         )
         .cost(1e3 * full_start.as_secs_f64(), "ms"),
@@ -150,12 +104,8 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
 }
 
 fn throughput(settings: &Settings, samples: &[Sample], peak: f64, unwanted: u64) -> Vec<Row> {
-    let over = |part: &[Sample], of: fn(&Sample) -> f64| {
-        let (first, last) = (&part[0], &part[part.len() - 1]);
-        (of(last) - of(first)) / (last.at - first.at).as_secs_f64()
-    };
-    let rate = |part| over(part, |sample| sample.pairs as f64);
-    let cores = over(samples, |sample| sample.cpu);
+    let rate = |part| growth(part, |sample| sample.pairs as f64);
+    let cores = growth(samples, |sample| sample.cpu);
     let cpu_a_pair = 1e6 * cores / rate(samples);
     let third = samples.len().div_ceil(3);
     let (early, late) = (&samples[..third], &samples[samples.len() - third..]);
