@@ -63,7 +63,7 @@ fn a_sweep_has_a_change_for_each_value() {
     assert!(sweep("1,2").is_none() && sweep("=1,2").is_none());
 }
 
-/// The check of the fuzz target, on all short texts of the characters that matter.
+/// For all short texts of the characters that matter.
 #[test]
 fn a_comment_before_a_list_and_an_empty_cell_after_it_change_nothing() {
     const PARTS: [char; 9] = ['a', '1', '=', ',', ' ', '"', '”', '#', '\n'];
