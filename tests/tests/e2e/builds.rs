@@ -199,3 +199,14 @@ fn builds_and_engines_get_no_token_and_do_not_outlive_a_killed_worker() {
     let left = fs::read_dir(elsewhere.path("data/worker/cache/work")).unwrap().flatten();
     assert_eq!(left.filter(|entry| entry.path().is_dir()).count(), 1);
 }
+
+#[test]
+fn a_batch_of_options_builds_its_base_once() {
+    let site = Site::new();
+    let repo = Repo::new(&site);
+    let changes = "--change Noise=1000 --change Nose=1 --option Noise=5";
+    let run = site.play(&format!("batch --base git:repo#main {changes} --nodes 200 --max-pairs 3"));
+    let [sound, misspelt] = [0, 1].map(|at| &run["changes"][at]);
+    assert_eq!((count(&sound["pairs"]), text(&misspelt["state"]), repo.builds()), (3, "failed", 1));
+    assert_mentions(&site.ok("show 1"), &["Run 3 failed", "Nose"]);
+}
