@@ -12,6 +12,8 @@ struct User {
     served: f64,
     /// The clock among its runs.
     clock: f64,
+    /// Where on that clock the last job ends that went to a run of its alone.
+    reached: f64,
 }
 
 /// A run's account, with a part for each of its owners.
@@ -76,11 +78,16 @@ impl Shares {
         share.0.iter().for_each(|part| self.users[part.user].runs -= 1);
     }
 
-    /// That of its last owner. By that of its first, it would use up the whole share of the others,
-    /// whose own runs would never be played.
+    /// That of its first owner, once the other runs of its last have caught up with it, and until
+    /// then that of its last. Always by the first, it would starve the others' own runs. Always by
+    /// the last, the owners' own runs would take turns and starve it.
     pub fn turn(&self, share: &Share) -> Turn {
-        let turns = share.0.iter().map(|part| self.turn_of(part));
-        turns.reduce(|a, b| if b > a { b } else { a }).unwrap_or_default()
+        let turns = || share.0.iter().map(|part| (self.turn_of(part), part));
+        let Some((last, part)) = turns().reduce(|a, b| if b.0 > a.0 { b } else { a }) else {
+            return Turn::default();
+        };
+        let is_due = part.served <= self.users[part.user].reached;
+        turns().filter(|_| is_due).fold(last, |a, (b, _)| if b < a { b } else { a })
     }
 
     fn turn_of(&self, part: &Part) -> Turn {
@@ -98,6 +105,9 @@ impl Shares {
         }
         self.clock = clock;
         self.adjust(share, core_seconds);
+        if let [part] = &share.0[..] {
+            self.users[part.user].reached = part.served;
+        }
     }
 
     /// Corrects an estimate.
