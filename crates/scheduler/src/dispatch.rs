@@ -72,7 +72,7 @@ impl Scheduler {
 
     fn assign(&mut self, now: Duration, id: SessionId, idle: f64) -> Option<()> {
         let session = self.sessions.get(&id)?;
-        let run_id = self.next_run(id, session)?;
+        let run_id = self.next_run(id, session, idle > 0.0)?;
         let competing = if session.profile.only_run.is_some() { 1 } else { self.runs.len() };
         let run = self.runs.get_mut(&run_id)?;
 
@@ -113,13 +113,14 @@ impl Scheduler {
     }
 
     /// Audits that hold a verdict back come first, then priority, then the fair share.
-    fn next_run(&self, id: SessionId, session: &Session) -> Option<RunId> {
+    fn next_run(&self, id: SessionId, session: &Session, is_idle: bool) -> Option<RunId> {
         let mut first = None;
         for (&run_id, run) in &self.runs {
             let urgency = (run.conclusion.is_none(), Reverse(run.plan.priority));
             let rank = (urgency, self.shares.turn(&run.share));
             if first.is_none_or(|(best, _)| rank < best)
                 && run.has_work()
+                && (is_idle || !run.has_used_half_its_lag() || is_quick(run))
                 && session.obstacle(id.worker, run_id, run).is_none()
                 && (run.fresh_pairs() > 0 || run.wanted_from(id).next().is_some())
             {
@@ -133,6 +134,12 @@ impl Scheduler {
     pub(crate) fn issued_here(&self, job: JobId) -> bool {
         job.0.wrapping_sub(self.config.first_job) < self.jobs_issued
     }
+}
+
+/// Whether a core would lose much by waiting for each pair. If not, the last pairs that a lag allows
+/// go to idle cores only: in a backlog they would hold up the pairs after them.
+fn is_quick(run: &Run) -> bool {
+    run.pair_seconds.is_some_and(|seconds| seconds < BACKLOG_SECONDS)
 }
 
 fn pair_seconds(session: &Session, id: RunId, run: &Run) -> f64 {

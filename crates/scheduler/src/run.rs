@@ -265,6 +265,10 @@ impl Run {
         (self.horizon()..self.limit().min(self.barrier)).contains(&self.issued)
     }
 
+    pub fn has_used_half_its_lag(&self) -> bool {
+        self.plan.lag.is_some_and(|lag| self.issued >= self.horizon() - lag / 2)
+    }
+
     pub fn has_work(&self) -> bool {
         !self.tainted && !self.held && (self.fresh_pairs() > 0 || !self.wanted.is_empty())
     }

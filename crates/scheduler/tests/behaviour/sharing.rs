@@ -78,3 +78,10 @@ fn a_newcomer_is_not_flooded_because_others_are_fast() {
     rig.connect(1, profile(2));
     assert!((3..=10).contains(&rig.tasks_of(1).len()));
 }
+
+#[test]
+fn the_pairs_that_a_lag_allows_go_to_idle_cores_before_any_backlog() {
+    let mut rig = Rig::new(RunPlan { lag: Some(40), ..endless("ann") }, &[1; 20]);
+    rig.play(2000, |task| (scored(2), 2.0 + (task.pair.0 * 7 % 11) as f64 * 0.4));
+    assert!(rig.played[&RUN] > 0.98 * 20.0 * 200.0, "{:?}", rig.played);
+}
