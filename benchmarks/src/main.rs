@@ -98,7 +98,7 @@ impl Args {
             Benchmark::Listing => listing::run(programs, self),
             Benchmark::Load => load::run(programs, &self.load),
             Benchmark::Pools => load::pools::rate(programs, &self.load),
-            Benchmark::BusyCores => load::pools::busy(programs, self.scale),
+            Benchmark::BusyCores => load::pools::busy(programs, &self.load, self.scale),
             Benchmark::Shared => shared::run(programs, &self.shared),
         }
     }

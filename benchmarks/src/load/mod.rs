@@ -38,6 +38,9 @@ pub struct Settings {
     /// Games to store
     #[arg(long, default_value = "1000000")]
     games: u64,
+    /// Simulated cores in `busy-cores`, which takes none of the sizes above
+    #[arg(long, default_value = "1000", value_parser = clap::value_parser!(u32).range(1..))]
+    cores: u32,
 }
 
 impl Settings {
@@ -109,7 +112,7 @@ fn throughput(settings: &Settings, samples: &[Sample], peak: f64, unwanted: u64)
     let cpu_a_pair = 1e6 * cores / rate(samples);
     let third = samples.len().div_ceil(3);
     let (early, late) = (&samples[..third], &samples[samples.len() - third..]);
-    let Settings { workers, connections, offered, games } = settings;
+    let Settings { workers, connections, offered, games, .. } = settings;
     vec![
         Row::new(
             format!(

@@ -9,8 +9,8 @@ use crate::programs::{Programs, json, number};
 use crate::row::Row;
 
 const AT_ONCE: usize = 16;
-/// At a real clock the coordinator is never what cores wait for, so a pair takes a second here.
-const BUSY: Settings = Settings { workers: 1000, connections: 1000, offered: 1000, games: 120_000 };
+/// For how long the busy cores are measured, if none waits.
+const BUSY_SECONDS: f64 = 60.0;
 
 /// The invented games give each of these changes a gain of 0.
 fn batch(changes: usize) -> String {
@@ -48,8 +48,11 @@ pub fn rate(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
 }
 
 /// The share of the cores' time that goes into stored pairs, on one batch with the default settings.
-pub fn busy(programs: &Programs, scale: f64) -> Result<Vec<Row>> {
-    let settings = Settings { games: (BUSY.games as f64 * scale) as u64, ..BUSY };
+pub fn busy(programs: &Programs, settings: &Settings, scale: f64) -> Result<Vec<Row>> {
+    // At a real clock the coordinator is never what cores wait for, so a pair takes a second here.
+    let cores = settings.cores;
+    let games = (2.0 * BUSY_SECONDS * scale * f64::from(cores)) as u64;
+    let settings = Settings { workers: cores, connections: cores, offered: cores, games, cores };
     // Enough changes to outlast the measurement.
     let run = batch(8 * AT_ONCE * scale.ceil() as usize);
     let (mut site, serve) = Site::start(programs, &settings, &settings.stock()?)?;
