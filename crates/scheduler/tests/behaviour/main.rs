@@ -2,6 +2,7 @@
 
 mod anomalies;
 mod audits;
+mod joint;
 mod leases;
 mod restrictions;
 mod rig;
