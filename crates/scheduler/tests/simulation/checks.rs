@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rokade_runs::pool::{End, Step, seen_from, side};
 use rokade_scheduler::{
     Claim, Conclusion, Goal, JobId, PairIndex, PairOutcome, Profile, Report, RunId, SessionId,
     Tally, WorkerId,
 };
 
+use crate::host::Host;
+use crate::joint::Joint;
 use crate::scenario::{LIE, Truth};
 use crate::store::{Row, State, Store};
 
@@ -89,14 +92,22 @@ pub fn lag_is_kept(row: &Row, pairs: &[PairIndex]) {
 pub fn no_pair_of_a_caught_liar(store: &Store) {
     for liar in &store.quarantined {
         let active = store.runs.values().filter(|row| row.state == State::Active);
-        assert!(active.flat_map(|row| row.pairs.values()).all(|pair| pair.worker != *liar));
+        for row in active {
+            let settled = PairIndex(row.joint.as_ref().map_or(0, Joint::settled));
+            assert!(row.pairs.range(settled..).all(|(_, pair)| pair.worker != *liar));
+        }
     }
 }
 
 /// A liar's copy may be what a duplicate was acknowledged for, so only first copies are followed.
-pub fn nothing_acknowledged_is_lost(store: &Store, acknowledged: &[(WorkerId, Report)]) {
+pub fn nothing_acknowledged_is_lost(host: &Host, acknowledged: &[(WorkerId, Report)]) {
+    let store = &host.store;
     for (worker, report) in acknowledged.iter().filter(|(w, _)| !store.quarantined.contains(w)) {
-        let pair = store.runs[&report.run].pairs.get(&report.pair);
+        let row = &store.runs[&report.run];
+        if row.cuts[host.tickets[&report.job].cuts..].iter().any(|&end| end <= report.pair.0) {
+            continue;
+        }
+        let pair = row.pairs.get(&report.pair);
         assert_eq!(pair.map(|pair| (pair.worker, pair.outcome)), Some((*worker, report.outcome)));
     }
 }
@@ -106,9 +117,49 @@ pub fn verdict_is_sound(row: &Row, truth: &Truth) {
     let (conclusion, tally) = fold(&row.plan.goal, stored);
     assert_eq!((row.state, row.tally), (State::Ended(conclusion), tally), "a recount differs");
     if (0..tally.pairs()).all(|index| stored(PairIndex(index)) != LIE) {
-        let fault_free = fold(&row.plan.goal, |index| truth.outcome(index));
+        let fault_free = fold(&row.plan.goal, |index| truth.outcome(index, [0; 2]));
         assert_eq!((conclusion, tally), fault_free);
     }
+}
+
+/// The same for a pool or a race. It says what was notable.
+pub fn result_is_sound(row: &Row, joint: &Joint, truth: &Truth) -> Vec<&'static str> {
+    assert_eq!(row.tally.pairs(), joint.counted());
+    let mut seen = Vec::new();
+    if let Joint::Pool { seed, rules, pool, .. } = joint {
+        for (at, member) in (0..).zip(pool.members()) {
+            let mut tally = Tally::default();
+            for index in member.record.counted.ranges().iter().cloned().flatten() {
+                let outcome = &row.pairs[&PairIndex(index)].outcome;
+                tally.add(&seen_from(side(*seed, index, at), outcome));
+            }
+            assert_eq!(member.tally, tally, "a recount differs");
+            match member.record.decision.expect("it has ended").end {
+                End::Concluded(end) => assert_eq!(rules.conclusion(&tally), Some(end)),
+                End::Blamed(_) => seen.push("member blamed"),
+                End::Swamped => panic!("no culprit was found"),
+            }
+        }
+    }
+    if !row.discredited.is_empty() {
+        seen.push("pool kept a liar's pairs for a member that had ended");
+    } else if row.pairs.values().all(|pair| pair.outcome != LIE) {
+        assert_eq!(joint.result(), undisturbed(row, truth).result());
+        let is_pool = matches!(joint, Joint::Pool { .. });
+        seen.push(if is_pool { "pool as if undisturbed" } else { "race as if undisturbed" });
+    }
+    seen
+}
+
+/// Plays a pool or a race one pair after another, with no scheduler.
+fn undisturbed(row: &Row, truth: &Truth) -> Joint {
+    let (mut joint, mut pairs) = (truth.joint.clone().expect("a pool or a race"), Vec::new());
+    while joint.counted() < joint.barrier().0.min(row.plan.goal.max_pairs.unwrap_or(u64::MAX)) {
+        let index = PairIndex(joint.counted());
+        pairs.push(truth.outcome(index, joint.lineup(index)));
+        let _: Step = joint.count(|at| (pairs[at as usize], false));
+    }
+    joint
 }
 
 fn fold(goal: &Goal, outcome: impl Fn(PairIndex) -> PairOutcome) -> (Conclusion, Tally) {

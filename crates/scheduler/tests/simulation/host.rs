@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use rokade_runs::pool::Step;
 use rokade_scheduler::{
     Claim, Conclusion, Config, Effect, Fault, JobId, PairIndex, Profile, Receipt, Report, RunId,
     Scheduler, SessionId, StoredPair, WorkerId,
 };
 
 use crate::checks::{self, Leases};
+use crate::joint::{Joint, Lineup};
 use crate::scenario::Dice;
 use crate::store::{State, Store};
 
@@ -21,6 +23,13 @@ pub enum Down {
     Receipt(Report, Receipt),
 }
 
+/// What a job and its reports carry with them, so that it outlasts the host.
+pub struct Ticket {
+    /// Those that its run had had. Another makes it void.
+    pub cuts: usize,
+    pub lineups: BTreeMap<PairIndex, Lineup>,
+}
+
 pub struct Host {
     pub now: Duration,
     pub scheduler: Scheduler,
@@ -28,7 +37,8 @@ pub struct Host {
     pub links: BTreeMap<SessionId, Profile>,
     pub outbox: Vec<(SessionId, Down)>,
     /// Pairs that the referee is playing.
-    pub disputes: Vec<(RunId, PairIndex)>,
+    pub disputes: Vec<(RunId, PairIndex, Lineup)>,
+    pub tickets: BTreeMap<JobId, Ticket>,
     pub liar: Option<WorkerId>,
     pub seen: BTreeSet<&'static str>,
     leases: Leases,
@@ -39,9 +49,9 @@ impl Host {
     pub fn new(dice: &mut Dice, store: Store, liar: Option<WorkerId>) -> Self {
         let audit_rate = dice.pick(&[0.0, 0.01, 0.03, 1.0]);
         let config = Config { lease_timeout: LEASE_TIMEOUT, audit_rate, secret: 0, first_job: 0 };
-        let (now, links, outbox, disputes, seen, leases) = Default::default();
+        let (now, links, outbox, disputes, tickets, seen, leases) = Default::default();
         let scheduler = Scheduler::new(config);
-        Self { now, scheduler, store, links, outbox, disputes, liar, seen, leases, config }
+        Self { now, scheduler, store, links, outbox, disputes, tickets, liar, seen, leases, config }
     }
 
     /// Forgets all but the store.
@@ -51,8 +61,10 @@ impl Host {
         self.links.clear();
         self.outbox.clear();
         for id in self.runs_in(|state| state == State::Active) {
+            self.store.row(id).joint.iter_mut().for_each(Joint::reload);
             let progress = self.store.load(id);
             self.scheduler.restore(self.now, id, self.store.row(id).plan.clone(), progress);
+            self.set_barrier(id);
         }
         self.leases = Leases::after_restart(&self.store);
     }
@@ -63,9 +75,62 @@ impl Host {
 
     pub fn activate(&mut self, id: RunId) {
         self.store.row(id).state = State::Active;
+        self.start(id);
+        self.settle();
+    }
+
+    fn start(&mut self, id: RunId) {
         let progress = self.store.load(id);
         self.scheduler.activate(id, self.store.row(id).plan.clone(), progress);
-        self.settle();
+        self.set_barrier(id);
+    }
+
+    fn set_barrier(&mut self, id: RunId) {
+        if let Some(joint) = &self.store.row(id).joint {
+            self.scheduler.issue_before(id, joint.barrier());
+        }
+    }
+
+    fn is_void(&self, job: JobId, run: RunId) -> bool {
+        self.tickets[&job].cuts != self.store.runs[&run].cuts.len()
+    }
+
+    /// Counts for a pool or a race before any poll, since its next jobs depend on that.
+    fn count(&mut self, id: RunId) {
+        if self.store.row(id).count() == Step::Next {
+            return self.set_barrier(id);
+        }
+        self.seen.insert("pool cut");
+        // The scheduler's last totals are stored first, or they would replace those of the cut.
+        self.scheduler.deactivate(id);
+        self.carry_out();
+        let row = self.store.row(id);
+        row.cut(row.joint.as_ref().map_or(0, Joint::counted));
+        self.start(id);
+    }
+
+    /// Ends the members whose decisions can be trusted, and a pool with its last member.
+    fn end_members(&mut self, id: RunId) {
+        let row = self.store.row(id);
+        let (State::Active, Some(Joint::Pool { pool, .. })) = (row.state, &mut row.joint) else {
+            return;
+        };
+        for at in 0..pool.members().len() {
+            let member = &pool.members()[at];
+            let Some(decision) = member.rules.and(member.record.decision) else { continue };
+            if self.scheduler.can_trust(self.now, id, PairIndex(decision.after)) {
+                pool.set_rules(at, None);
+                pool.settle(at);
+                pool.arrange(row.issued);
+            } else {
+                self.seen.insert("member waited for an audit");
+            }
+        }
+        if pool.members().iter().all(|member| member.rules.is_none()) {
+            row.state = State::Ended(Conclusion::PairLimit);
+            self.scheduler.deactivate(id);
+        }
+        self.carry_out();
     }
 
     pub fn pause(&mut self, id: RunId) {
@@ -77,8 +142,11 @@ impl Host {
     pub fn connect(&mut self, session: SessionId, profile: &Profile, claims: &[Claim]) {
         if !self.store.quarantined.contains(&session.worker) {
             self.links.insert(session, profile.clone());
-            self.leases.claim(session, claims);
-            self.scheduler.connect(self.now, session, profile.clone(), claims);
+            let (void, claims): (Vec<_>, Vec<_>) =
+                claims.iter().cloned().partition(|claim| self.is_void(claim.job, claim.run));
+            self.outbox.extend(void.iter().map(|claim| (session, Down::Cancel(claim.job))));
+            self.leases.claim(session, &claims);
+            self.scheduler.connect(self.now, session, profile.clone(), &claims);
             self.settle();
         }
     }
@@ -96,6 +164,10 @@ impl Host {
     }
 
     pub fn report(&mut self, session: SessionId, report: &Report) {
+        if self.is_void(report.job, report.run) {
+            self.seen.insert("report from before a cut");
+            return self.outbox.push((session, Down::Receipt(*report, Receipt::Unwanted)));
+        }
         let receipt = self.scheduler.report(self.now, session, report);
         let (leased, claimed) = self.leases.complete(report);
         let row = self.store.row(report.run);
@@ -113,6 +185,9 @@ impl Host {
                 let (index, worker, outcome) = (report.pair, session.worker, report.outcome);
                 row.pairs.insert(index, StoredPair { index, worker, outcome });
                 row.unaudited.extend(audit.then_some(index));
+                let lineup = self.tickets[&report.job].lineups[&index];
+                assert_eq!(row.lineup(index), lineup, "a pair has other players than in its job");
+                self.count(report.run);
             }
             Receipt::Duplicate => {
                 assert!(stored, "acknowledged, but not stored");
@@ -125,6 +200,13 @@ impl Host {
     }
 
     pub fn settle(&mut self) {
+        self.carry_out();
+        for id in (0..self.store.runs.len() as u64).map(RunId) {
+            self.end_members(id);
+        }
+    }
+
+    fn carry_out(&mut self) {
         loop {
             let effects = self.scheduler.poll(self.now);
             if effects.is_empty() {
@@ -139,10 +221,12 @@ impl Host {
             Effect::Assign { session, job, run, pairs } => {
                 let row = &self.store.runs[&run];
                 checks::job_fits(row, &self.links[&session], &pairs);
-                // This host does not rewind a run, as the coordinator does when it drops a liar's pairs.
-                if self.store.quarantined.is_empty() {
+                // This host does not rewind a tune, as the coordinator does when it drops a liar's pairs.
+                if self.store.quarantined.is_empty() || row.joint.is_some() {
                     checks::lag_is_kept(row, &pairs);
                 }
+                let lineups = pairs.iter().map(|&pair| (pair, row.lineup(pair))).collect();
+                self.tickets.insert(job, Ticket { cuts: row.cuts.len(), lineups });
                 let claim = Claim { job, run, pairs };
                 let raced = self.leases.assign(session, &claim);
                 assert!(!raced || row.plan.reproducible, "a timed pair is under two leases");
@@ -175,7 +259,7 @@ impl Host {
                 "audit passed"
             }
             Effect::Referee { run, pair } => {
-                self.disputes.push((run, pair));
+                self.disputes.push((run, pair, self.store.runs[&run].lineup(pair)));
                 "referee"
             }
             Effect::Quarantine { worker, fault } => {
@@ -187,6 +271,14 @@ impl Host {
                     Fault::Mismatch { .. } => "liar caught by a replay",
                     _ => "liar caught by statistics",
                 }
+            }
+            Effect::Refold { run } if self.store.row(run).joint.is_some() => {
+                if self.store.row(run).state != State::Active {
+                    return;
+                }
+                self.start(run);
+                let is_pool = matches!(self.store.row(run).joint, Some(Joint::Pool { .. }));
+                if is_pool { "pool rewound" } else { "race rewound" }
             }
             Effect::Refold { run } => {
                 let progress = self.store.load(run);

@@ -4,6 +4,7 @@
 
 mod checks;
 mod host;
+mod joint;
 mod scenario;
 mod store;
 mod worker;
@@ -43,6 +44,14 @@ const EVENTS: &[&str] = &[
     "accepted",
     "rejected",
     "pair limit",
+    "pool cut",
+    "report from before a cut",
+    "member waited for an audit",
+    "member blamed",
+    "pool rewound",
+    "pool as if undisturbed",
+    "race rewound",
+    "race as if undisturbed",
 ];
 
 /// Names the history in which a check fails.

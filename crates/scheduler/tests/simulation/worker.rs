@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rokade_scheduler::{Claim, JobId, JobProgress, PairIndex, Profile, Report, RunId, SessionId};
 
-use crate::host::Down;
+use crate::host::{Down, Host};
 use crate::scenario::{LIE, Truth};
-use crate::store::Store;
 use crate::world::STEP;
 
 #[derive(Clone)]
@@ -89,7 +88,7 @@ impl Worker {
     }
 
     /// Plays for one step, and gives what there is to send.
-    pub fn play(&mut self, step: u64, store: &Store, truths: &[Truth]) -> Vec<Up> {
+    pub fn play(&mut self, step: u64, host: &Host, truths: &[Truth]) -> Vec<Up> {
         let beat = step.is_multiple_of(3);
         let mut messages = Vec::new();
         if beat {
@@ -97,7 +96,7 @@ impl Worker {
         }
         let (mut cores, mut memory_mb, mut playing) = (0, 0, Vec::new());
         self.queue.retain_mut(|task| {
-            let (plan, truth) = (&store.runs[&task.run].plan, &truths[task.run.0 as usize]);
+            let (plan, truth) = (&host.store.runs[&task.run].plan, &truths[task.run.0 as usize]);
             (cores, memory_mb) = (cores + plan.threads, memory_mb + plan.memory_mb);
             if cores > self.profile.cores || memory_mb > self.profile.memory_mb {
                 return true;
@@ -113,7 +112,8 @@ impl Worker {
                 return true;
             }
             self.honest_pairs = self.honest_pairs.map(|pairs| pairs.saturating_sub(1));
-            let mut outcome = if lies { LIE } else { truth.outcome(task.pair) };
+            let lineup = host.tickets[&task.job].lineups[&task.pair];
+            let mut outcome = if lies { LIE } else { truth.outcome(task.pair, lineup) };
             if plan.timed && !lies {
                 // No two timed copies are the same games.
                 outcome.digest = task.job.0;

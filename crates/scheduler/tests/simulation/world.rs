@@ -40,7 +40,7 @@ impl World {
         let (mut store, mut truths) = (Store::default(), Vec::new());
         for id in 0..1 + dice.below(3) {
             let (plan, truth) = scenario::run(&mut dice, results);
-            store.runs.insert(RunId(id), Row::new(plan));
+            store.runs.insert(RunId(id), Row::new(plan, truth.joint.clone()));
             truths.push(truth);
         }
         let count = 1 + dice.below(5);
@@ -75,9 +75,12 @@ impl World {
                 self.batch(arrivals);
             }
         }
-        checks::nothing_acknowledged_is_lost(&self.host.store, &self.acknowledged);
+        checks::nothing_acknowledged_is_lost(&self.host, &self.acknowledged);
         for (row, truth) in self.host.store.runs.values().zip(&self.truths) {
-            checks::verdict_is_sound(row, truth);
+            match &row.joint {
+                Some(joint) => self.host.seen.extend(checks::result_is_sound(row, joint, truth)),
+                None => checks::verdict_is_sound(row, truth),
+            }
         }
         self.host
     }
@@ -92,7 +95,7 @@ impl World {
         for index in 0..self.workers.len() {
             let worker = &mut self.workers[index];
             let (session, messages) =
-                (worker.session, worker.play(self.step, &self.host.store, &self.truths));
+                (worker.session, worker.play(self.step, &self.host, &self.truths));
             if self.step >= worker.offline_until && self.host.links.contains_key(&session) {
                 messages.into_iter().for_each(|up| self.send(session, Message::Up(up)));
             }
@@ -126,8 +129,8 @@ impl World {
         (0..self.workers.len()).for_each(|index| self.befall(index));
         arrivals.into_iter().for_each(|(session, call, m)| self.deliver(session, call, m));
         if !self.host.disputes.is_empty() && self.dice.one_in(4) {
-            let (run, pair) = self.host.disputes.remove(0);
-            let truth = self.truths[run.0 as usize].outcome(pair).digest;
+            let (run, pair, lineup) = self.host.disputes.remove(0);
+            let truth = self.truths[run.0 as usize].outcome(pair, lineup).digest;
             self.host.scheduler.rule(run, pair, Ok(truth));
         }
         self.host.settle();
@@ -166,11 +169,14 @@ impl World {
 
     fn users_act(&mut self) {
         for id in self.host.runs_in(|_| true) {
-            let state = self.host.store.row(id).state;
+            let Row { state, ref joint, .. } = *self.host.store.row(id);
+            let is_extensible = joint.is_none();
             match state {
                 State::Paused if self.dice.one_in(8) => self.host.activate(id),
                 State::Active if self.strikes(200, "pause") => self.host.pause(id),
-                State::Ended(Conclusion::PairLimit) if self.strikes(40, "extension") => {
+                State::Ended(Conclusion::PairLimit)
+                    if is_extensible && self.strikes(40, "extension") =>
+                {
                     let goal = &mut self.host.store.row(id).plan.goal;
                     (goal.max_pairs, goal.extended) = (goal.max_pairs.map(|max| max + 15), true);
                     self.host.activate(id);
