@@ -14,8 +14,11 @@ const TESTS: u32 = 6000;
 const BATCHES: u32 = 200;
 const RACES: u32 = 1500;
 
+/// Its name, and what prints its table and says whether the promise is kept.
+type Part = (&'static str, fn() -> bool);
+
 fn main() -> ExitCode {
-    let parts: [(&str, fn() -> bool); 5] = [
+    let parts: [Part; 5] = [
         ("errors", error_rates),
         ("batches", batches),
         ("races", races),

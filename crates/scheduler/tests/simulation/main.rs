@@ -92,7 +92,7 @@ fn no_history_of_faults_loses_a_pair_or_changes_a_verdict() {
 fn which_copy_of_a_timed_pair_counts_does_not_depend_on_its_result() {
     for seed in seeds(HISTORIES / 5) {
         let twins = [1, 2].map(|results| World::new(seed.0, results));
-        if !twins[0].has_liar() {
+        if twins[0].has_timed_match() && !twins[0].has_liar() {
             let [first, second] = twins.map(|world| world.run().store.copies());
             assert_eq!(first, second);
         }

@@ -63,6 +63,11 @@ impl World {
         self.host.liar.is_some()
     }
 
+    pub fn has_timed_match(&self) -> bool {
+        let is_match = |row: &&Row| row.plan.goal.sprt.is_none() && row.joint.is_none();
+        self.host.store.runs.values().filter(is_match).any(|row| row.plan.timed)
+    }
+
     /// Goes on until every run has ended, and checks what is stored then.
     pub fn run(mut self) -> Host {
         while !self.host.runs_in(|state| !matches!(state, State::Ended(_))).is_empty() {
