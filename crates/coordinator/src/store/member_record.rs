@@ -43,6 +43,8 @@ struct StoredStint {
     entry: Two,
     #[prost(message, optional, tag = "2")]
     exit: Option<Two>,
+    #[prost(uint64, optional, tag = "3")]
+    cut: Option<u64>,
 }
 
 #[derive(Message)]
@@ -62,7 +64,8 @@ pub(super) fn encode(record: &Record) -> Vec<u8> {
     let Record { is_vetted, others, skipped, settled, .. } = *record;
     let (step, counts) =
         (|Move { at, after }| Two(at, after), |Breakdowns { own, other }| Two(own, other));
-    let stint = |&Stint { entry, exit }| StoredStint { entry: step(entry), exit: exit.map(step) };
+    let stint =
+        |&Stint { entry, exit, cut }| StoredStint { entry: step(entry), exit: exit.map(step), cut };
     let decision = |Decision { end, after }| {
         let (code, evidence) = match end {
             End::Concluded(how) => {
@@ -91,8 +94,11 @@ impl From<StoredRecord> for Record {
         let StoredRecord { is_vetted, others, skipped, settled, .. } = stored;
         let (step, counts) =
             (|Two(at, after)| Move { at, after }, |Two(own, other)| Breakdowns { own, other });
-        let stint =
-            |StoredStint { entry, exit }| Stint { entry: step(entry), exit: exit.map(step) };
+        let stint = |StoredStint { entry, exit, cut }| Stint {
+            entry: step(entry),
+            exit: exit.map(step),
+            cut,
+        };
         let decision = |StoredDecision { code, after, evidence }| {
             let end = match CONCLUSIONS.get(code as usize) {
                 Some(&how) => End::Concluded(how),
@@ -126,7 +132,10 @@ mod tests {
         for end in ends.chain([End::Blamed(Breakdowns { own: 23, other: 1 }), End::Swamped]) {
             let record = Record {
                 is_vetted: true,
-                stints: vec![Stint { entry, exit: Some(exit) }, Stint { entry: exit, exit: None }],
+                stints: vec![
+                    Stint { entry, exit: Some(exit), cut: Some(25) },
+                    Stint { entry: exit, exit: None, cut: None },
+                ],
                 counted: [5..9, 10..21].into_iter().collect(),
                 others: 15,
                 skipped: 1,

@@ -30,6 +30,23 @@ impl Taken {
 }
 
 impl Pool {
+    /// Makes every move that is still to come at once. The host must discard the pairs that are not
+    /// counted, as after a [`Step::Cut`](super::Step::Cut).
+    pub fn cut(&mut self) {
+        let now = self.total.pairs();
+        for &at in &self.present {
+            for stint in &mut self.members[at].record.stints {
+                if stint.pairs().end > now && (stint.exit.is_some() || stint.entry.at > now) {
+                    stint.cut = Some(now);
+                    self.changed.insert(at);
+                    self.is_rescheduled = true;
+                }
+            }
+        }
+        self.arrange(now);
+        self.find_present();
+    }
+
     /// Lets the members that need no more pairs leave, and those that wait enter in order. The pairs
     /// before `from` keep their players, as they may have been handed out.
     ///
@@ -60,7 +77,11 @@ impl Pool {
                 member.change.names().filter_map(|name| taken.names.get(&name).copied());
             let first = names_free.fold(from.max(place_free), u64::max);
             if first < u64::MAX {
-                member.record.stints.push(Stint { entry: Move { at: first, after }, exit: None });
+                member.record.stints.push(Stint {
+                    entry: Move { at: first, after },
+                    exit: None,
+                    cut: None,
+                });
                 taken.add(member.change.names(), u64::MAX);
                 self.present.insert(at);
                 self.changed.insert(at);

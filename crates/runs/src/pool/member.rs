@@ -17,7 +17,7 @@ const LOPSIDED: f64 = 0.25;
 /// That is beyond doubt at this many standard deviations, squared.
 const CLEARLY: u64 = 20;
 /// Others wait for a lopsided member for this many of its pairs at most, whatever its bounds.
-const MOST_AWAITED: u64 = 1000;
+const MOST_AWAITED: u64 = 3000;
 
 /// A test in a pool. Its place among the members is its number, which decides its coins.
 #[derive(Clone, Debug)]
@@ -60,6 +60,8 @@ pub struct Stint {
     pub entry: Move,
     /// The first pair after it, once that is fixed.
     pub exit: Option<Move>,
+    /// A cut at this pair has overruled those two. They are kept, as a rewind may undo the cut.
+    pub cut: Option<u64>,
 }
 
 /// A member's coming or going.
@@ -94,7 +96,12 @@ pub enum End {
 impl Stint {
     /// It has no end while its exit is open.
     pub fn pairs(&self) -> Range<u64> {
-        self.entry.at..self.exit.map_or(u64::MAX, |exit| exit.at)
+        let cut = self.cut.unwrap_or(u64::MAX);
+        self.entry.at.min(cut)..self.exit.map_or(cut, |exit| exit.at.min(cut))
+    }
+
+    fn is_open(&self) -> bool {
+        self.exit.is_none() && self.cut.is_none()
     }
 }
 
@@ -117,7 +124,7 @@ impl Member {
 
     /// Whether it has entered, or is to enter, with no exit fixed.
     pub fn has_place(&self) -> bool {
-        self.record.stints.last().is_some_and(|stint| stint.exit.is_none())
+        self.record.stints.last().is_some_and(Stint::is_open)
     }
 
     /// The first pair that none of its stints reaches.
@@ -126,7 +133,7 @@ impl Member {
     }
 
     pub(super) fn leave(&mut self, exit: Move) {
-        if let Some(stint) = self.record.stints.last_mut().filter(|stint| stint.exit.is_none()) {
+        if let Some(stint) = self.record.stints.last_mut().filter(|stint| stint.is_open()) {
             stint.exit = Some(Move { at: exit.at.max(stint.entry.at), ..exit });
         }
     }
@@ -164,7 +171,7 @@ impl Member {
     }
 
     /// Whether it hides the others' effects, and is about to have its verdict.
-    pub(super) fn drowns_others(&self) -> bool {
+    pub fn drowns_others(&self) -> bool {
         let (lead, games) = self.lead();
         self.tally.pairs() < MOST_AWAITED && lead * lead >= CLEARLY * games && self.is_harmful()
     }

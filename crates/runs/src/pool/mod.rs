@@ -155,9 +155,12 @@ impl Pool {
             |at: usize| self.members[at].is_open() && self.members[at].plays(index + 1);
         let is_cut = decided.iter().any(|&at| self.members[at].is_harmful())
             || !self.present().any(counts_next);
-        let later = self.goal.lag.map_or(issued.max(index + 1), |lag| index + lag);
-        self.arrange(if is_cut { index + 1 } else { later });
-        if is_cut { Step::Cut } else { Step::Next }
+        if is_cut {
+            self.cut();
+            return Step::Cut;
+        }
+        self.arrange(self.goal.lag.map_or(issued.max(index + 1), |lag| index + lag));
+        Step::Next
     }
 
     /// Gives the members that end at the last pair their decisions.

@@ -35,6 +35,7 @@ impl Pool {
             record.stints.retain(|stint| stint.entry.after <= pairs);
             for stint in &mut record.stints {
                 stint.exit.take_if(|exit| exit.after > pairs);
+                stint.cut.take_if(|cut| *cut > pairs);
             }
             record.decision.take_if(|decision| decision.after > pairs);
             if *record != before {
@@ -69,7 +70,7 @@ impl Recount<'_> {
         let stints =
             self.members.iter().filter_map(|(at, _)| self.pool.members[*at].record.stints.first());
         let end = self.pool.total.pairs();
-        stints.map(|stint| stint.entry.at).fold(end, u64::min)..end
+        stints.map(|stint| stint.pairs().start).fold(end, u64::min)..end
     }
 
     /// Takes in a pair. It is left out for the members for which it `is_discredited`.

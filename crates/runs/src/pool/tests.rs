@@ -86,6 +86,13 @@ fn no_pair_is_played_for_nobody() {
 }
 
 #[test]
+fn a_cut_brings_forward_the_moves_that_were_to_come() {
+    let mut pool = pool(2, &[("a", 20), ("b", 22), ("A", 5)]);
+    assert_eq!(play(&mut pool, 999, level).len(), 27);
+    assert_eq!(stints(&pool), [vec![[0, 22]], vec![[0, 22]], vec![[22, 22], [22, 27]]]);
+}
+
+#[test]
 fn a_very_bad_change_leaves_at_its_verdict_without_the_lag() {
     let mut pool = pool(2, &[("bad", 999), ("b", 999), ("c", 999)]);
     play(&mut pool, 500, lost_by_first(None));

@@ -11,7 +11,7 @@ use crate::store::{self, Db, RunRow};
 
 /// The pairs of its pool whose games a member has, or may come to count.
 fn reach(member: &MemberRow) -> Range<u64> {
-    let first = member.record.stints.first().map_or(u64::MAX, |stint| stint.entry.at);
+    let first = member.record.stints.first().map_or(u64::MAX, |stint| stint.pairs().start);
     let end = if member.state.has_ended() { member.record.counted.end() } else { u64::MAX };
     first.max(member.pruned_to)..end
 }
