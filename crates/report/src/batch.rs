@@ -45,12 +45,16 @@ impl Shown for BatchGoal {
 
     fn sequel(&self, run: &Run) -> Option<String> {
         let accepted = counts(run)[2];
-        let what = counted(accepted, "change");
+        // The tests of accepted changes may have been deleted since.
+        let what = if accepted == 0 { "some changes".into() } else { counted(accepted, "change") };
         match run.successor {
             Some(next) => Some(shared::confirmation(&what, next, run.verdict)),
             None if run.state != State::Finished => None,
-            None if accepted == 0 => {
-                Some("no change was accepted, so there is no confirmation".into())
+            None if accepted == 0 && run.verdict != Some(Verdict::Accepted) => {
+                Some("none of its tests is accepted, so there is no confirmation".into())
+            }
+            None if self.verify => {
+                Some(format!("shared games accepted {what}, but it has no confirmation"))
             }
             None => Some(format!("shared games accepted {what}, and the confirmation was skipped")),
         }

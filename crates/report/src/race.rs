@@ -1,7 +1,7 @@
 //! How a race is shown.
 
 use rokade_runs::kinds::{Race, RaceGoal};
-use rokade_runs::{Run, TuneReport, Verdict};
+use rokade_runs::{Reason, Run, TuneReport, Verdict};
 use serde_json::{Value, json};
 
 use crate::board::{Board, BoardLine};
@@ -77,7 +77,10 @@ impl Shown for RaceGoal {
     }
 
     fn sequel(&self, run: &Run) -> Option<String> {
-        let next = run.successor?;
+        let Some(next) = run.successor else {
+            let has_winner = run.reason == Some(Reason::PairLimit);
+            return has_winner.then(|| "it has a winner, but no test of that against base".into());
+        };
         Some(match run.verdict {
             None => format!("run {next} tests the winner against base"),
             Some(Verdict::Inconclusive) => {

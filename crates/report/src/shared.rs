@@ -1,6 +1,6 @@
 //! What a result from shared games says of them.
 
-use rokade_runs::{Run, RunId, Verdict};
+use rokade_runs::{Reason, Run, RunId, Verdict};
 use serde_json::{Value, json};
 
 use crate::text::{self, Row, counted};
@@ -36,6 +36,11 @@ pub(crate) fn row(run: &Run) -> Option<Row> {
 pub(crate) fn sequel(run: &Run) -> Option<String> {
     if let Some(next) = run.successor {
         return Some(confirmation("it", next, run.verdict));
+    }
+    let is_unconfirmed =
+        (run.reason, run.verdict) == (Some(Reason::BoundCrossed), Some(Verdict::Inconclusive));
+    if is_unconfirmed && run.spec.goal.share().is_some() {
+        return Some("shared games accepted it, but it has no confirmation".to_owned());
     }
     let share = run.spec.goal.share().filter(|_| run.verdict == Some(Verdict::Accepted))?;
     match batch(run) {

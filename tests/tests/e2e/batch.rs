@@ -132,7 +132,7 @@ fn the_gate_and_the_baseline_follow_the_confirmation() {
     site.ok("params promote fool");
     let batch = |flags: &str| site.run(&format!("batch {QUICK} --cores 1 --gate {flags}"));
     let rejected = batch("--change psqt.rook.*=-400,psqt.bishop.*=-400 --promote").exits(3);
-    assert_mentions(&rejected.stdout, &["no change was accepted"]);
+    assert_mentions(&rejected.stdout, &["none of its tests is accepted"]);
     batch("--change tempo.mg=30 --max-pairs 2").exits(4);
     batch("--change default --promote --no-verify").fails(2, &["--no-verify"]);
 

@@ -102,7 +102,9 @@ impl Kind for SprtGoal {
             let request = spec.later_test(name, players, *self, ended.pairs);
             Successor { request, purpose: "confirmed" }
         });
-        FollowUp { successor, ..FollowUp::default() }
+        // An acceptance that needs a confirmation is none without it, also once that is deleted.
+        let verdict = successor.as_ref().map(|_| Verdict::Inconclusive);
+        FollowUp { successor, verdict, ..FollowUp::default() }
     }
 
     fn extend(&mut self, rounds: u64) {
