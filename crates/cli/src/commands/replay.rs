@@ -33,6 +33,14 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     }
     spec.required_build().map(require_build).transpose()?;
     require_tables(spec.adjudication)?;
+    let is_open = spec.goal.is_open_pool() || run.sharing.is_some_and(|it| !it.is_in_batch);
+    let has_others = is_open && assignment.changes.iter().any(|side| !side.is_empty());
+    if has_others && spec.players[0].external().is_some() && !args.allow_external {
+        return Err(Failure::usage(
+            "that pair has the options of other shared tests, which may be other users'; give \
+             --allow-external to run them here",
+        ));
+    }
     let mut copies = Vec::new();
     for at in assignment.players.map(|at| at as usize) {
         let player = &spec.players[at];
