@@ -114,7 +114,7 @@ impl Change {
         for (at, change) in changes.into_iter().enumerate() {
             let label = format!("{:.60}", change.label);
             let checked = check(change).and_then(|change| {
-                let values = change.settings.iter().map(|(_, value)| value.clone());
+                let values = change.settings.iter().map(|(_, value)| plainly(value));
                 let settings: BTreeSet<_> = change.names().zip(values).collect();
                 match *firsts.entry(settings).or_insert(at) {
                     first if first == at => Ok(change),
@@ -165,6 +165,11 @@ impl Change {
         }
         Ok(())
     }
+}
+
+/// One spelling for each whole number.
+fn plainly(value: &str) -> String {
+    value.parse::<i64>().map_or_else(|_| value.to_owned(), |number| number.to_string())
 }
 
 fn set_parameter(params: &mut ParamSet, name: &str, value: &str) -> Result<i64> {
@@ -256,13 +261,13 @@ mod tests {
 
     #[test]
     fn each_faulty_change_of_a_list_is_named_with_its_place() {
-        let changes = ["a=2,b=3", "", "a=1", "B=3,A=2", "c=1,C=2", "Hash=1", "d=1"].map(change);
+        let changes = ["a=2,b=3", "", "a=1", "B=03,A=2", "c=1,C=2", "Hash=1", "d=1"].map(change);
         let checked = Change::all_on(changes.into(), &with_options("a=1"), |at| format!("#{at}"));
         let faults = checked.unwrap_err().to_string();
         let expected = [
             r#"#1 (""): it is empty"#,
             r#"#2 ("a=1"): it is the same as base"#,
-            r#"#3 ("B=3,A=2"): it repeats #0"#,
+            r#"#3 ("B=03,A=2"): it repeats #0"#,
             r#"#4 ("c=1,C=2"): it sets c twice"#,
             r#"#5 ("Hash=1"): Hash is set by the player's threads and hash size"#,
         ];
