@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use rokade_client::settings::Conditions;
-use rokade_runs::kinds::DEFAULT_AT_ONCE;
+use rokade_runs::kinds::{DEFAULT_AT_ONCE, MAX_AT_ONCE};
 
 use super::players::BaseArgs;
 use super::playing::PlayArgs;
@@ -39,7 +39,7 @@ pub(crate) struct BatchArgs {
     pub changes: Option<PathBuf>,
     /// The most changes in one pair; the rest queue
     #[arg(long, value_name = "N", default_value_t = DEFAULT_AT_ONCE)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_AT_ONCE)))]
     pub at_once: u32,
     /// The most pairs in flight, and so the most cores [default: a tenth of a long test, from 16 to 4096]
     #[arg(long, value_name = "N")]

@@ -18,7 +18,7 @@ pub use self::batch::{BatchGoal, MAX_CHANGES, Tested};
 pub use self::datagen::DatagenGoal;
 pub use self::kind::{Ended, Fold, FollowUp, Kind, Save, Seating, Successor, Unit};
 pub use self::r#match::MatchGoal;
-pub use self::pool::{DEFAULT_AT_ONCE, PoolGoal};
+pub use self::pool::{DEFAULT_AT_ONCE, MAX_AT_ONCE, PoolGoal};
 pub use self::race::{MAX_VARIANTS, Race, RaceGoal};
 pub use self::sprt::{Share, SprtGoal};
 pub use self::tournament::{MAX_PLAYERS, TournamentGoal};

@@ -5,7 +5,8 @@ use crate::{Error, Feature, Features, Result};
 
 /// The changes that play in one pair, unless a batch asks for another number.
 pub const DEFAULT_AT_ONCE: u32 = 16;
-const MAX_AT_ONCE: u32 = 256;
+/// The most that it can ask for.
+pub const MAX_AT_ONCE: u32 = 256;
 const MAX_LAG: u64 = 1 << 20;
 
 /// A pool.
