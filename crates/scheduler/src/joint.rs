@@ -1,6 +1,7 @@
 //! Runs that are played for other runs, such as a pool of shared tests. Activating the run again
 //! lifts what is set here.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::{PairIndex, RunId, Scheduler};
@@ -23,6 +24,12 @@ impl Scheduler {
             self.shares.reopen(&mut run.share, &names);
             run.plan.priority = priority;
         }
+    }
+
+    /// Compares a run's workers only by the pairs that come from now on, as its players have changed.
+    /// A worker that came with a player that forfeits would stand out against the others' past.
+    pub fn compare_afresh(&mut self, id: RunId) {
+        self.runs.entry(id).and_modify(|run| run.comparable = Some(BTreeMap::new()));
     }
 
     /// Whether a verdict may rest on a run's counted pairs before `end`, by the same tests that a

@@ -82,6 +82,8 @@ pub(crate) struct Run {
     pub tally: Tally,
     pub issued: u64,
     pub by_worker: BTreeMap<WorkerId, Tally>,
+    /// The part of those by which workers are compared, if that is not all.
+    pub comparable: Option<BTreeMap<WorkerId, Tally>>,
     pub streaks: BTreeMap<WorkerId, Streak>,
     pub audits: BTreeMap<PairIndex, Audit>,
     waiting: BTreeMap<PairIndex, PairOutcome>,
@@ -126,6 +128,7 @@ impl Run {
             tally: Tally::default(),
             issued: 0,
             by_worker: BTreeMap::new(),
+            comparable: None,
             streaks: BTreeMap::new(),
             audits: BTreeMap::new(),
             waiting: BTreeMap::new(),
@@ -154,6 +157,7 @@ impl Run {
         self.tally = progress.tally;
         self.issued = self.issued.max(progress.issued);
         self.by_worker = progress.by_worker.into_iter().collect();
+        self.comparable.iter_mut().for_each(BTreeMap::clear);
         self.waiting = progress.waiting.iter().map(|pair| (pair.index, pair.outcome)).collect();
         let mut earlier = std::mem::take(&mut self.audits);
         for pair in &progress.unaudited {
@@ -225,6 +229,9 @@ impl Run {
 
     pub fn store(&mut self, pair: &StoredPair) {
         self.by_worker.entry(pair.worker).or_default().add(&pair.outcome);
+        if let Some(comparable) = &mut self.comparable {
+            comparable.entry(pair.worker).or_default().add(&pair.outcome);
+        }
         self.waiting.insert(pair.index, pair.outcome);
         self.wanted.remove(pair.index);
         self.unexamined += 1;

@@ -191,7 +191,8 @@ impl Scheduler {
         if !run.plan.reproducible
             && !run.tainted
             && std::mem::take(&mut run.unexamined) > 0
-            && let Some((worker, fault)) = anomaly::outlier(id, &run.by_worker)
+            && let Some((worker, fault)) =
+                anomaly::outlier(id, run.comparable.as_ref().unwrap_or(&run.by_worker))
         {
             self.quarantine(worker, fault);
         }

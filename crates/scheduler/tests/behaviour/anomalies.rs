@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rokade_scheduler::{Conclusion, Fault, Forfeit, PairOutcome};
 
-use crate::rig::{Rig, level, pairs, scored, timed};
+use crate::rig::{RUN, Rig, level, pairs, profile, scored, timed};
 
 fn forfeited(points: u8) -> PairOutcome {
     let mut outcome = scored(points);
@@ -39,6 +39,21 @@ fn a_change_that_forfeits_on_every_worker_is_held_against_none() {
     let mut rig = Rig::new(timed(pairs(600)), &[1, 4, 16]);
     rig.play(1000, |task| (forfeited((task.pair.0 % 3) as u8), 1.0));
     assert!(rig.verdict().is_some() && rig.quarantined.is_empty());
+}
+
+#[test]
+fn a_worker_that_comes_with_a_player_that_forfeits_is_spared_if_all_are_compared_afresh() {
+    let quarantines = |afresh: bool| {
+        let mut rig = Rig::new(timed(pairs(1_000_000)), &[4]);
+        rig.play(500, |task| (level(task.pair), 1.0));
+        if afresh {
+            rig.scheduler.compare_afresh(RUN);
+        }
+        rig.connect(1, profile(4));
+        rig.play(20, |_| (forfeited(0), 1.0));
+        rig.quarantined.len()
+    };
+    assert_eq!([false, true].map(quarantines), [1, 0]);
 }
 
 #[test]
