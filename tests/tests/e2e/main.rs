@@ -39,7 +39,9 @@ mod parameters;
 #[cfg(target_os = "linux")]
 mod partition;
 mod pgn_stats;
+#[cfg(unix)]
 mod pool_faults;
+#[cfg(unix)]
 mod pools;
 mod race;
 mod receipts;

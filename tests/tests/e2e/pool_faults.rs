@@ -158,3 +158,12 @@ fn of_two_options_that_break_the_engine_together_one_fails_and_no_test_counts_th
     assert_eq!([2, 4].map(|test| site.games(test).len()), [160, 160]);
     site.games(3);
 }
+
+#[test]
+fn a_base_that_breaks_down_fails_its_batch_before_any_shared_game() {
+    let site = Site::new();
+    bring_mock(&site);
+    let line = "batch --base uci:./mock --arg fault=illegal --change Greed=60 Greed=70 --nodes 20";
+    assert_mentions(&site.run(line).exits(1).stderr, &["all its tests failed", "base crashed"]);
+    assert_eq!(site.pairs(1), 0);
+}

@@ -3,6 +3,7 @@
 use rokade_proto::v1;
 use serde_json::{Value, json};
 
+use crate::external::bring_mock;
 use crate::harness::*;
 
 /// A shared test that is far from a verdict for as long as any test here takes.
@@ -184,4 +185,61 @@ fn a_released_worker_plays_races_but_no_shared_games_and_a_released_client_repla
     let refusal =
         block_on(server.client(&server.read("data/admin.token")).runs().list_pairs(request));
     assert_mentions(refusal.unwrap_err().message(), &["shared games", "upgrade"]);
+}
+
+#[test]
+fn a_shared_test_whose_confirmation_is_deleted_is_not_accepted() {
+    let site = Site::new();
+    site.ok("params promote textbook");
+    let run = site.play("sprt --share --dev default --nodes 100 --bounds 0,100 --promote");
+    site.ok(&format!("delete {}", run["verification_id"]));
+    assert_eq!([&run["verdict"], &site.show(1)["verdict"]], ["accepted", "inconclusive"]);
+    assert_mentions(&site.ok("show 1"), &["it has no confirmation"]);
+    site.run("extend 1 --pairs 5").fails(1, &["which is final"]);
+}
+
+/// A shared test of one of the mock engine's options.
+fn with_option(setting: &str) -> String {
+    format!(
+        "sprt --share --dev uci:./mock --base uci:./mock --set {setting} --nodes 20 --bounds 0,0.5"
+    )
+}
+
+#[test]
+fn a_users_own_cores_play_on_beside_their_paused_test() {
+    let site = Site::new();
+    bring_mock(&site);
+    let mut first = site.start_run(&with_option("Greed=51"));
+    site.wait_for_run(1, "its pool", |run| {
+        run["shared"]["pool_id"] == 2 && count(&run["pairs"]) > 2
+    });
+    first.signal(libc::SIGINT);
+    first.finish();
+    assert_eq!(site.play(&format!("{} --max-pairs 3", with_option("Greed=70")))["pairs"], 3);
+}
+
+#[test]
+fn a_users_own_cores_get_no_other_users_options_and_play_on_when_those_have_left() {
+    let (server, bob) = (Server::new(), Site::new());
+    [&*server, &bob].into_iter().for_each(bring_mock);
+    let access = format!("--server {} --token {}", server.url, server.create_token("bob", "user"));
+    let submit = || bob.json(&format!("{} {access} --detach", with_option("Style=Solid")));
+    let _own = server.start_run(&with_option("Greed=51"));
+    wait_for_pairs(&server, 1, 3);
+    assert_eq!(pool_of(&submit()), 4, "with no worker for both, they stay apart");
+    server.ok("stop 3");
+
+    let mut worker =
+        server.start(&format!("worker --server {} --cores 1 --allow-external", server.url));
+    worker.wait_for_log("connected");
+    assert_eq!(pool_of(&submit()), 2);
+    server.wait_for_run(5, "company", |run| run["shared"]["others"] == 1);
+    let pair = server.pairs(5) - 1;
+    server.run(&format!("replay 5 {pair}")).fails(2, &["other shared tests", "--allow-external"]);
+    worker.signal(libc::SIGTERM);
+    worker.finish();
+    let is_waiting = |run: &Value| run["activity"]["waiting_for"].to_string().contains("a worker");
+    server.wait_for_run(1, "it to wait", is_waiting);
+    server.ok("stop 5");
+    wait_for_pairs(&server, 1, 10);
 }

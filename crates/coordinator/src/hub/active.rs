@@ -42,7 +42,7 @@ impl HubState {
             }
             if let Some((plan, needs, progress)) = self.load(row.id)? {
                 self.scheduler.restore_with(self.now(), row.id, plan, needs, progress);
-                self.restrict(row.id);
+                self.prepare(row.id);
             }
         }
         Ok(())
@@ -72,9 +72,17 @@ impl HubState {
     pub(super) fn reload(&mut self, id: RunId) -> Result<()> {
         if let Some((plan, needs, progress)) = self.load(id)? {
             self.scheduler.activate_with(id, plan, needs, progress);
-            self.restrict(id);
+            self.prepare(id);
         }
         Ok(())
+    }
+
+    /// Tells the scheduler what the plan of a run that it has just got does not say.
+    fn prepare(&mut self, id: RunId) {
+        if self.pool(id).is_some() {
+            self.scheduler.compare_afresh(id);
+        }
+        self.restrict(id);
     }
 
     /// Keeps a run's jobs within a message, and holds back those that cannot be made yet.

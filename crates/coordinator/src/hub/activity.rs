@@ -29,10 +29,12 @@ impl HubState {
                 missing.get(&id).copied().map(Features::from_bits)
             };
             let scheduler::Activity { workers, idle_cores, .. } = activity;
+            let is_stalled = activity.obstacle.is_some();
             let games_per_second = speed(run, now);
             let waiting_for = waiting_for(run, &activity, lacked, now);
             let activity = Activity { workers, games_per_second, waiting_for, idle_cores };
-            if let Some(pool) = &run.pool {
+            if let Some(pool) = &mut run.pool {
+                pool.is_stalled = is_stalled;
                 of_members.extend(pool.activities(&activity));
                 // Its members' decisions may have waited for audits.
                 self.untended.entry(id).or_default();

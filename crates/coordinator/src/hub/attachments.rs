@@ -18,7 +18,7 @@ impl HubState {
     pub fn attach(&mut self, caller: &Caller, id: RunId) -> Result<Arc<()>> {
         let row = self.own_run(caller, id)?;
         if (row.state, row.reason) == (State::Paused, Some(Reason::Interrupted)) {
-            self.require_active_batch(&row)?;
+            self.check_rejoining(&row)?;
             self.activate(row, true)?;
         }
         self.attachments.retain(|_, calls| calls.strong_count() > 0);

@@ -81,7 +81,7 @@ impl HubState {
             }
             State::Paused | State::Stopped | State::Failed => {
                 self.check_room()?;
-                self.require_active_batch(&row)?;
+                self.check_rejoining(&row)?;
                 store::pairs::check_playable(&self.db, &row)?;
                 self.activate(row, attached)
             }
@@ -197,9 +197,13 @@ impl HubState {
 }
 
 fn refuse_if_final(row: &RunRow) -> Result<()> {
-    let Some(verdict) = row.verdict.filter(|verdict| verdict.is_final()) else { return Ok(()) };
-    let (id, verdict) = (row.id, verdict.name());
-    Err(Error::conflict(format!(
-        "run {id} is {verdict}, which is final; `rokade rerun {id}` starts anew"
-    )))
+    let end = match row.verdict.filter(|verdict| verdict.is_final()) {
+        Some(verdict) => format!("is {}", verdict.name()),
+        None if row.pool.is_some() && row.reason == Some(Reason::BoundCrossed) => {
+            "has crossed its bound in shared games".to_owned()
+        }
+        None => return Ok(()),
+    };
+    let id = row.id;
+    Err(Error::conflict(format!("run {id} {end}, which is final; `rokade rerun {id}` starts anew")))
 }

@@ -43,6 +43,8 @@ pub(crate) struct PairsReceipt {
 pub(super) struct ConnectedWorker {
     pub outbound: UnboundedSender<Outbound>,
     pub nps: Option<u64>,
+    /// It runs any user's programs.
+    pub serves_external: bool,
 }
 
 /// For the task that serves a worker's call.
@@ -69,7 +71,11 @@ impl HubState {
             return Err(quarantined(worker, &reason));
         }
         let session = SessionId { worker, nonce };
-        match self.sessions.insert(session, ConnectedWorker { outbound, nps: machine.nps }) {
+        let serves_external = machine.allow_external && machine.only_run.is_none();
+        match self
+            .sessions
+            .insert(session, ConnectedWorker { outbound, nps: machine.nps, serves_external })
+        {
             Some(old) => {
                 drop(old.outbound.send(Outbound::Close(Error::unavailable("reconnected"))))
             }

@@ -20,6 +20,8 @@ pub(crate) struct MemberRow {
     pub number: usize,
     /// `None` once it is deleted.
     pub run: Option<RunId>,
+    /// Its run's, unless that is deleted.
+    pub user: Option<String>,
     /// A run that is deleted has stopped, and one that is damaged has failed.
     pub state: State,
     pub verdict: Option<Verdict>,
@@ -39,7 +41,7 @@ pub(crate) struct PoolFacts {
 
 fn select(db: &Db, condition: &str, id: RunId) -> Result<Vec<MemberRow>> {
     let mut select = db.sql.prepare_cached(&format!(
-        "SELECT pool, number, run, suspended, pruned_to, record, change, {}, {}, state, verdict
+        "SELECT pool, number, run, suspended, pruned_to, record, change, {}, {}, state, verdict, user
          FROM members LEFT JOIN runs ON runs.id = run WHERE {condition} ORDER BY number",
         MEMBERS.intact(),
         RUNS.intact()
@@ -64,6 +66,7 @@ fn read(row: &Row<'_>) -> Result<MemberRow> {
         pool,
         number: row.get::<_, u32>(1)? as usize,
         run,
+        user: row.get(11).unwrap_or_default(),
         state,
         verdict,
         suspended: row.get(3)?,

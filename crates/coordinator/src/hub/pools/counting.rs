@@ -39,15 +39,16 @@ impl HubState {
             active.pool.present().filter(|&at| members[at].is_open()).collect::<Vec<_>>()
         };
         let open_before = open(active);
+        if active.changes_players(end) {
+            self.scheduler.compare_afresh(id);
+        }
         let pairs = store::pairs::outcomes(&self.db, id, active.pool.total().pairs(), end)?;
         let is_cut = pairs.iter().any(|pair| active.pool.count(&pair.outcome, issued) == Step::Cut);
         store::tallies::set_standing(&self.db, id, active.pool.total())?;
         store::runs::set_issued(&self.db, id, issued)?;
         if is_cut {
             active.recount(&self.db, &active.blamed())?;
-            active.save(&self.db)?;
-            store::pairs::rewind(&self.db, id, active.pool.total().pairs())?;
-            return self.reload(id);
+            return self.discard_uncounted(id);
         }
         active.save(&self.db)?;
         let (has_news, has_started) = (open(active) != open_before, active.start_runs(&self.db)?);
@@ -58,6 +59,15 @@ impl HubState {
             self.announce_transition();
         }
         Ok(())
+    }
+
+    /// After a cut: has the pairs that a pool has not counted played anew.
+    pub(super) fn discard_uncounted(&mut self, id: RunId) -> Result<()> {
+        if let Some(active) = self.runs.get_mut(&id).and_then(|run| run.pool.as_mut()) {
+            active.save(&self.db)?;
+            store::pairs::rewind(&self.db, id, active.pool.total().pairs())?;
+        }
+        self.reload(id)
     }
 
     /// The scheduler has let a pool go, as its book gives no more pairs.
@@ -75,6 +85,14 @@ impl HubState {
 }
 
 impl ActivePool {
+    /// Whether a member enters or leaves among the uncounted pairs before `end`.
+    fn changes_players(&self, end: u64) -> bool {
+        let fresh = self.pool.total().pairs()..end;
+        let stints = self.pool.present().flat_map(|at| &self.pool.members()[at].record.stints);
+        let mut moves = stints.flat_map(|it| [it.pairs().start, it.pairs().end.saturating_sub(1)]);
+        moves.any(|at| fresh.contains(&at))
+    }
+
     /// Gives the state `running` to the members whose first pairs are handed out.
     fn start_runs(&mut self, db: &Db) -> Result<bool> {
         let mut any = false;

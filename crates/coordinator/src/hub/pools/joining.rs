@@ -5,6 +5,7 @@ use rokade_runs::{Change, RunId, Spec};
 
 use crate::error::Result;
 use crate::hub::HubState;
+use crate::store::members::MemberRow;
 use crate::store::{self, RunRow};
 use crate::submit;
 
@@ -25,6 +26,14 @@ impl HubState {
         pools.retain(|pool| {
             pool.spec.plays_as(&wanted) && (!gave_seed || pool.spec.seed == spec.seed)
         });
+        // Users' own cores run nobody else's options, so with no other they would all stand still.
+        if spec.players[0].external().is_some()
+            && !self.sessions.values().any(|it| it.serves_external)
+        {
+            let is_own = |it: &MemberRow| it.state.has_ended() || it.user.as_deref() == Some(user);
+            let members = |pool: &RunRow| store::members::of_pool(&self.db, pool.id);
+            pools.retain(|pool| members(pool).is_ok_and(|members| members.iter().all(is_own)));
+        }
         let found = pools.into_iter().min_by_key(|pool| !pool.state.is_active());
         spec.seed = found.as_ref().map_or(spec.seed, |pool| pool.spec.seed);
         let id = store::runs::insert(&self.db, user, request_id, &spec)?.id;

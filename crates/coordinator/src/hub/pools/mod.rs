@@ -1,9 +1,9 @@
 //! Pools of shared tests. A pool is the run that the scheduler plays. Its members are ordinary
 //! runs to everybody else, and the hub keeps each pool in step with their states.
 
-mod active;
 mod counting;
 mod joining;
+mod roster;
 mod space;
 mod vetting;
 
@@ -13,7 +13,7 @@ use rokade_runs::pool::{Breakdowns, Decision, End};
 use rokade_runs::{RunId, State};
 use rokade_scheduler::{Conclusion, PairIndex};
 
-pub(super) use self::active::ActivePool;
+pub(super) use self::roster::ActivePool;
 pub(super) use self::space::own_games;
 pub(super) use self::vetting::VETTING;
 use super::HubState;
@@ -63,6 +63,10 @@ impl HubState {
             return Ok(());
         };
         pool.arrange();
+        if pool.is_held_up() {
+            pool.pool.cut();
+            return self.discard_uncounted(id);
+        }
         pool.save(&self.db)?;
         if pool.is_over() {
             return self.end_pool(id);
@@ -149,7 +153,9 @@ impl HubState {
                 continue;
             };
             let mut row = store::runs::get(&self.db, id)?;
-            if !row.damaged {
+            // One that failed in its games alone would only do so again, or be let in by luck.
+            let has_played = || Ok::<_, Error>(store::tallies::standing(&self.db, id)?.pairs() > 0);
+            if !row.damaged && (member.suspended || !has_played()?) {
                 row.enter(State::Queued, None);
                 store::runs::update(&self.db, &row)?;
                 store::runs::set_setup_failure(&self.db, id, None)?;
@@ -159,8 +165,17 @@ impl HubState {
         Ok(())
     }
 
-    /// Refuses to let a test go on without its batch.
-    pub(super) fn require_active_batch(&self, row: &RunRow) -> Result<()> {
+    /// Refuses to let a shared test go on that its pool has thrown out, or without its batch.
+    pub(super) fn check_rejoining(&self, row: &RunRow) -> Result<()> {
+        let decision = store::members::of_run(&self.db, row)?.and_then(|it| it.record.decision);
+        if row.state == State::Failed
+            && decision.is_some_and(|it| !matches!(it.end, End::Concluded(_)))
+        {
+            let id = row.id;
+            return Err(Error::conflict(format!(
+                "run {id} failed on games that it has played; `rokade rerun {id}` starts anew"
+            )));
+        }
         let Some(pool) = row.pool.filter(|pool| !self.runs.contains_key(pool)) else {
             return Ok(());
         };

@@ -11,7 +11,7 @@ use crate::store;
 /// What ends a vetting.
 pub(in crate::hub) const VETTING: Goal =
     Goal { sprt: None, margin: None, max_pairs: Some(2), extended: true };
-/// One game may be base's bad luck. A change that breaks the engine less often is found in the pool.
+/// One game may be bad luck. A change that breaks the engine less often is found in the pool.
 const FAILING_GAMES: u64 = 2;
 /// The changes of one pool that are vetted at a time.
 const AT_A_TIME: usize = 64;
@@ -33,8 +33,13 @@ impl HubState {
     pub(in crate::hub) fn judge_vetting(&mut self, id: RunId, pool: RunId) -> Result<()> {
         let tally = store::tallies::standing(&self.db, id)?;
         let [own, of_base] = tally.forfeits.map(|[_time, others @ ..]| others.iter().sum::<u64>());
-        if own >= FAILING_GAMES && of_base == 0 {
-            let games = 2 * tally.pairs();
+        let games = 2 * tally.pairs();
+        if of_base >= FAILING_GAMES {
+            let error = format!(
+                "base crashed, stalled or played an illegal move in {of_base} of {games} games"
+            );
+            return self.fail(id, &error);
+        } else if own >= FAILING_GAMES {
             let error = format!(
                 "its change makes the engine crash, stall or play illegal moves: alone against \
                  base it did in {own} of {games} games"

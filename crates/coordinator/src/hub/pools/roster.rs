@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rokade_runs::kinds::PoolGoal;
-use rokade_runs::pool::{Decision, Member, Pool, Schedule};
+use rokade_runs::pool::{Decision, Member, Pool, Schedule, Stint};
 use rokade_runs::{Activity, RunId, State, Tally};
 use rokade_scheduler::{PairIndex, Scheduler};
 
@@ -20,6 +20,8 @@ pub(in crate::hub) struct ActivePool {
     pub(super) issued: u64,
     /// Its book gives no more pairs, and the scheduler has let it go.
     pub(super) is_exhausted: bool,
+    /// No worker can play it.
+    pub is_stalled: bool,
     is_batch: bool,
     has_external_engine: bool,
 }
@@ -28,8 +30,9 @@ pub(super) struct MemberRun {
     /// `None` once it is deleted.
     pub id: Option<RunId>,
     pub state: State,
-    /// These three are known only while it is active.
+    /// Empty once it is deleted.
     user: String,
+    /// These two are known only while it is active.
     priority: i32,
     attached: bool,
 }
@@ -44,6 +47,7 @@ impl ActivePool {
             runs: Vec::new(),
             issued: row.issued,
             is_exhausted: false,
+            is_stalled: false,
             is_batch: row.spec.goal.batch().is_some(),
             has_external_engine: row.spec.players[0].external().is_some(),
         };
@@ -64,13 +68,19 @@ impl ActivePool {
     }
 
     fn add_run(&mut self, db: &Db, member: MemberRow) -> Result<Member> {
-        let MemberRow { run: id, state, record, change, .. } = member;
+        let MemberRow { run: id, user, state, record, change, .. } = member;
         // Until it is vetted, its totals are those of the pairs that it plays alone.
         let tally = match id.filter(|_| record.is_vetted) {
             Some(id) => store::tallies::standing(db, id)?,
             None => Tally::default(),
         };
-        self.runs.push(MemberRun { id, state, user: String::new(), priority: 0, attached: false });
+        self.runs.push(MemberRun {
+            id,
+            state,
+            user: user.unwrap_or_default(),
+            priority: 0,
+            attached: false,
+        });
         Ok(Member { change: Arc::new(change), rules: None, tally, record })
     }
 
@@ -180,13 +190,31 @@ impl ActivePool {
         let owners: Vec<_> =
             playing.map(|at| (&*self.runs[at].user, self.runs[at].priority)).collect();
         scheduler.share_among(self.id, &owners);
-        // An option can make an engine write files, so a user's own machine gets nobody else's.
-        let first = self.active_runs().next().map(|run| &run.user);
-        let is_safe = !self.has_external_engine
-            || self.pool.present().all(|at| Some(&self.runs[at].user) == first)
-                && self.active_runs().all(|run| Some(&run.user) == first);
-        let patrons = self.active_runs().filter(|_| is_safe).filter_map(|run| run.id);
+        let guests = self.guests();
+        let is_safe = |run: &&MemberRun| guests.iter().all(|(_, user)| *user == run.user);
+        let patrons = self.active_runs().filter(is_safe).filter_map(|run| run.id);
         scheduler.play_for(self.id, patrons.collect());
+    }
+
+    /// The members whose options a worker would run, each with its owner. An option can make an
+    /// engine write files, so the cores that a user brings get nobody else's.
+    fn guests(&self) -> Vec<(&Member, &str)> {
+        if self.is_batch || !self.has_external_engine {
+            return Vec::new();
+        }
+        let counted = self.pool.total().pairs();
+        let is_ahead = |stint: &Stint| stint.pairs().end > counted.max(stint.pairs().start);
+        let may_play = |Member { record, .. }: &Member| record.stints.iter().any(is_ahead);
+        let members = self.pool.members().iter().zip(self.runs.iter().map(|run| &*run.user));
+        members.filter(|(it, _)| may_play(it) || it.is_open() && it.record.is_vetted).collect()
+    }
+
+    /// Whether only the last pairs of other users' tests that have left keep a user's cores away.
+    pub(super) fn is_held_up(&self) -> bool {
+        let (staying, leaving): (Vec<_>, Vec<_>) =
+            self.guests().into_iter().partition(|(it, _)| it.is_open());
+        let Some(&(_, user)) = staying.first().filter(|_| self.is_stalled) else { return false };
+        staying.iter().all(|it| it.1 == user) && leaving.iter().any(|it| it.1 != user)
     }
 
     /// Completes "waiting for …", if the pool needs no pairs just now.
@@ -203,10 +231,16 @@ impl ActivePool {
     pub fn activities(&self, of_pool: &Activity) -> Vec<(RunId, Activity)> {
         let waiting =
             |what: &str| Activity { waiting_for: Some(what.to_owned()), ..Activity::default() };
+        let members = self.pool.members();
+        let lopsided = |at: usize| members[at].is_open() && members[at].drowns_others();
+        let is_drowned = self.pool.present().any(lopsided);
         let activity = |(member, run): (&Member, &MemberRun)| {
             let id = run.id.filter(|_| run.state.is_active() && member.record.is_vetted)?;
             Some(match member.record.decision {
                 Some(_) => (id, waiting("audits of its pairs")),
+                None if member.has_place() && is_drowned && !member.drowns_others() => {
+                    (id, waiting("a change that makes every pair lopsided to leave its pool"))
+                }
                 None if member.has_place() => (id, of_pool.clone()),
                 None => (id, waiting("a place in its pool")),
             })
