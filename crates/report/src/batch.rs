@@ -53,7 +53,7 @@ impl Shown for BatchGoal {
             None if accepted == 0 && run.verdict != Some(Verdict::Accepted) => {
                 Some("none of its tests is accepted, so there is no confirmation".into())
             }
-            None if self.verify => {
+            None if self.verify && run.verdict != Some(Verdict::Accepted) => {
                 Some(format!("shared games accepted {what}, but it has no confirmation"))
             }
             None => Some(format!("shared games accepted {what}, and the confirmation was skipped")),
