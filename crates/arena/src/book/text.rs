@@ -75,7 +75,7 @@ fn read_positions(text: &str, plies: Option<u32>) -> Result<Builder, BookError> 
 fn read_movetext(text: &str, plies: Option<u32>) -> Result<Builder, BookError> {
     let mut builder = Builder::new();
     let Err(as_pgn) = push_games(&mut builder, text, plies) else { return Ok(builder) };
-    if !as_pgn.is_about_a_move() || content_lines(text).any(|(_, line)| line.starts_with('[')) {
+    if !as_pgn.is_about_a_move() || content_lines(text).any(|(_, line)| is_pgn(line)) {
         return Err(as_pgn);
     }
     builder = Builder::new();
@@ -85,7 +85,31 @@ fn read_movetext(text: &str, plies: Option<u32>) -> Result<Builder, BookError> {
             return Err(if as_pgn.line() < number { as_lines.on_line(number) } else { as_pgn });
         }
     }
-    Ok(builder)
+    match wrapped_line(text) {
+        Some(number) => Err(Problem::Line(pgn::Problem::Unclear).at_line(number)),
+        None => Ok(builder),
+    }
+}
+
+/// Whether a line has a tag, a move number or a result. Their author does not mark the end of an
+/// opening by the end of a line.
+fn is_pgn(line: &str) -> bool {
+    let moves = line.split(['{', ';']).next().unwrap_or_default().trim_end();
+    let ends = |text: &str| ["*", "1-0", "0-1", "1/2", "½"].iter().any(|end| text.ends_with(end));
+    line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) || ends(moves) || ends(line)
+}
+
+/// The first line that goes on with the one before it, if each paragraph is legal as one opening.
+fn wrapped_line(text: &str) -> Option<usize> {
+    let lines: Vec<_> = content_lines(text).collect();
+    let mut long = lines.chunk_by(|a, b| a.0 + 1 == b.0).filter(|lines| lines.len() > 1).peekable();
+    let number = long.peek()?[1].0;
+    let is_legal = |paragraph: &[(usize, &str)]| {
+        let text = paragraph.iter().map(|&(_, line)| line).collect::<Vec<_>>().join("\n");
+        let error = pgn::Reader::new(&text).find_map(Result::err);
+        error.is_none_or(|error| error.problem == pgn::Problem::Unclear)
+    };
+    long.all(is_legal).then_some(number)
 }
 
 fn push_games(builder: &mut Builder, text: &str, plies: Option<u32>) -> Result<(), BookError> {

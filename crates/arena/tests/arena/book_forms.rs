@@ -43,9 +43,49 @@ fn what_describes_a_position_is_not_played() {
         "0 1 1. e4",
         "# e5 Nf3",
         "moves",
+        "0 1 B00 King's pawn: 1. e4",
+        "acd 20 bm e5",
+        "; bestmove e7e5",
+        "c0 best is e5; id \"c5\";",
+        "; https://lichess.org/analysis/rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR_b_KQkq_-",
+        "0 1 lichess.org/analysis/rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -",
     ] {
         let line = format!("{AFTER_E4} {tail}");
         assert_eq!(book(&line).as_bytes(), book(AFTER_E4).as_bytes(), "{tail}");
+    }
+}
+
+#[test]
+fn legal_moves_among_other_words_are_not_dropped() {
+    let tails = [
+        "Sicilian: 1... c5 2. Nf3",
+        "Sicilian: 1.e4 c5 2.Nf3",
+        "B20 c5 Nf3",
+        "\tB20\tSicilian\t1... c5 2. Nf3",
+        "e7e5,g1f3",
+        "[e7e5,g1f3]",
+        "- e7e5 g1f3",
+        ": e7e5 g1f3",
+        "-> e7e5 g1f3",
+        "move e7e5",
+        "line=e7e5",
+        "id \"x\" e7e5 g1f3",
+        "c0 \"x\" e7e5 g1f3",
+        "bm e5; line e7e5 g1f3",
+    ];
+    let lines = tails.map(|tail| format!("{AFTER_E4} 0 1 {tail}"));
+    for line in lines.into_iter().chain(["startpos e2e4,e7e5,g1f3".into()]) {
+        let error = read_book(&line).unwrap_err().to_string();
+        assert!(error.contains("line 1: the moves after the position may"), "{line}: {error}");
+    }
+}
+
+#[test]
+fn moves_from_a_position_may_be_numbered_from_anywhere() {
+    let expected = book(format!("{AFTER_E4} e5 Nf3 Nc6 Bb5"));
+    for moves in ["7... e5 8. Nf3 Nc6 9. Bb5", "e5 1. Nf3 Nc6 2. Bb5", "e5 Nf3 Nc6 12. Bb5"] {
+        let text = format!("[FEN \"{AFTER_E4}\"] {moves} *");
+        assert_eq!(book(text).as_bytes(), expected.as_bytes(), "{moves}");
     }
 }
 
@@ -54,8 +94,10 @@ fn lines_of_moves_are_neither_joined_nor_split() {
     let expected = book("1. e4 e5 2. Nf3 Nc6 * 1. d4 d5 * 1. e4 c5 *");
     for text in [
         "e4 e5 Nf3 Nc6\nd4 d5\ne4 c5",
-        "# main lines\ne2e4 e7e5 g1f3 b8c6\n\n// closed\nd2d4 d7d5\ne2e4 c7c5\n",
+        "# main lines\ne2e4 e7e5 g1f3 b8c6\n\n// closed\nd2d4 d7d5\n\ne2e4 c7c5\n",
+        "e4 e5 Nf3 Nc6\nd4 d5\ne4 c5\n\ne4 c5",
         "```pgn\n1. e4 e5 2. Nf3 Nc6\n1. d4 d5\n1. e4 c5\n```",
+        "  ```pgn\n  1. e4 e5 2. Nf3 Nc6\n  1. d4 d5\n  1. e4 c5\n  ```",
         "1 e4 e5 2 Nf3 Nc6\n1 d4 d5\n1 e4 c5",
         "1. e4 e5\n2. Nf3 Nc6\n1. d4\nd5\n1. e4 c5",
         "1. e4 e5 2.\nNf3 Nc6 1. d4 d5 1. e4 c5",
@@ -96,6 +138,11 @@ fn a_line_that_is_wrong_or_unclear_is_refused_with_its_number() {
         ("e4 e5\nd4 d5".into(), "may start a game or go on"),
         ("1. e4 e5\nd4 d5\n1. c4".into(), "may start a game or go on"),
         ("1. e4 e5 2. Nf3 Nc6\n2. Bc4 Bc5".into(), "the number 2 is out of order"),
+        ("e4 e5\nNf3 Nc6\n\nd4 d5\nc4 e6\n".into(), "may start a game or go on"),
+        ("e4 e5\nNf3 Nc6\n# closed\nd4 d5\ne4 e6\n".into(), "may start a game or go on"),
+        ("1. d4 d5\n3. c4 e6 *".into(), "the number 3 is out of order"),
+        ("d4 d5\n3. c4 e6 *".into(), "the number 3 is out of order"),
+        (format!("[FEN \"{AFTER_E4}\"] 7... e5\n9. Nf3"), "the number 9 is out of order"),
         ("1. e4 e5 *\n2. Nf3 Nc6 *".into(), "the number 2 is out of order"),
         (format!("[FEN \"{AFTER_E4}\"] 1... e5 2. Nf3\n1. d4"), "without a position of its own"),
         ("1. c4 *\n1. e4 {book e5 *\n1. d4 {book} d5 *".into(), "never ends"),
@@ -103,6 +150,12 @@ fn a_line_that_is_wrong_or_unclear_is_refused_with_its_number() {
     ] {
         let error = read_book(&text).unwrap_err().to_string();
         assert!(error.contains(", line 2") && error.contains(cause), "{text}: {error}");
+    }
+    for text in
+        ["e4 e5\nNf3 Nc6 *\nd4 d5\nc4 e6\nd4 Nf6 *", "1. e4 e5\nNf3 Nc6\n1. d4 d5\nc4 e6\nd4"]
+    {
+        let error = read_book(text).unwrap_err().to_string();
+        assert!(error.contains(", line "), "{text}: {error}");
     }
     let error = read_book("e4 e5\ne4 c5\nd4 Ka1").unwrap_err().to_string();
     assert!(error.ends_with("line 3: Ka1 is not legal here"), "{error}");

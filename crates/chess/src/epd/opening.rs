@@ -3,6 +3,9 @@
 use super::Record;
 use crate::{FenError, Game, Position, pgn};
 
+/// The opcodes whose moves describe a position.
+const ABOUT_MOVES: [&str; 8] = ["am", "bestmove", "bm", "pm", "pv", "sm", "sv", "var"];
+
 /// Why a line is not one opening.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -55,7 +58,10 @@ pub fn parse_opening(line: &str) -> Result<Game, OpeningError> {
         return Ok(game);
     }
     for (index, operation) in split(operations).enumerate() {
-        let Some((moves, is_meant)) = moves_in(operation, index == 0)? else { continue };
+        let Some((moves, is_meant)) = moves_in(operation, index == 0)? else {
+            refuse_stray_moves(operation, game.position())?;
+            continue;
+        };
         let played = pgn::read_moves(game.start(), moves);
         if played.is_err() && lead_to(moves, game.start()) {
             continue;
@@ -64,7 +70,7 @@ pub fn parse_opening(line: &str) -> Result<Game, OpeningError> {
             true if game.moves().is_empty() => game = played.map_err(OpeningError::Moves)?,
             true => return Err(OpeningError::Joined),
             false if may_be_meant(moves, game.position()) => return Err(OpeningError::Unclear),
-            false => {}
+            false => refuse_stray_moves(operation, game.position())?,
         }
     }
     Ok(game)
@@ -108,7 +114,8 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The moves in an operation, and whether they are surely meant to be played.
 fn moves_in(operation: &str, is_first: bool) -> Result<Option<(&str, bool)>, OpeningError> {
-    let is_position = |word: &str| word.matches('/').count() >= 7 || word == "startpos";
+    let is_position =
+        |word: &str| word.matches('/').count() >= 7 && !is_link(word) || word == "startpos";
     if words(operation).any(|(_, word)| is_position(word)) {
         return Err(OpeningError::Joined);
     }
@@ -131,6 +138,38 @@ fn moves_in(operation: &str, is_first: bool) -> Result<Option<(&str, bool)>, Ope
     }
     let inner = text.trim_matches(['"', ',', '(', ')', '[', ']', ' ']);
     Ok(starts_with_move(inner).then_some((inner, false)))
+}
+
+/// Refuses a remark that has a legal move outside quotes, unless its moves lead to the position.
+fn refuse_stray_moves(operation: &str, position: &Position) -> Result<(), OpeningError> {
+    let mut words = words(operation).map(|(_, word)| word).peekable();
+    let takes_text = |word: &&str| {
+        matches!(word.as_bytes(), [b'c' | b'v', b'0'..=b'9'] | b"id" | b"eco" | b"nic")
+    };
+    // Such an opcode has one operand, so what follows the quotes is not part of it.
+    if words.next_if(takes_text).is_some() && !operation.contains('"') {
+        return Ok(());
+    }
+    let moves: Vec<_> = words
+        .take_while(|word| !ABOUT_MOVES.iter().any(|opcode| after(word, opcode) == Some("")))
+        .filter(|word| !is_link(word))
+        .flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '='))
+        // As in `line=e2e4`, but not `e8=Q`.
+        .map(|word| word.split_once('=').map(|it| it.1).filter(|it| is_move(it)).unwrap_or(word))
+        .map(|word| word.trim_matches('-'))
+        .filter(|word| is_move(word))
+        .collect();
+    let is_legal = |word: &&str| pgn::parse_move(position, word).is_ok();
+    if moves.iter().any(is_legal) && !lead_to(&moves.join(" "), position) {
+        return Err(OpeningError::Unclear);
+    }
+    Ok(())
+}
+
+/// A link to an analysis board has a FEN in it.
+fn is_link(word: &str) -> bool {
+    let domain = word.split_once('/').and_then(|(host, _)| host.rsplit_once('.'));
+    word.contains("://") || domain.is_some_and(|(_, top)| top.chars().all(char::is_alphabetic))
 }
 
 fn starts_with_move(text: &str) -> bool {

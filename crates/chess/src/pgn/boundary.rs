@@ -42,13 +42,18 @@ impl Boundaries {
         self.doubtful.or(self.afresh.is_some().then_some(self.line))
     }
 
-    /// A game from a position may be numbered from anywhere, but no game's numbers go back.
+    /// A game from a position may be numbered from anywhere, but no game's numbers go back or skip.
     fn check_number(&mut self, game: &Game, number: u32) -> Result<(), Problem> {
         let ply = game.moves().len();
         let is_misplaced = match self.number {
             _ if number == game.position().fullmove_number() => false,
-            Some((last, since)) => number < last || number == last && ply > since + 1,
-            None => ply == 0 && number > 1 && *game.start() == Position::start(),
+            Some((last, since)) if number > last => {
+                (number - last) as usize > (ply - since).div_ceil(2)
+            }
+            Some((last, since)) => number < last || ply > since + 1,
+            None => {
+                number > game.position().fullmove_number() && *game.start() == Position::start()
+            }
         };
         self.number = self.number.filter(|&(last, _)| last == number).or(Some((number, ply)));
         if is_misplaced { Err(Problem::Number(number)) } else { Ok(()) }

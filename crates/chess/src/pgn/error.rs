@@ -43,7 +43,7 @@ pub enum Problem {
     /// The game is longer than any real one.
     #[error("the game has more than {MAX_TAGS} tags or {MAX_PLIES} plies")]
     TooLong,
-    /// This move number goes back, or a game starts with it.
+    /// This move number goes back or skips one, or a game starts with it.
     #[error("the number {0} is out of order; moves are missing, or two games were joined")]
     Number(u32),
     /// A line can be read both as a game of its own and as more moves of the one before.

@@ -115,6 +115,8 @@ impl<'a> Lexer<'a> {
             "*" => Some(Token::Result(None)),
             "e.p." | "+-" | "-+" | "+/-" | "-/+" | "=" | "+=" | "=+" | "+/=" | "=/+" => None,
             "00" | "000" | "0000" => Some(Token::Move(word)),
+            // An indented Markdown fence, perhaps with its language.
+            _ if word.trim_end_matches(|c: char| c.is_ascii_lowercase()) == "```" => None,
             _ if word.chars().all(|c| c.is_ascii_digit() || "$!?".contains(c)) => None,
             _ => Some(Token::Move(word)),
         }
