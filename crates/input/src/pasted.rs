@@ -40,7 +40,7 @@ pub fn plain_toml(text: &str) -> String {
                 out.push_str(kept);
                 after
             }
-            ('`', _) if rest.starts_with("```") && (out.is_empty() || out.ends_with('\n')) => {
+            ('`', _) if rest.starts_with("```") && ends_in_indent(&out) => {
                 &rest[rest.find('\n').unwrap_or(rest.len())..]
             }
             (_, Some(quote @ ('"' | '\''))) => {
@@ -59,6 +59,10 @@ pub fn plain_toml(text: &str) -> String {
         };
     }
     out
+}
+
+fn ends_in_indent(text: &str) -> bool {
+    text.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|last| last == '\n')
 }
 
 /// The length of the comment or the string with which TOML starts.
@@ -138,6 +142,7 @@ mod tests {
     #[test]
     fn a_markdown_fence_leaves_an_empty_line_unless_it_is_in_a_string() {
         assert_eq!(plain_toml("```toml\na = '''\n```\n'''\n```"), "\na = '''\n```\n'''\n");
+        assert_eq!(plain_toml("  ```toml\n  a = 1\n\t```\nb = ```"), "  \n  a = 1\n\t\nb = ```");
     }
 
     #[test]
