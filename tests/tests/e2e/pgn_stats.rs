@@ -115,6 +115,41 @@ fn cute_chess_may_put_all_games_in_one_round_or_each_in_its_own() {
 }
 
 #[test]
+fn games_of_one_round_and_opening_are_paired_in_the_order_of_their_start() {
+    let numbered = pgn("1.1 a b 1-0 e4\n1.3 a b 0-1 e4\n1.2 b a 0-1 e4\n1.4 b a 1-0 e4");
+    let timed = |time| {
+        let tags = format!("[Round \"1\"]\n[GameStartTime \"2024-01-01T00:00:{time}");
+        numbered.replace("[Round \"1.", &tags)
+    };
+    for text in [timed("0"), timed("00.00"), numbered.clone()] {
+        assert_eq!(counts(&stats(&text, "")), json!([[1, 0, 0, 0, 1], 0, 0]), "{text}");
+    }
+    // Two matches ran at the same time, and their files were joined.
+    let joined = timed("0").replace(":03", ":0x").replace(":02", ":03").replace(":0x", ":02");
+    let games: Vec<_> = joined.split("[Event").collect();
+    let joined = [0, 1, 3, 2, 4].map(|at| games[at]).join("[Event");
+    assert_eq!(counts(&stats(joined, "")), json!([[1, 0, 0, 0, 1], 0, 0]));
+}
+
+#[test]
+fn a_guess_at_dev_and_a_mix_of_time_controls_are_warned_of() {
+    let site = Site::new();
+    let warnings = |text: String, flags| {
+        site.write("games.pgn", text);
+        let said = site.run(&format!("stats games.pgn {flags}")).exits(0).stderr;
+        ["dev is guessed", "different time controls"].map(|warning| said.contains(warning))
+    };
+    let at = |control, games| {
+        pgn(games).replace("[Result", &format!("[TimeControl \"{control}\"]\n[Result"))
+    };
+    let pair = "1 a b = e4\n1 b a = e4";
+    assert_eq!(warnings(at(10, pair), ""), [true, false]);
+    assert_eq!(warnings(pgn("1 old new = e4\n1 new old = e4"), ""), [false, false]);
+    assert_eq!(warnings(at(10, pair) + &at(60, pair), "--dev a"), [false, true]);
+    assert_eq!(warnings(at(10, "1 a b = e4") + &at(20, "1 b a = e4"), "--dev a"), [false, false]);
+}
+
+#[test]
 fn return_games_in_a_later_cycle_are_paired_in_any_order() {
     let mut games = [
         "1 a b 1-0 e4",
@@ -147,6 +182,23 @@ fn appended_matches_keep_their_own_pairs() {
                 "1 a b = e4\n1 b a = e4\n2 a b 0-1 d4\n1 a b = e4\n2 b a 0-1 d4\n1 b a = e4\n2 a b 1-0 d4",
             ),
             json!([[0, 0, 2, 0, 1], 1, 0]),
+        ),
+        (
+            pgn("1 a b = e4\n1 b a = e4\n2 a b 0-1 d4")
+                + &pgn("2 b a 0-1 d4\n2 a b 1-0 d4\n1 a b = e4\n1 b a = e4"),
+            json!([[0, 0, 2, 0, 1], 1, 0]),
+        ),
+        // The second one was killed.
+        (
+            pgn("1 a b = e4\n1 b a = e4\n2 a b 1-0 d4\n2 b a 0-1 d4")
+                + &pgn("1 a b = e4\n1 b a = e4\n2 a b 0-1 d4"),
+            json!([[0, 0, 2, 0, 1], 1, 0]),
+        ),
+        // They number the same openings in different ways.
+        (
+            pgn("1 a b = e4\n1 b a = e4\n2 a b = d4\n2 b a = d4")
+                + &pgn("1 a b 1-0 e4\n2 b a 0-1 e4\n3 a b 1-0 d4\n4 b a 0-1 d4"),
+            json!([[0, 0, 2, 0, 2], 0, 0]),
         ),
         // Halves from two events, or from two rounds, are no pair.
         (

@@ -27,9 +27,11 @@ pub(super) struct Game {
     pub black: usize,
     /// A hash of the tags that all games of a match share.
     pub event: u64,
+    /// A hash of the time control.
+    pub control: u64,
     /// The part of `Round` before any dot; 0 if that is no number.
     pub round: u64,
-    /// Orders the games of a round: the part of `Round` after the dot, and the second of the start.
+    /// Orders the games of a round: the part of `Round` after the dot, and the time of the start.
     pub began: (u64, u64),
     /// A hash of the `FEN` tag and the book moves.
     pub opening: u64,
@@ -77,13 +79,13 @@ impl Games {
         let tag = |name| outline.tag(name).unwrap_or_default();
         let mut numbers = tag("Round").split('.').map(|part| part.trim().parse().unwrap_or(0));
         let [round, number] = [(); 2].map(|()| numbers.next().unwrap_or(0));
-        let digits = tag("GameStartTime").chars().filter_map(|c| c.to_digit(10)).take(14);
-        let began = (number, digits.fold(0, |time, digit| 10 * time + u64::from(digit)));
+        let began = (number, time(tag("GameStartTime")));
         let opening = hash((tag("FEN"), &outline.moves[..outline.book_plies]));
         self.games.push(Game {
             white,
             black,
             event: hash(["Event", "Site", "TimeControl"].map(tag)),
+            control: hash(["TimeControl", "WhiteTimeControl", "BlackTimeControl"].map(tag)),
             round,
             began,
             opening,
@@ -105,6 +107,13 @@ impl Games {
             }
         }
     }
+}
+
+/// The digits of a date and a time, down to the milliseconds that Cute Chess writes.
+fn time(text: &str) -> u64 {
+    let fraction = text.get(19..23).and_then(|rest| rest.strip_prefix('.')?.parse().ok());
+    let digits = text.chars().filter_map(|c| c.to_digit(10)).take(14);
+    1000 * digits.fold(0, |time, digit| 10 * time + u64::from(digit)) + fraction.unwrap_or(0)
 }
 
 fn score(outline: &Outline<'_>) -> Result<Option<u8>> {

@@ -26,6 +26,8 @@ pub(super) struct Pairs {
     pub unpaired: u64,
     /// Pairs that are an earlier one move for move. They count.
     pub repeated: u64,
+    /// Whether two players have pairs at more than one time control.
+    pub mixes_controls: bool,
     leads: BTreeMap<usize, Lead>,
 }
 
@@ -40,7 +42,7 @@ impl Pairs {
         let unfinished = fragments + games.len() as u64 - finished;
         let mut pairs = Self { unfinished, unpaired: finished, ..Self::default() };
         pairs.leads = leads(&partners);
-        let mut seen = HashSet::new();
+        let (mut seen, mut controls) = (HashSet::new(), BTreeMap::new());
         for mut pair in partners {
             pair.sort_by_key(|game| game.white);
             let [&Game { white, black, opening, .. }, _] = pair;
@@ -50,6 +52,8 @@ impl Pairs {
             pairs.unpaired -= 2;
             let is_new = seen.insert((white, black, opening, pair.map(|game| game.moves)));
             pairs.repeated += u64::from(!is_new);
+            let control = pair.map(|game| game.control);
+            pairs.mixes_controls |= *controls.entry((white, black)).or_insert(control) != control;
         }
         pairs
     }

@@ -21,17 +21,23 @@ pub(super) fn run(output: Output, path: &Path, dev: Option<&str>, sprt: Sprt) ->
     let (games, pairs) = read(path)?;
     let players = &games.players;
     let is_named = dev.is_some();
-    let dev = match dev {
-        Some(name) => dev::named(players, name)?,
+    let (dev, is_sure) = match dev {
+        Some(name) => (dev::named(players, name)?, true),
         None => dev::likely(players, &pairs),
     };
-    terminal::warn(&warnings(&pairs));
 
     // A test is between two players, so a tournament has no LLR and no verdict.
     let base = match pairs.opponents(dev)[..] {
         [base] if is_named || pairs.pairings().len() == 1 => Some(&players[base]),
         _ => None,
     };
+    let mut warnings = warnings(&pairs);
+    if base.is_some() && !is_sure {
+        let name = &players[dev];
+        warnings.push(format!("dev is guessed to be {name:?}; give --dev to say which it is"));
+    }
+    terminal::warn(&warnings);
+
     let Score { penta, games: [losses, draws, wins] } = pairs.score(dev);
     let (mut document, mut rows) = summary(Penta::new(penta), base.map(|_| sprt));
     let standings = standings(players, &pairs);
@@ -98,7 +104,11 @@ fn warnings(pairs: &Pairs) -> Vec<String> {
         (pairs.repeated, "pair", repeats),
     ];
     let found = all.into_iter().filter(|&(number, ..)| number > 0);
-    found.map(|(number, noun, rest)| format!("{} {rest}", counted(number, noun))).collect()
+    let mixed = "pairs of the same players with different time controls are counted together";
+    found
+        .map(|(number, noun, rest)| format!("{} {rest}", counted(number, noun)))
+        .chain(pairs.mixes_controls.then(|| mixed.to_owned()))
+        .collect()
 }
 
 struct Standing<'a> {
