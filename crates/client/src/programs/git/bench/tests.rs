@@ -31,6 +31,15 @@ fn counts_are_read_as_people_and_code_hosts_write_them() {
         "Bench: 1\nBench: 1234567 nodes\nSpeeds bench up",
         "Two (#9)\n\n* One\n\nBench: 1\n\n* Two bench 1234567\n\n---------\n\nCo-authored-by: me",
         "Squashed commit of the following:\n\ncommit b\n\n    Bench: 1234567\n\ncommit a\n\n    Bench: 1",
+        "Two (#9)\n\n* One\n\nBench: 1111111\n\n* Two\n\nTweak. Bench: 1234567",
+        "Two (#9)\n\n* One\n\nBench: 1234567\n\n* Two\n\nIt had bench 7654321 before",
+        "Bench: 1234567 Elo +3",
+        "* One\n\nBench: 1111111\n\n* Two\n\nBench: 1234567 Elo +3",
+        "Dev bench 1234567",
+        "Main bench: 1234567",
+        "search/bench: 1234567",
+        "Tune\n\n  Bench: 1234567",
+        "Bench: 7654321\nBench: 1234567 (after the rebase)",
         "Revert \"Tune (bench 1)\"\n\nBench: 1234567",
         "Bench: 1234567\nMaster bench: 7654321\nWithout the fix, bench 7654321",
     ] {
@@ -46,6 +55,10 @@ fn other_numbers_are_no_count() {
         "Make bench 3% faster",
         "Checked with bench 16 1 13",
         "bench: 16 1 13",
+        "bench 128 256 13",
+        "Tested with bench 1024 (hash)",
+        "Bench: 3 Elo",
+        "Old bench: 1234567",
         "bench: 1.5x faster",
         "Bench: 1.234 s",
         "Bench: 2500000 nps",
@@ -81,7 +94,18 @@ fn a_pasted_result_states_no_count_and_changes_none() {
             assert_eq!(stated_in(&message), Some(1), "{message}");
         }
     }
-    for quoted in ["```\nBench: 2\n```", "> Bench: 2"] {
+    for quoted in [
+        "```\nBench: 2\n```",
+        "> Bench: 2",
+        "ELO   | 3.1 +- 2.2 (95%)\nBENCH | 5555555",
+        "* bench 9999999 with the old net",
+        "    Bench: 2",
+        "<!-- Bench: 2 -->",
+        "<!--\nBench: 2\n-->",
+        "Main bench: 2",
+    ] {
+        let listed = format!("Tune\n\n* A point\n\nBench: 1\n\n{quoted}");
+        assert_eq!(stated_in(&listed), Some(1), "{listed}");
         assert_eq!(stated_in(&format!("Bench: 1\n\n{quoted}")), Some(1), "{quoted}");
     }
 }
