@@ -65,7 +65,7 @@ fn candidates(names: &[&str]) -> (Vec<usize>, bool) {
         return (all().collect(), false);
     };
     let found: Vec<_> = all().filter(|&at| roles[at] == best).collect();
-    let is_sure = found.len() == 1 && (best == Role::Dev || roles.contains(&Role::Base));
+    let is_sure = found.len() == 1 && roles.contains(&Role::Base);
     (found, is_sure)
 }
 
@@ -144,6 +144,12 @@ mod tests {
             let found = [candidates(&[base, dev]).0, candidates(&[dev, base]).0];
             assert_eq!(found, [[1], [0]], "{base} and {dev}");
         }
+    }
+
+    #[test]
+    fn a_base_word_among_others_leaves_a_doubt() {
+        assert_eq!(candidates(&["old-history-fix", "test"]), (vec![1], false));
+        assert_eq!(candidates(&["sf-old", "sf-test"]), (vec![1], true));
     }
 
     #[test]
