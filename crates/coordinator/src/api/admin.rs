@@ -78,7 +78,7 @@ impl Services {
             match shared.readers.copy_to(copy.path()) {
                 Ok(()) => Ok(copy),
                 Err(Error::Damaged(cause)) => Err(Error::Damaged(format!(
-                    "no backup was made, as {cause}. Delete or replace that, or copy the data \
+                    "no backup was made, as {cause}. To keep all as it is, copy the data \
                      folder while no coordinator runs"
                 ))),
                 Err(error) => Err(backup_failed(error)),

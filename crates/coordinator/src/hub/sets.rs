@@ -33,17 +33,27 @@ impl HubState {
             }
             user = owner;
         }
+        if save.replace && caller.has(Right::Administer) {
+            store::sets::drop_misnamed(&self.db, |name| sets::check_name(name).is_ok())?;
+        }
         store::sets::save(&self.db, name, parameters::write(&self.db, &params)?, &user)
     }
 
+    /// It also drops the earlier baselines that are damaged. For that, the values may be the current
+    /// ones.
     pub fn promote_set(&self, user: &str, values: &Parameters, label: &str) -> Result<Baseline> {
         check_text("the label", label)?;
         let params = sets::resolve(&self.db, values)?.0;
-        if sets::baseline(&self.db).is_ok_and(|baseline| baseline == params) {
+        let is_current = sets::baseline(&self.db).is_ok_and(|baseline| baseline == params);
+        if !is_current {
+            let digest = parameters::write(&self.db, &params)?;
+            store::sets::promote(&self.db, digest, label, None, Some(user))?;
+        }
+        if store::sets::drop_damaged_baselines(&self.db)? == 0 && is_current {
             return Err(Error::conflict("those values are the baseline already"));
         }
-        let digest = parameters::write(&self.db, &params)?;
-        store::sets::promote(&self.db, digest, label, None, Some(user))
+        let current = store::sets::baselines(&self.db)?.pop();
+        current.ok_or_else(|| Error::Damaged("the baseline is damaged in the database".into()))
     }
 
     /// Whether a run may save its result there. It may always replace what it saved `earlier`.

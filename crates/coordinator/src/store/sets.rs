@@ -4,9 +4,9 @@ use rokade_arena::Digest;
 use rokade_runs::{Baseline, ParameterSet, RunId};
 use rusqlite::{OptionalExtension, Row};
 
-use super::Db;
 use super::checks::{BASELINES, SETS, keep};
 use super::columns::{bounded, bytes, digest_at, now};
+use super::{Db, blobs};
 use crate::error::{Error, Result};
 
 /// A set's values and its owner.
@@ -47,6 +47,19 @@ pub(crate) fn save(db: &Db, name: &str, digest: Digest, user: &str) -> Result<Pa
     )?;
     let (name, user) = (name.to_owned(), Some(user.to_owned()));
     Ok(ParameterSet { name, digest, user, saved_at: Some(saved_at) })
+}
+
+/// Drops the damaged sets that cannot be replaced, as no set can be saved under their names.
+pub(crate) fn drop_misnamed(db: &Db, is_a_name: impl Fn(&str) -> bool) -> Result<()> {
+    let mut select =
+        db.sql.prepare(&format!("SELECT rowid, name FROM sets WHERE NOT {}", SETS.intact()))?;
+    let damaged = select.query_map([], |row| Ok((row.get(0)?, row.get(1).unwrap_or_default())))?;
+    for (id, name) in damaged.collect::<Result<Vec<(i64, String)>, _>>()? {
+        if name.is_empty() || !is_a_name(&name) {
+            db.sql.execute("DELETE FROM sets WHERE rowid = ?", [id])?;
+        }
+    }
+    Ok(())
 }
 
 /// One version of the baseline, or the current one.
@@ -109,4 +122,23 @@ pub(crate) fn promote(
     )?;
     let (label, user) = (label.to_owned(), user.map(str::to_owned));
     Ok(Baseline { version, digest, label, run, user, promoted_at, flagged: false })
+}
+
+/// Drops the earlier baselines whose rows or values are damaged, and says how many. The current one
+/// stays, so no version is given twice.
+pub(crate) fn drop_damaged_baselines(db: &Db) -> Result<usize> {
+    let mut select = db.sql.prepare(&format!(
+        "SELECT version, iif({}, digest, NULL) FROM baselines
+         WHERE version < (SELECT max(version) FROM baselines)",
+        BASELINES.intact()
+    ))?;
+    let earlier = select.query_map([], |row| Ok((row.get(0)?, digest_at(row, 1).ok())))?;
+    let mut dropped = 0;
+    for (version, digest) in earlier.collect::<Result<Vec<(i64, _)>, _>>()? {
+        if !digest.map_or(Ok(false), |digest| blobs::is_whole(db, digest))? {
+            tracing::warn!("baseline@{version} is damaged in the database, and is dropped");
+            dropped += db.sql.execute("DELETE FROM baselines WHERE version = ?", [version])?;
+        }
+    }
+    Ok(dropped)
 }

@@ -1,13 +1,15 @@
 //! Looks for damage that no reader would come across, such as a row that has gone.
 
+mod finding;
+mod losses;
+
 use std::collections::BTreeSet;
 
-use rokade_runs::RunId;
-
+use self::finding::Finding;
 use super::checks::{self, Table};
 use super::columns::digest_at;
 use super::{Db, blobs};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Those that are small enough to be read at each start.
 const SMALL: [Table; 7] = [
@@ -29,8 +31,6 @@ const OF_RUNS: [Table; 8] = [
     checks::SETUP_FAILURES,
     checks::RUN_BLOBS,
 ];
-/// The most that an error names.
-const NAMED: usize = 10;
 
 /// The small tables that are damaged. Their indexes are made again, so that a damaged row can still
 /// be replaced or deleted.
@@ -45,38 +45,56 @@ pub(super) fn survey(db: &Db) -> Vec<&'static str> {
     SMALL.iter().filter(|table| is_sound(table) != Ok(true)).map(|table| table.name).collect()
 }
 
-/// Reads all of a database, and fails unless its runs, games, sets and blobs are whole.
+/// Reads all of a database, and fails unless its runs, games, sets and blobs are whole. The error
+/// says what mends each part.
 pub(super) fn verify(db: &Db) -> Result<()> {
-    let mut found = BTreeSet::new();
+    let mut runs = losses::runs(db)?;
     for table in &OF_RUNS {
-        found.extend(damaged_keys(db, table)?.iter().map(|run| format!("run {run}")));
+        runs.extend(damaged_keys(db, table)?.iter().filter_map(|run| run.parse::<u64>().ok()));
     }
     let games = "SELECT DISTINCT run FROM pairs LEFT JOIN games ON games.id = pairs.games
                  WHERE games IS NOT NULL AND crc32(played) IS NOT games_crc";
-    for run in db.sql.prepare(games)?.query_map([], |row| row.get(0).map(RunId))? {
-        found.insert(format!("run {}", run?));
+    let (games, all) = (numbers(db, games)?, numbers(db, "SELECT id FROM runs")?);
+    // Nobody reads what a deleted run has left, and no command could mend it.
+    let mut found: BTreeSet<_> = runs.intersection(&all).copied().map(Finding::Run).collect();
+    found.extend((&games - &runs).intersection(&all).copied().map(Finding::Games));
+    found.extend(damaged_keys(db, &checks::SETS)?.into_iter().map(Finding::Set));
+    found.extend(damaged_keys(db, &checks::BASELINES)?.into_iter().map(Finding::Baseline));
+    let of_runs = "SELECT digest, quote(min(run)) FROM run_blobs WHERE run IN (SELECT id FROM runs)
+                   GROUP BY digest";
+    found.extend(lacking_blobs(db, of_runs)?.into_iter().map(Finding::File));
+    let of_sets = "SELECT digest, quote(name) FROM sets";
+    found.extend(lacking_blobs(db, of_sets)?.into_iter().map(Finding::Set));
+    let of_baselines = "SELECT digest, quote(version) FROM baselines";
+    found.extend(lacking_blobs(db, of_baselines)?.into_iter().map(Finding::Baseline));
+    if found.is_empty() {
+        found.extend(structural_fault(db, "1")?.map(Finding::Structure));
     }
-    found.extend(damaged_keys(db, &checks::SETS)?.iter().map(|name| format!("the set {name}")));
-    found.extend(damaged_keys(db, &checks::BASELINES)?.iter().map(|at| format!("baseline@{at}")));
-    let needed = "SELECT digest, 'a file of run ' || min(run) FROM run_blobs GROUP BY digest
-                  UNION ALL SELECT digest, 'the set ' || quote(name) FROM sets
-                  UNION ALL SELECT digest, 'baseline@' || version FROM baselines";
-    for blob in
-        db.sql.prepare(needed)?.query_map([], |row| Ok((digest_at(row, 0)?, row.get(1)?)))?
-    {
+    if found.is_empty() { Ok(()) } else { Err(finding::error(&found)) }
+}
+
+/// A negative number is damage, which the check of its row finds.
+fn numbers(db: &Db, sql: &str) -> Result<BTreeSet<u64>> {
+    let mut select = db.sql.prepare(sql)?;
+    let rows = select.query_map([], |row| Ok(row.get(0).ok()))?;
+    Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
+}
+
+/// `sql` gives digests, each with the name of what needs it. These are the names that lack theirs.
+fn lacking_blobs(db: &Db, sql: &str) -> Result<Vec<String>> {
+    let (mut select, mut names) = (db.sql.prepare(sql)?, Vec::new());
+    for blob in select.query_map([], |row| Ok((digest_at(row, 0).ok(), text_at(row, 1)?)))? {
         let (digest, name) = blob?;
-        if !blobs::is_whole(db, digest)? {
-            found.insert(name);
+        if !digest.map_or(Ok(false), |digest| blobs::is_whole(db, digest))? {
+            names.push(name);
         }
     }
-    if found.is_empty() {
-        found.extend(structural_fault(db, "1")?.map(|fault| format!("its structure ({fault})")));
-    }
-    let named: Vec<_> = found.into_iter().take(NAMED).collect();
-    if named.is_empty() {
-        return Ok(());
-    }
-    Err(Error::Damaged(format!("the database is damaged: {}", named.join(", "))))
+    Ok(names)
+}
+
+/// Damaged text need not be UTF-8.
+fn text_at(row: &rusqlite::Row<'_>, column: usize) -> rusqlite::Result<String> {
+    Ok(String::from_utf8_lossy(row.get_ref(column)?.as_bytes()?).into_owned())
 }
 
 /// The first column of the key of each damaged row, as text.
@@ -86,7 +104,7 @@ fn damaged_keys(db: &Db, table: &Table) -> Result<Vec<String>> {
     let sql =
         format!("SELECT DISTINCT quote({key}) FROM {name} WHERE NOT {} {spec}", table.intact());
     let mut select = db.sql.prepare(&sql)?;
-    Ok(select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    Ok(select.query_map([], |row| text_at(row, 0))?.collect::<Result<_, _>>()?)
 }
 
 /// `scope` is a table, or the number of faults to look for in all of them.

@@ -1,9 +1,10 @@
 use std::fs;
 
 use rokade_arena::Digest;
-use rokade_runs::RunFilter;
+use rokade_runs::{RunFilter, RunId};
 
 use super::*;
+use crate::error::Error;
 use crate::store::open::tests::first_release;
 use crate::store::{self, RunRow, games, pairs, parameters, runs, sets, tallies, tokens, workers};
 
@@ -30,6 +31,12 @@ fn read_all(db: &Db) -> Result<Vec<String>> {
     let machines = workers::list(db, 0, 100, |_, _| true)?.into_iter();
     all.extend(machines.map(|it| format!("{:?} {}", it.machine, it.quarantined)));
     Ok(all)
+}
+
+/// The parts that a backup calls damaged.
+fn named(db: &Db) -> String {
+    let error = verify(db).unwrap_err().to_string();
+    error.trim_start_matches("the database is damaged: ").split(". ").next().unwrap().to_owned()
 }
 
 #[test]
@@ -103,7 +110,12 @@ fn each_kind_of_damage_is_named_by_readers_and_by_a_backup_and_harms_no_other_ru
         runs::set_issued(&db, RunId(2), 9).unwrap();
         let error = read_run(&db, RunId(2)).unwrap_err().to_string();
         assert!(error.starts_with("run 2 is damaged"), "{damage}: {error}");
-        assert_eq!(verify(&db).unwrap_err().to_string(), "the database is damaged: run 2");
+        let part = if damage.contains(" games SET") || damage.starts_with("DELETE") {
+            "a game of run 2"
+        } else {
+            "run 2"
+        };
+        assert_eq!(named(&db), part, "{damage}");
         assert_eq!(read_run(&db, RunId(1)).unwrap(), other);
     }
 }
@@ -115,6 +127,65 @@ fn totals_and_pairs_that_have_gone_are_missed() {
         db.sql.execute(&format!("DELETE FROM {table}"), []).unwrap();
         assert!(matches!(read_run(&db, RunId(2)), Err(Error::Damaged(_))), "{table}");
     }
+}
+
+#[test]
+fn a_backup_misses_any_row_of_a_runs_results_until_the_run_is_deleted() {
+    let (db, _folder) = first_release("");
+    let rows = "SELECT 'standings', run, printf('(first_player, second_player) = (%d, %d)',
+                                                first_player, second_player) FROM standings
+                UNION ALL SELECT 'contributions', run, 'worker = ' || worker FROM contributions
+                          WHERE losses + draws + wins > 0
+                UNION ALL SELECT 'pairs', run, 'idx = ' || min(idx) FROM pairs GROUP BY run
+                UNION ALL SELECT 'pairs', run, 'idx = ' || max(idx) FROM pairs GROUP BY run";
+    let mut select = db.sql.prepare(rows).unwrap();
+    let rows: Vec<(String, u64, String)> =
+        select.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect();
+    assert!(rows.len() > 24);
+    for (table, run, key) in rows {
+        db.begin().unwrap();
+        db.sql.execute(&format!("DELETE FROM {table} WHERE run = {run} AND {key}"), []).unwrap();
+        assert_eq!(named(&db), format!("run {run}"), "{table}: {key}");
+        runs::delete(&db, RunId(run)).unwrap();
+        assert_eq!(verify(&db), Ok(()));
+        db.roll_back();
+    }
+}
+
+#[test]
+fn what_a_quarantine_leaves_is_sound() {
+    let (db, _folder) = first_release("");
+    let worker = tallies::contributions(&db, RunId(2)).unwrap()[0].0;
+    workers::quarantine(&db, worker, "it overheats").unwrap();
+    // As a pool does, this run keeps the worker's pairs and drops its contribution.
+    db.sql.execute("UPDATE runs SET kind = 'batch', rewinds = 0 WHERE id = 2", []).unwrap();
+    store::flags::clear(&db, RunId(2)).unwrap();
+    assert_eq!(named(&db), "run 2");
+    pairs::rewind(&db, RunId(2), 1 << 30).unwrap();
+    for run in (1..=8).map(RunId) {
+        pairs::delete_flagged(&db, run).unwrap();
+        assert_eq!(verify(&db), Ok(()));
+    }
+}
+
+#[test]
+fn baselines_and_sets_that_nothing_can_replace_are_dropped() {
+    let (db, folder) = first_release("");
+    let [lost, kept] = [b"lost", b"kept"].map(|values| blobs::write(&db, values).unwrap());
+    let versions = [kept, lost, kept].map(|it| sets::promote(&db, it, "a", None, None).unwrap());
+    let [first, second, last] = versions.map(|it| it.version);
+    sets::save(&db, "odd", kept, "ada").unwrap();
+    let damage = format!(
+        "UPDATE baselines SET label = 'zz' WHERE version = {first};
+         DELETE FROM blobs WHERE data = CAST('lost' AS BLOB);
+         UPDATE sets SET name = CAST(x'6fe464' AS TEXT) WHERE name = 'odd'"
+    );
+    rusqlite::Connection::open(folder.path().join("db")).unwrap().execute_batch(&damage).unwrap();
+    assert_eq!(named(&db), format!("the set 'o\u{fffd}d', baseline@{first}, baseline@{second}"));
+    assert_eq!(sets::drop_damaged_baselines(&db), Ok(2));
+    sets::drop_misnamed(&db, |name| name.is_ascii()).unwrap();
+    assert_eq!(verify(&db), Ok(()));
+    assert_eq!(sets::baselines(&db).unwrap().pop().unwrap().version, last);
 }
 
 #[test]
