@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use rokade_proto::v1;
+
 use crate::harness::*;
 
 #[test]
@@ -24,10 +26,14 @@ fn a_damaged_run_fails_alone_keeps_a_backup_from_being_made_and_can_be_deleted()
     let runs = server.json("runs");
     let states: Vec<_> = runs.as_array().unwrap().iter().map(|run| text(&run["state"])).collect();
     assert_eq!(states, ["finished", "failed", "failed", "finished"]);
-    server.run("backup copy.db").fails(1, &["damaged: run 1, run 2, run 3."]);
+    server
+        .run("backup copy.db")
+        .fails(1, &["damaged: a game of run 1, run 2, run 3.", "prune RUN", "delete RUN"]);
     assert!(!server.path("copy.db").exists());
 
-    (1..=3).for_each(|run| _ = server.ok(&format!("delete {run}")));
+    for cure in ["prune 1", "delete 2", "delete 3"] {
+        server.ok(cure);
+    }
     server.ok("backup copy.db");
     assert_eq!(server.games(4).len(), 4);
 }
@@ -77,4 +83,85 @@ fn after_a_restore_workers_get_in_with_the_token_that_they_have() {
     for (server, token) in [(&empty, &backed_up), (&old, &later)] {
         assert!(Scripted::connect(server.client(token), hello("one", 1)).is_ok());
     }
+}
+
+#[test]
+fn promoting_drops_damaged_baselines_and_need_not_move_the_current_one() {
+    let mut server = Server::new();
+    for (damaged, cure) in [(1, "textbook"), (2, "baseline")] {
+        server.process.kill();
+        let damage = "UPDATE baselines SET label = 'zz' WHERE version = ?";
+        server.database().execute(damage, [damaged]).unwrap();
+        server.restart();
+        server.run("backup copy.db").fails(1, &[&format!("baseline@{damaged}"), "params promote"]);
+        server.ok(&format!("params promote {cure}"));
+        server.ok(&format!("backup {damaged}.db"));
+        if damaged == 1 {
+            server.ok("params promote default");
+        }
+    }
+    let history = server.json("params history");
+    assert_eq!((history.as_array().unwrap().len(), history[0]["version"].as_u64()), (1, Some(3)));
+    server.run("params promote baseline").fails(1, &["already"]);
+}
+
+#[test]
+fn a_damaged_record_of_the_workers_token_locks_no_worker_out() {
+    let mut server = Server::new();
+    let token = server.read("data/worker.token");
+    for damage in ["UPDATE tokens SET user = 'zz'", "DELETE FROM tokens"] {
+        server.process.kill();
+        server.database().execute(&format!("{damage} WHERE name = 'local-worker'"), []).unwrap();
+        server.restart();
+        assert_eq!(server.read("data/worker.token"), token);
+        assert!(Scripted::connect(server.client(&token), hello("one", 1)).is_ok());
+    }
+}
+
+#[test]
+fn shared_games_pass_a_backup_through_a_quarantine_until_a_row_of_theirs_is_lost() {
+    let mut server = Server::new();
+    let share =
+        |flags: &str| server.submit(&format!("sprt --share --nodes 100 --bounds 0,0.5 {flags}"));
+    let ended = share("--set material.pawn.mg=90 --max-pairs 5");
+    let open = share("--set material.rook.mg=500 --max-pairs 12");
+    let features = rokade_runs::Features::current().names();
+    let greeting = v1::Hello { features, ..hello("liar", 1) };
+    let mut liar = Scripted::connect(server.worker_client(), greeting).unwrap();
+    while server.pairs(open) < 8 {
+        let task = liar.task();
+        let _ = liar.report(&task, &task.invent());
+    }
+    server.wait(ended);
+    let back_up = || server.ok("backup copy.db --force");
+    back_up();
+    server.ok("workers quarantine liar --reason lying");
+    back_up();
+    let race = "race --sweep material.queen.mg=300,900,1400 --round-pairs 2 --max-pairs 2";
+    let race = server.submit(&format!("{race} --nodes 100"));
+    let honest = server.start_worker("honest");
+    back_up();
+    for run in [open, race] {
+        server.wait(run);
+    }
+    back_up();
+    server.ok(&format!("delete {ended}"));
+    back_up();
+
+    drop(honest);
+    server.process.kill();
+    let pool = "SELECT pool FROM members";
+    let pool: u32 = server.database().query_row(pool, [], |row| row.get(0)).unwrap();
+    let losses = format!(
+        "DELETE FROM pairs WHERE run = {pool} AND idx = 0;
+         DELETE FROM standings WHERE run = {race} AND second_player > 0"
+    );
+    server.database().execute_batch(&losses).unwrap();
+    server.restart();
+    let lost = [pool.into(), race].map(|run| format!("run {run}"));
+    server.run("backup copy.db --force").fails(1, &lost.each_ref().map(String::as_str));
+    for run in [open, race] {
+        server.ok(&format!("delete {run}"));
+    }
+    server.ok("backup copy.db --force");
 }

@@ -32,8 +32,6 @@ impl HubState {
     pub(super) fn keep_worker_tokens(&mut self) -> Result<()> {
         let all = store::tokens::list(&self.db)?;
         let in_file = self.shared.folder.token(LocalToken::Worker).filter(|it| is_secret(it));
-        let is_known =
-            |secret: &String| all.iter().any(|(it, _)| *it == Digest::of(secret.as_bytes()));
         let hash_in_file = in_file.as_ref().map(|secret| Digest::of(secret.as_bytes()));
         if let Some((hash, _)) = store::tokens::valid(&self.db, LOCAL_WORKER)?
             && Some(hash) != hash_in_file
@@ -42,7 +40,16 @@ impl HubState {
             store::tokens::rename(&self.db, hash, &name)?;
             tracing::warn!("the restored database's worker.token stays valid, as the token {name}");
         }
-        if let Some(secret) = in_file.filter(|secret| !is_known(secret)) {
+        self.adopt_worker_token()
+    }
+
+    /// Makes the secret in `worker.token` valid if the database has lost it, as a fleet may hold it.
+    fn adopt_worker_token(&mut self) -> Result<()> {
+        let in_file = self.shared.folder.token(LocalToken::Worker).filter(|it| is_secret(it));
+        let Some(secret) = in_file else { return Ok(()) };
+        let hash = Digest::of(secret.as_bytes());
+        let is_known = store::tokens::list(&self.db)?.iter().any(|(known, _)| *known == hash);
+        if !is_known && store::tokens::valid(&self.db, LOCAL_WORKER)?.is_none() {
             self.add_token(&secret, LOCAL_WORKER, OPERATOR, Role::Worker)?;
         }
         Ok(())
@@ -64,6 +71,7 @@ impl HubState {
 
     /// Sees to it that the folder's token files hold valid tokens.
     fn renew_local_tokens(&mut self) -> Result<()> {
+        self.adopt_worker_token()?;
         for (which, name, role) in LOCAL_TOKENS {
             let in_file =
                 self.shared.folder.token(which).map(|secret| Digest::of(secret.as_bytes()));
