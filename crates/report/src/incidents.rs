@@ -1,6 +1,6 @@
 //! What went wrong in a run: forfeits, and what engines and builds said about it.
 
-use rokade_runs::{Incident, Run};
+use rokade_runs::{Incident, Run, Tally};
 use serde_json::{Value, json};
 
 use crate::forfeits::Forfeits;
@@ -10,6 +10,9 @@ use crate::text::{Row, plain, quoted, rows_under};
 /// The JSON has all of an output that was kept.
 const ENGINE_LINES: usize = 12;
 const BUILD_LINES: usize = 40;
+
+const FILE_ADVICE: &str = "If it lacks a file, such as a network, send that with --file: Rokade runs \
+                           a copy of the program in a folder of its own.";
 
 /// A row for each player that has forfeited.
 pub(crate) fn forfeit_rows(run: &Run) -> Vec<Row> {
@@ -40,7 +43,27 @@ pub(crate) fn text(run: &Run) -> String {
             (name(run, incident), report.split_once('\n').unwrap_or((report, "")));
         add(format!("{name} forfeited game {pair}.{game} on {worker}: {what}"), log, ENGINE_LINES);
     }
+    for incident in run.incidents.iter().filter(|it| always_crashes(run, it)) {
+        let name = plain(name(run, incident));
+        text += &format!("\nEvery game of {name} ended in a crash. {FILE_ADVICE}\n");
+    }
     text
+}
+
+/// Whether this is the crash of an external engine that has finished no game. If its opponent
+/// crashes too, each forfeits only some.
+fn always_crashes(run: &Run, Incident { player, cause, .. }: &Incident) -> bool {
+    let only_crashes = |tally: &Tally| {
+        let crashes = tally.forfeits.map(|[_time, crashes, ..]| crashes);
+        crashes.iter().sum::<u64>() == tally.games.iter().sum::<u64>()
+    };
+    let mut pairings = run.standings.iter().filter(|it| it.players.contains(player));
+    cause == "crash"
+        && run.spec.players.get(*player as usize).is_some_and(|it| it.external().is_some())
+        && match run.standings.is_empty() {
+            true => only_crashes(&run.tally),
+            false => pairings.all(|it| only_crashes(&it.tally)),
+        }
 }
 
 pub(crate) fn json(run: &Run) -> Value {

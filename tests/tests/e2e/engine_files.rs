@@ -97,3 +97,47 @@ fn an_external_dev_with_no_base_is_warned_of() {
         assert_eq!(said.contains("plays Rokade's embedded engine"), warns, "{line}: {said}");
     }
 }
+
+#[test]
+fn a_default_names_its_file_in_quotes_or_with_backslashes_too() {
+    let server = Server::new();
+    bring_mock(&server);
+    put(&server, "nets/a.nnue", "weights");
+    put(&server, "nets/Big.nnue", "weights");
+    for (default, told) in [
+        (r#""nets/a.nnue""#, "a.nnue goes to the workers"),
+        (r"nets\Big.nnue", "names a file only on Windows"),
+    ] {
+        server.write("engine", declaring(&format!("EvalFile type string default '{default}'"), ""));
+        let line = format!("match --detach --dev uci:./engine --file mock --base textbook {GAMES}");
+        assert_mentions(&server.run(&line).exits(0).stderr, &[told]);
+    }
+}
+
+#[test]
+fn a_hash_in_bytes_is_left_alone_unless_a_size_is_given() {
+    let site = Site::new();
+    bring_mock(&site);
+    site.write("bytes", declaring("Hash type spin default 1048576 min 1048576 max 99999999", ""));
+    let line = format!("match --dev uci:./bytes --file mock --base textbook {GAMES}");
+    assert_eq!(site.play(&line)["pairs"], 1);
+    assert_eq!(site.play("rerun 1")["pairs"], 1);
+    site.run(&format!("{line} --hash 16")).fails(1, &["Hash set to 16", "does not count MB"]);
+}
+
+#[test]
+fn an_engine_that_crashes_in_every_game_gets_a_hint_at_its_files() {
+    let site = Site::new();
+    bring_mock(&site);
+    let lazy = "#!/bin/sh\nwhile read -r command _; do case $command in
+        uci) echo uciok;; isready) echo readyok;; go) exit 1;; esac; done\n";
+    site.write("lazy", lazy);
+    for (run, players, hinted) in [
+        (1, "--dev uci:./lazy --base textbook", true),
+        (2, "--dev uci:./lazy --base uci:./lazy", true),
+        (3, "--dev uci:./mock --base textbook", false),
+    ] {
+        site.play(&format!("match {players} {GAMES}"));
+        assert_eq!(site.ok(&format!("show {run}")).contains("with --file"), hinted, "{players}");
+    }
+}

@@ -29,7 +29,13 @@ pub(super) fn parse(words: &[&str]) -> Option<(UciOption, Option<String>)> {
         _ => OptionKind::Text,
     };
     let option = UciOption { name: name[..end].join(" "), kind };
-    (end > 0).then(|| (option, default.map(|at| fields[at + 1..].join(" "))))
+    (end > 0).then(|| (option, default.map(|at| unquoted(&fields[at + 1..].join(" ")))))
+}
+
+/// UCI has no quotes, but some engines put them around a default.
+fn unquoted(text: &str) -> String {
+    let within = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    within('"').or_else(|| within('\'')).unwrap_or(text).to_owned()
 }
 
 /// The `type` that is no part of the name, which begins at `name`.
@@ -120,6 +126,14 @@ mod tests {
             for line in orders(&[fields, &["name Null min depth"]].concat()) {
                 assert_eq!(parsed(&line), expected, "{line}");
             }
+        }
+    }
+
+    #[test]
+    fn quotes_around_a_default_are_no_part_of_it() {
+        for (written, meant) in [("\"my net.bin\"", "my net.bin"), ("'a'", "a"), ("\"", "\"")] {
+            let default = parsed(&format!("name Net type string default {written}")).unwrap().2;
+            assert_eq!(default.as_deref(), Some(meant));
         }
     }
 

@@ -7,7 +7,7 @@ use rokade_engine::Control;
 
 use super::search::Thinking;
 use super::session::{Searched, Unanswered};
-use super::settings::nearest_hash_mb;
+use super::settings::{is_in_other_units, nearest_hash_mb, unfit_hash};
 use super::{EngineInfo, OptionKind, Session, SetupError};
 use crate::play::Task;
 use crate::{Limit, PlayError, Player, PlayerEngine, UciEngine};
@@ -74,6 +74,14 @@ pub fn try_out(player: &Player, fit_hash: bool, control: &Control) -> Result<Tri
     }
 }
 
+impl UciEngine {
+    /// Starts the program only to ask for the name and the default of each of its string options.
+    /// It gives none if the program does not start.
+    pub fn text_defaults(&self, control: &Control) -> Vec<(String, String)> {
+        Session::start(self, None, control).map(|session| session.text_defaults).unwrap_or_default()
+    }
+}
+
 struct Trial<'a> {
     session: Session,
     game: Game,
@@ -90,7 +98,14 @@ impl<'a> Trial<'a> {
     ) -> Result<Tried, PlayError> {
         player.validate()?;
         let game = Game::new(Position::from_fen(FEN).map_err(SetupError::new)?);
-        let session = Session::start(engine, None, control)?;
+        let mut session = Session::start(engine, None, control)?;
+        if let Some(takes) = unfit_hash(&session.info, player.hash_mb).filter(|_| !fit_hash) {
+            let size = player.hash_mb;
+            let fault = format!(
+                "cannot have Hash set to {size}; it takes {takes}, so it does not count MB. Give no hash size"
+            );
+            return Err(session.refusal(fault).into());
+        }
         let hash_mb =
             if fit_hash { nearest_hash_mb(&session.info, player.hash_mb) } else { player.hash_mb };
         let fitted = Player { hash_mb, ..player.clone() };
@@ -186,7 +201,7 @@ impl<'a> Trial<'a> {
 
 /// The hash size with which the engine starts.
 fn own_hash_mb(info: &EngineInfo) -> usize {
-    match info.option("Hash").map(|option| &option.kind) {
+    match info.option("Hash").filter(|it| !is_in_other_units(it)).map(|option| &option.kind) {
         Some(&OptionKind::Spin { default, .. }) => default.try_into().unwrap_or(0),
         _ => 0,
     }

@@ -8,6 +8,8 @@ use super::{EngineInfo, OptionKind, UciOption};
 use crate::{Player, UciEngine};
 
 const CHESS960: &str = "UCI_Chess960";
+/// A `Hash` that takes nothing under this counts bytes, kilobytes or entries.
+const LEAST_IN_OTHER_UNITS: i64 = 1024;
 
 /// A checked value for an option, which displays as its `setoption` command.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +48,9 @@ pub(super) fn settings(
             if player.threads == 1 { option.nearest(1) } else { Some(player.threads as i64) };
         threads.inspect(|threads| wanted.set(option, &threads.to_string()));
     }
-    if let Some(option) = options.get("hash").filter(|option| is_a_size(option)) {
+    if let Some(option) = options.get("hash").filter(|option| is_a_size(option))
+        && unfit_hash(info, player.hash_mb).is_none()
+    {
         wanted.set(option, &player.hash_mb.to_string());
     }
     for (name, value) in &engine.options {
@@ -85,8 +89,20 @@ pub(super) fn settings(
 
 /// The hash size nearest to `wanted` that the engine takes.
 pub(super) fn nearest_hash_mb(info: &EngineInfo, wanted: usize) -> usize {
-    let nearest = info.option("Hash").filter(|it| is_a_size(it)).and_then(|it| it.nearest(wanted));
+    let option = info.option("Hash").filter(|it| is_a_size(it) && !is_in_other_units(it));
+    let nearest = option.and_then(|it| it.nearest(wanted));
     nearest.and_then(|size| size.try_into().ok()).filter(|&size| size > 0).unwrap_or(wanted)
+}
+
+/// What the engine's `Hash` takes, if it does not count megabytes and so refuses this size. It is
+/// then left alone.
+pub(super) fn unfit_hash(info: &EngineInfo, hash_mb: usize) -> Option<String> {
+    let option = info.option("Hash").filter(|it| is_a_size(it) && is_in_other_units(it))?;
+    option.accept(&hash_mb.to_string()).err()
+}
+
+pub(super) fn is_in_other_units(hash: &UciOption) -> bool {
+    hash.nearest(1).is_some_and(|least| least >= LEAST_IN_OTHER_UNITS)
 }
 
 /// Many small engines advertise a `Hash` of one size, only because testing tools expect one.
@@ -156,7 +172,9 @@ mod tests {
 
     #[test]
     fn a_default_of_ours_is_the_nearest_value_that_the_engine_takes() {
-        let cases: [(_, &[_]); 7] = [
+        let cases: [(_, &[_]); 9] = [
+            ("Hash type spin default 16777216 min 1048576 max 1073741824", &[]),
+            ("Hash type combo default 4096 var 4096 var 65536", &[]),
             ("Hash type spin default 64 min 32 max 1024", &["Hash value 32"]),
             ("Hash type spin default 4 min 1 max 8", &["Hash value 8"]),
             ("Hash type combo default 64 var 4 var 24 var 64", &["Hash value 24"]),

@@ -44,16 +44,22 @@ impl Neighbours {
         let before = engine.files.len();
         let given: HashSet<_> = engine.options_by_name().into_keys().collect();
         for (option, default) in &tried.text_defaults {
-            let name = default.trim_start_matches("./").trim_end_matches('/');
+            let with_slashes = default.replace('\\', "/");
+            let name = with_slashes.trim_start_matches("./").trim_end_matches('/');
             let found = self.folders.iter().map(|folder| folder.join(name)).find(|it| it.exists());
             let is_near = Path::new(name).is_relative() && !["", "."].contains(&name);
             let Some(path) = found.filter(|_| is_near) else { continue };
-            if given.contains(&option.to_ascii_lowercase()) || engine.has_in_folder(name) {
+            // Only on Windows does an engine find a file by a name with backslashes.
+            let is_findable = cfg!(windows) || with_slashes == *default;
+            if given.contains(&option.to_ascii_lowercase())
+                || is_findable && engine.has_in_folder(name)
+            {
                 continue;
             }
             let (shown, fits) =
                 (path.display(), |it: fs::Metadata| it.len() <= MAX_FILE_BYTES as u64);
             if is_a_network(name)
+                && is_findable
                 && !self.is_pinned
                 && File::is_path(name)
                 && path.is_file()
@@ -66,6 +72,10 @@ impl Neighbours {
                 )?);
                 uploads.note(format!(
                     "{option} is {default} by default, so {shown} goes to the workers."
+                ));
+            } else if !is_findable {
+                uploads.warn(format!(
+                    "{option} is {default} by default, which names a file only on Windows; if the engine needs it, give --option '{option}={shown}'"
                 ));
             } else {
                 uploads.warn(format!(
