@@ -7,6 +7,7 @@ mod build;
 mod cache;
 mod config;
 mod connection;
+mod downloader;
 mod external;
 mod failure;
 mod idle;
@@ -16,6 +17,7 @@ mod speed;
 #[cfg(all(test, unix))]
 mod tests;
 mod worker;
+mod workspace;
 
 pub use backoff::Backoff;
 pub use config::Config;

@@ -10,7 +10,8 @@ use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
 use crate::background::Background;
-use crate::connection::{Call, Downloader};
+use crate::connection::Call;
+use crate::downloader::Downloader;
 use crate::jobs::{Jobs, Preparer, Setups};
 use crate::slots::Slots;
 use crate::{Backoff, Config, idle, speed};

@@ -10,6 +10,7 @@ mod step;
 mod toolchain;
 
 use std::fs::File;
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -25,9 +26,9 @@ pub(crate) use self::shared::Builds;
 use self::step::Steps;
 use crate::Config;
 use crate::cache::Entry;
-use crate::external::Workspace;
 use crate::failure::{Context, JobFailure};
 use crate::slots::Cores;
+use crate::workspace::Workspace;
 
 const BUILD_TIME: Duration = Duration::from_secs(30 * 60);
 const BENCH_TIME: Duration = Duration::from_secs(10 * 60);
@@ -38,6 +39,7 @@ const MAX_PROGRAM_BYTES: u64 = 1 << 30;
 const RECIPES: u32 = 2;
 
 /// What to build.
+#[derive(Clone)]
 pub(crate) struct Build {
     pub source: Source,
     pub archive: Arc<Entry>,
@@ -45,6 +47,11 @@ pub(crate) struct Build {
 }
 
 impl Build {
+    /// Writes the commit's files into a folder.
+    pub fn unpack(&self, top: &Path, control: &Control) -> Result<(), JobFailure> {
+        archive::unpack(&self.archive.path, top, archive::LIMITS, control)
+    }
+
     /// All that decides the program, but for the machine.
     fn key(&self) -> Digest {
         let Source { folder, command, output, .. } = &self.source;
@@ -55,7 +62,7 @@ impl Build {
 }
 
 pub(crate) struct Builder {
-    pub workspace: Workspace,
+    pub workspace: Arc<Workspace>,
     cores: Cores,
     host: String,
     building: Arc<AtomicUsize>,
@@ -79,6 +86,7 @@ impl Drop for Counted<'_> {
 
 impl Builder {
     pub fn new(workspace: Workspace, cores: Cores, config: &Config) -> Self {
+        let workspace = Arc::new(workspace);
         Self { workspace, cores, host: config.host.clone(), building: Arc::clone(&config.building) }
     }
 
@@ -105,7 +113,7 @@ impl Builder {
         let folder = self.workspace.folder("build").context("cannot make a folder")?;
         // Cargo looks for a workspace no higher than a `target/package`. The data folder may be in one.
         let top = folder.path().join("target/package/source");
-        archive::unpack(&build.archive.path, &top, archive::LIMITS, control)?;
+        build.unpack(&top, control)?;
         let recipe = Recipe {
             source: &build.source,
             top: &top,

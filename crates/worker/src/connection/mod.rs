@@ -1,8 +1,6 @@
-//! Talks to the coordinator. The protocol's messages stay in this module.
+//! The call to the coordinator. Its messages stay in this module.
 
 mod call;
-mod downloader;
 mod messages;
 
 pub(crate) use self::call::Call;
-pub(crate) use self::downloader::Downloader;

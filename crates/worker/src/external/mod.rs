@@ -1,8 +1,6 @@
 //! Turns the description of an external engine into a program that is ready to run.
 
-mod folder;
-mod scratch;
-mod workspace;
+mod committed;
 
 use std::sync::Arc;
 
@@ -10,23 +8,14 @@ use rokade_arena::{Digest, Player, Tried, UciEngine};
 use rokade_runs::{Binary, ExternalEngine, File, Program, Source};
 use tokio::sync::{Mutex, OnceCell};
 
-pub(crate) use self::folder::Folder;
-pub(crate) use self::workspace::Workspace;
 use crate::Config;
 use crate::background::Background;
 use crate::build::{Build, Builder, Builds};
 use crate::cache::Entry;
-use crate::connection::Downloader;
+use crate::downloader::Downloader;
 use crate::failure::{Context, JobFailure};
 use crate::slots::Cores;
-
-/// The files of an engine, which are there while this lives.
-pub(crate) struct Installed {
-    pub folder: Folder,
-    /// A program may read its EVALFILE when it starts, from where that was when it was built.
-    _network: Option<Arc<Entry>>,
-    _builder: Arc<Builder>,
-}
+use crate::workspace::{Folder, Installed, Workspace};
 
 /// Only a worker that allows external engines has one.
 pub(crate) struct Installer {
@@ -57,22 +46,24 @@ impl Installer {
         engine: &ExternalEngine,
     ) -> Result<(UciEngine, Installed), JobFailure> {
         let builder = self.builder().await?;
-        let (name, program, network, bench) = match &engine.program {
+        let (name, program, build) = match &engine.program {
             Program::Binary(Binary { file, .. }) => {
-                (engine.place_of(file).to_owned(), self.fetch(file).await?, None, None)
+                (engine.place_of(file).to_owned(), self.fetch(file).await?, None)
             }
             Program::Source(source) => {
                 let network = match &source.network {
                     Some(network) => Some(self.fetch(network).await?),
                     None => None,
                 };
-                let program = self.build(source, network.clone()).await?;
-                (format!("engine{}", std::env::consts::EXE_SUFFIX), program, network, source.bench)
+                let archive = self.fetch(&source.archive).await?;
+                let build = Build { source: Source::clone(source), archive, network };
+                let program =
+                    self.builds.get(build.clone(), Arc::clone(&builder), &self.background).await?;
+                (format!("engine{}", std::env::consts::EXE_SUFFIX), program, Some(build))
             }
         };
-        let workspace = Arc::clone(&builder);
-        let mut folder =
-            self.background.blocking(move |_| Folder::new(&workspace.workspace)).await?;
+        let workspace = Arc::clone(&builder.workspace);
+        let mut folder = self.background.blocking(move |_| Folder::new(&workspace)).await?;
         // One at a time, since each entry of the cache holds a file open.
         for file in &engine.files {
             let (name, entry) = (file.name.clone(), self.fetch(file).await?);
@@ -83,7 +74,7 @@ impl Installer {
         for file in engine.options.iter().filter_map(|option| option.file.as_ref()) {
             files.push((engine.place_of(file).to_owned(), self.fetch(file).await?));
         }
-        let engine = engine.clone();
+        let (engine, cores) = (engine.clone(), self.cores.clone());
         let set_out = move |control: &_| {
             let mut uci = UciEngine {
                 program: folder.add_anywhere(&name, &program)?,
@@ -102,11 +93,19 @@ impl Installer {
                 };
                 uci.options.push((option.name.clone(), value));
             }
-            folder.complete();
-            if let Some(expected) = bench {
-                builder.check_bench(&uci, program.digest, &engine.files, expected, control)?;
+            let mut files = engine.files.clone();
+            if let Some(build) = &build {
+                let _held = cores.hold(1, control)?;
+                let workspace = &builder.workspace;
+                files.extend(committed::bring(build, &mut uci, &mut folder, workspace, control)?);
             }
-            Ok((uci, Installed { folder, _network: network, _builder: builder }))
+            folder.complete();
+            if let Some(expected) = build.as_ref().and_then(|build| build.source.bench) {
+                builder.check_bench(&uci, program.digest, &files, expected, control)?;
+            }
+            let network = build.and_then(|build| build.network);
+            let workspace = Arc::clone(&builder.workspace);
+            Ok((uci, Installed { folder, _network: network, _workspace: workspace }))
         };
         self.background.blocking(set_out).await
     }
@@ -155,15 +154,5 @@ impl Installer {
         entry
             .map(Arc::new)
             .map_err(|failure| failure.about(format_args!("cannot fetch {}", file.name)))
-    }
-
-    async fn build(
-        &self,
-        source: &Source,
-        network: Option<Arc<Entry>>,
-    ) -> Result<Arc<Entry>, JobFailure> {
-        let archive = self.fetch(&source.archive).await?;
-        let build = Build { source: source.clone(), archive, network };
-        self.builds.get(build, self.builder().await?, &self.background).await
     }
 }

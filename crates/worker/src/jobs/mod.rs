@@ -13,13 +13,13 @@ use std::time::Instant;
 use rokade_proto::MAX_RESULT_PAIRS;
 use rokade_runs::Job;
 
-pub(crate) use self::preparer::{Conditions, Preparer};
+pub(crate) use self::preparer::Preparer;
 pub(crate) use self::reports::{Claim, Progress, Report};
 pub(crate) use self::setups::Setups;
 use self::setups::{Prepared, SetupId};
 use crate::background::Background;
 use crate::failure::JobFailure;
-use crate::slots::{PairResult, Slots, Task};
+use crate::slots::{Conditions, PairResult, Slots, Task};
 
 struct HeldJob {
     given: Arc<Job>,

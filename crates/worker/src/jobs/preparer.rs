@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rokade_arena::{Adjudication, Book, Digest, Player, PlayerEngine, Tried};
+use rokade_arena::{Book, Digest, Player, PlayerEngine, Tried};
 use rokade_engine::ParamSet;
 use rokade_runs::{Assignment, Engine, Job};
 use tokio::sync::Mutex;
@@ -13,31 +13,16 @@ use tokio::sync::Mutex;
 use crate::Config;
 use crate::background::Background;
 use crate::cache::Cache;
-use crate::connection::Downloader;
-use crate::external::{Installed, Installer};
+use crate::downloader::Downloader;
+use crate::external::Installer;
 use crate::failure::JobFailure;
-use crate::slots::Cores;
+use crate::slots::{Conditions, Cores};
 
 /// Kept in memory beyond those that jobs are using.
 const BOOKS_KEPT: usize = 4;
 const PARAMETER_SETS_KEPT: usize = 256;
 /// In this time, this worker and others on its disk let go of the files of ended runs.
 const RELEASE_TIME: Duration = Duration::from_secs(2);
-
-/// The conditions of a run's pairs, with all that they name at hand.
-pub(crate) struct Conditions {
-    pub run: u64,
-    pub players: Vec<Player>,
-    /// What each player takes in all.
-    pub memory_mb: Vec<usize>,
-    pub tuned: Vec<String>,
-    pub book: Arc<Book>,
-    pub adjudication: Adjudication,
-    pub single_games: bool,
-    /// The folder for transcripts, if there is an engine to have one.
-    pub transcripts: Option<PathBuf>,
-    pub installed: Vec<Installed>,
-}
 
 pub(crate) struct Preparer {
     downloader: Arc<Downloader>,

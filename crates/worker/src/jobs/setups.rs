@@ -9,9 +9,10 @@ use rokade_runs::Job;
 use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Conditions, Preparer};
+use super::Preparer;
 use crate::background::Background;
 use crate::failure::JobFailure;
+use crate::slots::Conditions;
 
 /// A preparation outlives its last job by this much. After an outage, jobs whose leases have
 /// expired are cancelled and new ones follow at once, and they should find their build going on.

@@ -1,5 +1,6 @@
 //! The threads that play, and the queue from which they take pairs as cores and memory allow.
 
+mod conditions;
 mod cores;
 mod cpus;
 mod spare;
@@ -19,6 +20,7 @@ use rokade_arena::Table;
 use rokade_engine::Control;
 use tokio::sync::Notify;
 
+pub(crate) use self::conditions::Conditions;
 pub(crate) use self::cores::Cores;
 use self::cpus::Cpus;
 use self::spare::Spares;
@@ -26,7 +28,6 @@ pub(crate) use self::task::{PairResult, Task};
 use crate::Config;
 use crate::background::Background;
 use crate::failure::JobFailure;
-use crate::jobs::Conditions;
 
 pub(crate) struct Finished {
     pub job: u64,

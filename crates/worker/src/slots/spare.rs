@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rokade_arena::Table;
 
+use super::Conditions;
 use super::Task;
-use crate::jobs::Conditions;
 
 /// How long external engines are kept without a game.
 const LINGER: Duration = Duration::from_secs(20);

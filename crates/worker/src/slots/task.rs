@@ -8,8 +8,8 @@ use rokade_arena::{Ending, GameRecord, PairSetup, Table};
 use rokade_engine::Control;
 use rokade_runs::Assignment;
 
+use super::Conditions;
 use crate::failure::JobFailure;
-use crate::jobs::Conditions;
 
 /// A batch system or a shutdown signals engines together with their worker. Its own signal must
 /// come in time to drop the pair, or the engine would be charged with a crash.

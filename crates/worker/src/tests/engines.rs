@@ -149,3 +149,40 @@ async fn on_a_full_disk_the_files_of_other_runs_make_room() {
     let failure = worker.play(job(3, &script(&machine, complaint))).await.unwrap_err();
     assert!(failure.is_for_lack_of_space(), "{failure:?}");
 }
+
+#[tokio::test]
+async fn a_built_engine_gets_the_file_of_its_commit_that_a_default_names() {
+    let machine = Machine::new();
+    let (outline, mut worker) = (script(&machine, ""), machine.worker());
+    let cases = [
+        ("net.nnue", "src/net.nnue", None, "committed"),
+        ("\"./nets/a.dat\"", "nets/a.dat", None, "committed"),
+        ("../nets/a.nnue", "nets/a.nnue", None, "committed"),
+        ("nets\\Big.nnue", "src/nets/Big.nnue", None, "committed"),
+        ("net.nnue", "src/net.nnue", Some("net.nnue"), "given"),
+        ("embedded.nnue", "src/net.nnue", None, ""),
+    ];
+    for (run, (default, committed, network, loaded)) in (1..).zip(cases) {
+        let program = format!(
+            r#"#!/bin/sh
+            echo 'option name Net type string default {default}'; net={default}
+            while read -r line; do
+                case $line in
+                    "setoption name Net value "*) net=${{line#* value }}; continue;;
+                    go*) echo "$(cat "$net" 2>/dev/null)" >> "$HERE/loaded-{run}";;
+                esac
+                echo "$line"
+            done | ./pawn"#
+        );
+        let files = [("src/run", &*program), (committed, "committed")];
+        let source = Source {
+            folder: "src".to_owned(),
+            network: network.map(|name| machine.file(name, "given")),
+            ..machine.source(&files, r#"cp run "$EXE""#)
+        };
+        let engine = ExternalEngine { program: built(source).program, ..outline.clone() };
+        worker.play(job(run, &engine)).await.unwrap();
+        let all = fs::read_to_string(machine.path(&format!("loaded-{run}"))).unwrap();
+        assert!(all.lines().all(|line| line == loaded), "{default}: {all}");
+    }
+}

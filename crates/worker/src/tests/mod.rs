@@ -19,7 +19,7 @@ use tempfile::TempDir;
 use crate::Config;
 use crate::background::{Background, TICK};
 use crate::cache::Cache;
-use crate::connection::Downloader;
+use crate::downloader::Downloader;
 use crate::failure::JobFailure;
 use crate::jobs::{Jobs, Preparer, Report, Setups};
 use crate::slots::{PairResult, Slots};

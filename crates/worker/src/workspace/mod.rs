@@ -1,13 +1,26 @@
 //! The folders in which one worker builds and runs engines.
 
+mod folder;
+mod scratch;
+
 use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path};
+use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::scratch::{self, Scratch};
-use crate::cache::Cache;
+pub(crate) use self::folder::Folder;
+use self::scratch::Scratch;
+use crate::cache::{Cache, Entry};
+
+/// The files of an engine, which are there while this lives.
+pub(crate) struct Installed {
+    pub folder: Folder,
+    /// A program may read its EVALFILE when it starts, from where that was when it was built.
+    pub _network: Option<Arc<Entry>>,
+    pub _workspace: Arc<Workspace>,
+}
 
 /// A folder under the cache's `work`, which goes with its worker, or else with the next to start.
 pub(crate) struct Workspace {
