@@ -27,7 +27,10 @@ pub struct Settings {
     /// The seeds to average over; `clock` takes only the first
     #[arg(long, value_delimiter = ',', default_value = "1,2,3")]
     seeds: Vec<u64>,
-    /// The bounds of every test, in logistic Elo
+    /// The unit of the bounds
+    #[arg(long, default_value = "logistic", value_parser = ["logistic", "normalized"])]
+    model: String,
+    /// The bounds of every test
     #[arg(long, value_name = "ELO0,ELO1", default_value = "0,20")]
     bounds: String,
 }
@@ -67,8 +70,8 @@ pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {
             [NODES, CLOCK].into_iter().filter(|&it| it == NODES || seed == settings.seeds[0])
         {
             let data = programs.scratch()?;
-            let flags =
-                format!("{limit} --seed {seed} --model logistic --bounds={}", settings.bounds);
+            let Settings { model, bounds, .. } = settings;
+            let flags = format!("{limit} --seed {seed} --model {model} --bounds={bounds}");
             // The tests of the first 16 serve both batches.
             let mut separate = Vec::new();
             for (part, changes, own_limit, comparisons) in &mut parts {
