@@ -45,6 +45,7 @@ impl Session {
         for v1::PairResult { index, games, elapsed_micros } in pairs {
             match check(&run, &ticket, index, games).await {
                 Ok(Ok(pair)) => checked.push((pair, Duration::from_micros(elapsed_micros))),
+                Err(error @ Error::Unavailable(_)) => return Err(error.into()),
                 Err(error) => return self.give_up(&run, &error).await,
                 Ok(Err(cause)) => {
                     let fault = format!("its pair {index} of run {} is invalid: {cause}", run.id);
