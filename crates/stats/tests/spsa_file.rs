@@ -127,8 +127,8 @@ fn empty_and_huge_lists_are_refused() {
     assert_eq!(parse(b"# nothing\n"), Err(ParseError::Empty));
     assert_eq!(parse(&vec![b'\n'; MAX_FILE_BYTES + 1]), Err(ParseError::TooLarge));
     let list = |count| (0..count).map(|i| format!("p{i},1,0,2,1,1\n")).collect::<String>();
-    assert_eq!(parse(list(2000).as_bytes()).unwrap().len(), 2000);
-    assert!(error(&list(2001)).starts_with("line 2001: a tune may have at most 2000"));
+    assert_eq!(parse(list(10000).as_bytes()).unwrap().len(), 10000);
+    assert!(error(&list(10001)).starts_with("line 10001: a tune may have at most 10000"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use thiserror::Error;
 
 /// The most parameters in a tune.
-pub(crate) const MAX_PARAMETERS: usize = 2000;
+pub(crate) const MAX_PARAMETERS: usize = 10_000;
 /// The most pairs in a tune, over all its segments.
 pub const MAX_PAIRS: u64 = 100_000_000;
 /// The most segments in a tune.
