@@ -1,7 +1,7 @@
 //! Compares the default SPSA constants with the classic ones on made-up engines.
 //!
 //! Takes the number of seeds, 20 by default. Fails unless the defaults lose at most 0.4 of what
-//! the classic constants lose on quadratic surfaces.
+//! the classic constants lose on quadratic surfaces, and no more than those from the optimum.
 
 mod play;
 mod surface;
@@ -23,10 +23,10 @@ fn main() -> ExitCode {
         eprintln!("usage: spsa [SEEDS]");
         return ExitCode::FAILURE;
     };
-    let ratio = quadratic(seeds);
+    let [plain, from_optimum, ..] = quadratic(seeds);
     material(seeds);
     noise(seeds);
-    if ratio <= 0.4 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if plain <= 0.4 && from_optimum <= 1.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// The mean final loss of the default and of the classic constants.
@@ -40,8 +40,8 @@ fn losses(surface: impl Fn(u64) -> Surface, pairs: u64, seeds: u64) -> [f64; 2] 
     })
 }
 
-/// Returns the geometric mean of the ratios on plain surfaces.
-fn quadratic(seeds: u64) -> f64 {
+/// Returns the geometric mean of the ratios for each shape.
+fn quadratic(seeds: u64) -> [f64; SHAPES.len()] {
     println!("| Parameters | Elo | Pairs | {} |", SHAPES.map(|(_, name)| name).join(" | "));
     println!("|---|---|---|---|---|---|---|");
     let (mut products, mut cases) = ([1.0; SHAPES.len()], 0.0);
@@ -60,7 +60,7 @@ fn quadratic(seeds: u64) -> f64 {
     }
     let ratios = products.map(|product| product.powf(1.0 / cases));
     println!("| Ratio | | | {} |", ratios.map(|ratio| format!("{ratio:.2}")).join(" | "));
-    ratios[0]
+    ratios
 }
 
 fn material(seeds: u64) {

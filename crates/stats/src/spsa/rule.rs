@@ -8,9 +8,9 @@ const MOST_STEPS: f64 = 40.0;
 /// A span is at most this many times the room between the default and the nearer end of the range.
 const MOST_ROOMS: f64 = 5.0;
 /// `c_end`, in spans, for 20 parameters and 10,000 pairs.
-const STEP: f64 = 0.14;
+const STEP: f64 = 0.155;
 /// `r_end * c_end`, in spans, for the same.
-const GAIN: f64 = 0.00065;
+const GAIN: f64 = 0.00033;
 /// The most that this may be when multiplied by the lag, for one parameter.
 const MOST_LAGGED_GAIN: f64 = 0.025;
 

@@ -79,14 +79,14 @@ fn every_kind_of_run_keeps_its_fields() {
         "sprt: sprt --dev default --bounds 0,100 --promote {games}
         match: match {CLOSE} --pairs 8 --margin 1 --cores 1
         tournament: tournament --player default --player textbook --pairs 12 {games}
-        tune: tune --params material.pawn.* --pairs 8 --save tuned --verify --max-pairs 4 {games}
+        tune: tune --params material.pawn.* --pairs 8 --save tuned --verify --max-pairs 24 {games}
         datagen: datagen --games 12 --out games.data {games}
         external match: match {external} --pairs 1 {games}
         forfeited match: match --dev uci:./crash --tc 60+1 --pairs 1 --seed 1 --cores 1
         show of a tune: show 4
         wait: wait 1
         extend: extend 2 --pairs 1 --cores 1
-        verify: verify 4 --max-pairs 4 {games}
+        verify: verify 4 --max-pairs 24 {games}
         rerun: rerun 2 {games}
         runs
         replay 1 0
