@@ -11,6 +11,7 @@ mod audit;
 mod dispatch;
 mod effect;
 mod goal;
+mod groups;
 mod ids;
 mod joint;
 mod lease;

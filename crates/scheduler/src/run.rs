@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::anomaly::Streak;
 use crate::audit::Audit;
+use crate::groups::Groups;
 use crate::session::Demand;
 use crate::share::Share;
 use crate::wanted::Wanted;
@@ -117,6 +118,8 @@ pub(crate) struct Run {
     pub barrier: u64,
     /// Workers that were brought for one of these runs play this one too.
     pub patrons: Vec<RunId>,
+    /// Set if it matters which worker gets which pair.
+    pub groups: Option<Groups>,
 }
 
 impl Run {
@@ -147,6 +150,7 @@ impl Run {
             job_pairs: usize::MAX,
             barrier: u64::MAX,
             patrons: Vec::new(),
+            groups: None,
         };
         run.load(progress);
         run
@@ -289,6 +293,9 @@ impl Run {
 
     /// Picks up to `count` pairs for a session, lowest first, since those hold the verdict back.
     pub fn pick(&mut self, session: SessionId, count: usize) -> Vec<PairIndex> {
+        if let Some(pairs) = self.pick_by_group(session, count) {
+            return pairs;
+        }
         let mut pairs: Vec<_> = self.wanted_from(session).take(count).collect();
         let fresh = self.fresh_pairs().min((count - pairs.len()) as u64);
         pairs.extend((self.issued..self.issued + fresh).map(PairIndex));

@@ -2,6 +2,7 @@
 
 mod anomalies;
 mod audits;
+mod groups;
 mod joint;
 mod leases;
 mod restrictions;
