@@ -569,7 +569,7 @@ pub mod blob_service_server {
 /// A program that speaks UCI, and how to start it.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct ExternalEngine {
-    /// Sent in this order, after Threads and Hash, which are not among them. At most 4000.
+    /// Sent in this order, after Threads and Hash, which are not among them. At most 12000.
     #[prost(message, repeated, tag = "3")]
     pub options: ::prost::alloc::vec::Vec<EngineOption>,
     /// Its command line. At most 64.
@@ -650,6 +650,23 @@ pub struct Source {
     /// The nodes that `bench` must report. If unset, bench is not run.
     #[prost(uint64, optional, tag = "8")]
     pub bench: ::core::option::Option<u64>,
+    /// The branch or the tag that named the commit, for people to read. At most 200 characters.
+    #[prost(string, tag = "9")]
+    pub branch: ::prost::alloc::string::String,
+    /// The first line of the commit's message. At most 200 characters.
+    #[prost(string, tag = "10")]
+    pub subject: ::prost::alloc::string::String,
+}
+/// All in which a commit differs from that of base. A player with one patch is that commit. A player
+/// with several is a three-way merge of them onto base.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Patch {
+    /// The commit's files, as in Source.
+    #[prost(message, optional, tag = "1")]
+    pub archive: ::core::option::Option<File>,
+    /// As in Source.
+    #[prost(uint64, optional, tag = "2")]
+    pub bench: ::core::option::Option<u64>,
 }
 /// The value of a UCI option.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -714,6 +731,16 @@ pub struct RunSpec {
     /// In place of `goal`: the games of shared tests. Only the coordinator makes such a run.
     #[prost(message, optional, tag = "19")]
     pub pool: ::core::option::Option<PoolGoal>,
+    /// Its name among the stages of a test, such as "short", if it is one. At most 200 characters.
+    #[prost(string, tag = "20")]
+    pub stage: ::prost::alloc::string::String,
+    /// The tests that follow this one, at most 8. The coordinator starts each when the one before it is
+    /// accepted. They have no later stages of their own. This is the feature `stages`.
+    #[prost(message, repeated, tag = "21")]
+    pub later_stages: ::prost::alloc::vec::Vec<RunSpec>,
+    /// The name of the engine's project, for people to read. At most 200 characters.
+    #[prost(string, tag = "22")]
+    pub project: ::prost::alloc::string::String,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -965,6 +992,9 @@ pub struct Change {
     /// At most 48 KiB in all.
     #[prost(message, repeated, tag = "2")]
     pub settings: ::prost::alloc::vec::Vec<Setting>,
+    /// Set if it changes the source of base's engine.
+    #[prost(message, optional, tag = "3")]
+    pub patch: ::core::option::Option<Patch>,
 }
 /// A value for a parameter of the embedded engine, or for an option of another.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1043,7 +1073,7 @@ pub struct TournamentGoal {
 /// SPSA. In each pair, dev has the current values plus a random step, and base has them minus it.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct TuneGoal {
-    /// What is tuned: at most 2000 parameters of the embedded engine, or options of an external one.
+    /// What is tuned: at most 10000 parameters of the embedded engine, or options of an external one.
     #[prost(message, repeated, tag = "1")]
     pub parameters: ::prost::alloc::vec::Vec<TunedParameter>,
     /// The pairs of each segment. A tune is submitted with one, and ExtendRun adds another.
@@ -1247,6 +1277,9 @@ pub struct Server {
     /// "tune", "datagen", "external", "builds", "syzygy" and "virtual-clock".
     #[prost(string, repeated, tag = "6")]
     pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Where its pages are, if it serves any. That of a run is under /runs/.
+    #[prost(string, tag = "7")]
+    pub pages_url: ::prost::alloc::string::String,
 }
 /// A token's record.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1961,6 +1994,857 @@ pub mod admin_service_server {
     /// Generated gRPC service name
     pub const SERVICE_NAME: &str = "rokade.v1.AdminService";
     impl<T> tonic::server::NamedService for AdminServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}
+/// See DescribeEngine.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct DescribeEngineRequest {
+    /// An external engine.
+    #[prost(message, optional, tag = "1")]
+    pub player: ::core::option::Option<Player>,
+}
+/// See DescribeEngine.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct DescribeEngineResponse {
+    /// Unset if the engine could not be built or started.
+    #[prost(message, optional, tag = "1")]
+    pub description: ::core::option::Option<EngineDescription>,
+    /// Why not, in one line for people to read.
+    #[prost(string, tag = "2")]
+    pub error: ::prost::alloc::string::String,
+    /// The end of a build's or an engine's output.
+    #[prost(string, tag = "3")]
+    pub log: ::prost::alloc::string::String,
+}
+/// What an engine says about itself.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct EngineDescription {
+    /// Its `id name`.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Its options of type `spin`, in its own order.
+    #[prost(message, repeated, tag = "2")]
+    pub spins: ::prost::alloc::vec::Vec<SpinOption>,
+}
+/// An option that takes a whole number.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct SpinOption {
+    /// As the engine advertises it.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The value that the engine starts with.
+    #[prost(sint64, tag = "2")]
+    pub default_value: i64,
+    /// The least value.
+    #[prost(sint64, tag = "3")]
+    pub min: i64,
+    /// The greatest value.
+    #[prost(sint64, tag = "4")]
+    pub max: i64,
+}
+/// Generated client implementations.
+pub mod engine_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// What only a worker can find out about an engine.
+    #[derive(Debug, Clone)]
+    pub struct EngineServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl EngineServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> EngineServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> EngineServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            EngineServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// Has a worker build and start an engine, which may take minutes. Its files must have been
+        /// uploaded. FAILED_PRECONDITION if no connected worker can do that. Needs a user.
+        pub async fn describe_engine(
+            &mut self,
+            request: impl tonic::IntoRequest<super::DescribeEngineRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::DescribeEngineResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.EngineService/DescribeEngine",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.EngineService", "DescribeEngine"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod engine_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with EngineServiceServer.
+    #[async_trait]
+    pub trait EngineService: std::marker::Send + std::marker::Sync + 'static {
+        /// Has a worker build and start an engine, which may take minutes. Its files must have been
+        /// uploaded. FAILED_PRECONDITION if no connected worker can do that. Needs a user.
+        async fn describe_engine(
+            &self,
+            request: tonic::Request<super::DescribeEngineRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::DescribeEngineResponse>,
+            tonic::Status,
+        >;
+    }
+    /// What only a worker can find out about an engine.
+    #[derive(Debug)]
+    pub struct EngineServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> EngineServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for EngineServiceServer<T>
+    where
+        T: EngineService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/rokade.v1.EngineService/DescribeEngine" => {
+                    #[allow(non_camel_case_types)]
+                    struct DescribeEngineSvc<T: EngineService>(pub Arc<T>);
+                    impl<
+                        T: EngineService,
+                    > tonic::server::UnaryService<super::DescribeEngineRequest>
+                    for DescribeEngineSvc<T> {
+                        type Response = super::DescribeEngineResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::DescribeEngineRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as EngineService>::describe_engine(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = DescribeEngineSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for EngineServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "rokade.v1.EngineService";
+    impl<T> tonic::server::NamedService for EngineServiceServer<T> {
+        const NAME: &'static str = SERVICE_NAME;
+    }
+}
+/// A file with a name.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct StoredFile {
+    /// At most 64 letters, digits, '-', '\_' and '.'.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// The blob.
+    #[prost(bytes = "vec", tag = "2")]
+    pub digest: ::prost::alloc::vec::Vec<u8>,
+    /// Its size.
+    #[prost(uint64, tag = "3")]
+    pub bytes: u64,
+    /// Who added it.
+    #[prost(string, tag = "4")]
+    pub user: ::prost::alloc::string::String,
+    /// When, in seconds since 1970.
+    #[prost(int64, tag = "5")]
+    pub added_at: i64,
+}
+/// See ListFiles.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListFilesRequest {}
+/// See ListFiles.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct ListFilesResponse {
+    /// By name. There are at most 10,000.
+    #[prost(message, repeated, tag = "1")]
+    pub files: ::prost::alloc::vec::Vec<StoredFile>,
+}
+/// See AddFile.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct AddFileRequest {
+    /// StoredFile.name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// StoredFile.digest.
+    #[prost(bytes = "vec", tag = "2")]
+    pub digest: ::prost::alloc::vec::Vec<u8>,
+    /// Replace another file of that name.
+    #[prost(bool, tag = "3")]
+    pub replace: bool,
+}
+/// See RemoveFile.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RemoveFileRequest {
+    /// StoredFile.name.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+}
+/// Generated client implementations.
+pub mod file_service_client {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    use tonic::codegen::http::Uri;
+    /// Books and networks that the coordinator keeps under a name, so that a team need not pass them round.
+    #[derive(Debug, Clone)]
+    pub struct FileServiceClient<T> {
+        inner: tonic::client::Grpc<T>,
+    }
+    impl FileServiceClient<tonic::transport::Channel> {
+        /// Attempt to create a new client by connecting to a given endpoint.
+        pub async fn connect<D>(dst: D) -> Result<Self, tonic::transport::Error>
+        where
+            D: TryInto<tonic::transport::Endpoint>,
+            D::Error: Into<StdError>,
+        {
+            let conn = tonic::transport::Endpoint::new(dst)?.connect().await?;
+            Ok(Self::new(conn))
+        }
+    }
+    impl<T> FileServiceClient<T>
+    where
+        T: tonic::client::GrpcService<tonic::body::Body>,
+        T::Error: Into<StdError>,
+        T::ResponseBody: Body<Data = Bytes> + std::marker::Send + 'static,
+        <T::ResponseBody as Body>::Error: Into<StdError> + std::marker::Send,
+    {
+        pub fn new(inner: T) -> Self {
+            let inner = tonic::client::Grpc::new(inner);
+            Self { inner }
+        }
+        pub fn with_origin(inner: T, origin: Uri) -> Self {
+            let inner = tonic::client::Grpc::with_origin(inner, origin);
+            Self { inner }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> FileServiceClient<InterceptedService<T, F>>
+        where
+            F: tonic::service::Interceptor,
+            T::ResponseBody: Default,
+            T: tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+                Response = http::Response<
+                    <T as tonic::client::GrpcService<tonic::body::Body>>::ResponseBody,
+                >,
+            >,
+            <T as tonic::codegen::Service<
+                http::Request<tonic::body::Body>,
+            >>::Error: Into<StdError> + std::marker::Send + std::marker::Sync,
+        {
+            FileServiceClient::new(InterceptedService::new(inner, interceptor))
+        }
+        /// Compress requests with the given encoding.
+        ///
+        /// This requires the server to support it otherwise it might respond with an
+        /// error.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.send_compressed(encoding);
+            self
+        }
+        /// Enable decompressing responses.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.inner = self.inner.accept_compressed(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_decoding_message_size(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.inner = self.inner.max_encoding_message_size(limit);
+            self
+        }
+        /// All of them.
+        pub async fn list_files(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListFilesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListFilesResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.FileService/ListFiles",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.FileService", "ListFiles"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Keeps what BlobService.PutFile has taken. Needs a user, and to replace a file, its owner.
+        pub async fn add_file(
+            &mut self,
+            request: impl tonic::IntoRequest<super::AddFileRequest>,
+        ) -> std::result::Result<tonic::Response<super::StoredFile>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.FileService/AddFile",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.FileService", "AddFile"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// Frees a name. The runs that use the file keep it. Needs its owner.
+        pub async fn remove_file(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RemoveFileRequest>,
+        ) -> std::result::Result<tonic::Response<super::StoredFile>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.FileService/RemoveFile",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.FileService", "RemoveFile"));
+            self.inner.unary(req, path, codec).await
+        }
+    }
+}
+/// Generated server implementations.
+pub mod file_service_server {
+    #![allow(
+        unused_variables,
+        dead_code,
+        missing_docs,
+        clippy::wildcard_imports,
+        clippy::let_unit_value,
+        clippy::double_must_use,
+    )]
+    use tonic::codegen::*;
+    /// Generated trait containing gRPC methods that should be implemented for use with FileServiceServer.
+    #[async_trait]
+    pub trait FileService: std::marker::Send + std::marker::Sync + 'static {
+        /// All of them.
+        async fn list_files(
+            &self,
+            request: tonic::Request<super::ListFilesRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::ListFilesResponse>,
+            tonic::Status,
+        >;
+        /// Keeps what BlobService.PutFile has taken. Needs a user, and to replace a file, its owner.
+        async fn add_file(
+            &self,
+            request: tonic::Request<super::AddFileRequest>,
+        ) -> std::result::Result<tonic::Response<super::StoredFile>, tonic::Status>;
+        /// Frees a name. The runs that use the file keep it. Needs its owner.
+        async fn remove_file(
+            &self,
+            request: tonic::Request<super::RemoveFileRequest>,
+        ) -> std::result::Result<tonic::Response<super::StoredFile>, tonic::Status>;
+    }
+    /// Books and networks that the coordinator keeps under a name, so that a team need not pass them round.
+    #[derive(Debug)]
+    pub struct FileServiceServer<T> {
+        inner: Arc<T>,
+        accept_compression_encodings: EnabledCompressionEncodings,
+        send_compression_encodings: EnabledCompressionEncodings,
+        max_decoding_message_size: Option<usize>,
+        max_encoding_message_size: Option<usize>,
+    }
+    impl<T> FileServiceServer<T> {
+        pub fn new(inner: T) -> Self {
+            Self::from_arc(Arc::new(inner))
+        }
+        pub fn from_arc(inner: Arc<T>) -> Self {
+            Self {
+                inner,
+                accept_compression_encodings: Default::default(),
+                send_compression_encodings: Default::default(),
+                max_decoding_message_size: None,
+                max_encoding_message_size: None,
+            }
+        }
+        pub fn with_interceptor<F>(
+            inner: T,
+            interceptor: F,
+        ) -> InterceptedService<Self, F>
+        where
+            F: tonic::service::Interceptor,
+        {
+            InterceptedService::new(Self::new(inner), interceptor)
+        }
+        /// Enable decompressing requests with the given encoding.
+        #[must_use]
+        pub fn accept_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.accept_compression_encodings.enable(encoding);
+            self
+        }
+        /// Compress responses with the given encoding, if the client supports it.
+        #[must_use]
+        pub fn send_compressed(mut self, encoding: CompressionEncoding) -> Self {
+            self.send_compression_encodings.enable(encoding);
+            self
+        }
+        /// Limits the maximum size of a decoded message.
+        ///
+        /// Default: `4MB`
+        #[must_use]
+        pub fn max_decoding_message_size(mut self, limit: usize) -> Self {
+            self.max_decoding_message_size = Some(limit);
+            self
+        }
+        /// Limits the maximum size of an encoded message.
+        ///
+        /// Default: `usize::MAX`
+        #[must_use]
+        pub fn max_encoding_message_size(mut self, limit: usize) -> Self {
+            self.max_encoding_message_size = Some(limit);
+            self
+        }
+    }
+    impl<T, B> tonic::codegen::Service<http::Request<B>> for FileServiceServer<T>
+    where
+        T: FileService,
+        B: Body + std::marker::Send + 'static,
+        B::Error: Into<StdError> + std::marker::Send + 'static,
+    {
+        type Response = http::Response<tonic::body::Body>;
+        type Error = std::convert::Infallible;
+        type Future = BoxFuture<Self::Response, Self::Error>;
+        fn poll_ready(
+            &mut self,
+            _cx: &mut Context<'_>,
+        ) -> Poll<std::result::Result<(), Self::Error>> {
+            Poll::Ready(Ok(()))
+        }
+        fn call(&mut self, req: http::Request<B>) -> Self::Future {
+            match req.uri().path() {
+                "/rokade.v1.FileService/ListFiles" => {
+                    #[allow(non_camel_case_types)]
+                    struct ListFilesSvc<T: FileService>(pub Arc<T>);
+                    impl<
+                        T: FileService,
+                    > tonic::server::UnaryService<super::ListFilesRequest>
+                    for ListFilesSvc<T> {
+                        type Response = super::ListFilesResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListFilesRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FileService>::list_files(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ListFilesSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.FileService/AddFile" => {
+                    #[allow(non_camel_case_types)]
+                    struct AddFileSvc<T: FileService>(pub Arc<T>);
+                    impl<
+                        T: FileService,
+                    > tonic::server::UnaryService<super::AddFileRequest>
+                    for AddFileSvc<T> {
+                        type Response = super::StoredFile;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::AddFileRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FileService>::add_file(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = AddFileSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.FileService/RemoveFile" => {
+                    #[allow(non_camel_case_types)]
+                    struct RemoveFileSvc<T: FileService>(pub Arc<T>);
+                    impl<
+                        T: FileService,
+                    > tonic::server::UnaryService<super::RemoveFileRequest>
+                    for RemoveFileSvc<T> {
+                        type Response = super::StoredFile;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RemoveFileRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as FileService>::remove_file(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = RemoveFileSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                _ => {
+                    Box::pin(async move {
+                        let mut response = http::Response::new(
+                            tonic::body::Body::default(),
+                        );
+                        let headers = response.headers_mut();
+                        headers
+                            .insert(
+                                tonic::Status::GRPC_STATUS,
+                                (tonic::Code::Unimplemented as i32).into(),
+                            );
+                        headers
+                            .insert(
+                                http::header::CONTENT_TYPE,
+                                tonic::metadata::GRPC_CONTENT_TYPE,
+                            );
+                        Ok(response)
+                    })
+                }
+            }
+        }
+    }
+    impl<T> Clone for FileServiceServer<T> {
+        fn clone(&self) -> Self {
+            let inner = self.inner.clone();
+            Self {
+                inner,
+                accept_compression_encodings: self.accept_compression_encodings,
+                send_compression_encodings: self.send_compression_encodings,
+                max_decoding_message_size: self.max_decoding_message_size,
+                max_encoding_message_size: self.max_encoding_message_size,
+            }
+        }
+    }
+    /// Generated gRPC service name
+    pub const SERVICE_NAME: &str = "rokade.v1.FileService";
+    impl<T> tonic::server::NamedService for FileServiceServer<T> {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
@@ -4946,6 +5830,9 @@ pub mod parameter_service_server {
 /// From a worker.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct WorkerMessage {
+    /// In place of `kind`: the answer to an Inquiry.
+    #[prost(message, optional, tag = "6")]
+    pub answer: ::core::option::Option<InquiryAnswer>,
     /// Exactly one is set.
     #[prost(oneof = "worker_message::Kind", tags = "1, 2, 3, 4, 5")]
     pub kind: ::core::option::Option<worker_message::Kind>,
@@ -4975,6 +5862,9 @@ pub mod worker_message {
 /// From the coordinator.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct CoordinatorMessage {
+    /// In place of `kind`, for a worker with the feature `describe`.
+    #[prost(message, optional, tag = "5")]
+    pub inquiry: ::core::option::Option<Inquiry>,
     /// Exactly one is set.
     #[prost(oneof = "coordinator_message::Kind", tags = "1, 2, 3, 4")]
     pub kind: ::core::option::Option<coordinator_message::Kind>,
@@ -5040,6 +5930,10 @@ pub struct Hello {
     /// What it knows how to play; see Server.features. It gets no job that uses another feature.
     #[prost(string, repeated, tag = "13")]
     pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// Beside only_run, play these runs of the same user, and the runs that the ends of all of them
+    /// start. At most 1000.
+    #[prost(uint64, repeated, tag = "14")]
+    pub more_runs: ::prost::alloc::vec::Vec<u64>,
 }
 /// A job that a connecting worker still has.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -5134,6 +6028,13 @@ pub struct PairResult {
     /// How long it took, from which later jobs are sized.
     #[prost(uint64, tag = "3")]
     pub elapsed_micros: u64,
+    /// What `bench` reports for the first player, if that is a merge of patches and base declares a
+    /// bench. The first report for a merge pins it, and later ones must agree.
+    #[prost(uint64, optional, tag = "4")]
+    pub first_bench: ::core::option::Option<u64>,
+    /// The same for the second player.
+    #[prost(uint64, optional, tag = "5")]
+    pub second_bench: ::core::option::Option<u64>,
 }
 /// Says that the worker may forget some results.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -5179,6 +6080,36 @@ pub struct Failure {
     pub error: ::prost::alloc::string::String,
     /// The end of a build's or an engine's output. The last 16 KiB are kept.
     #[prost(string, tag = "3")]
+    pub log: ::prost::alloc::string::String,
+    /// The digests of patches that cannot play together, if base alone can play. The last of them to
+    /// have joined leaves the pool, and the worker goes on with the run.
+    #[prost(bytes = "vec", repeated, tag = "4")]
+    pub patches: ::prost::alloc::vec::Vec<::prost::alloc::vec::Vec<u8>>,
+}
+/// Asks a worker to install an engine, and to say which options it has.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Inquiry {
+    /// Names it in the answer.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    /// An external engine.
+    #[prost(message, optional, tag = "2")]
+    pub player: ::core::option::Option<Player>,
+}
+/// See Inquiry.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct InquiryAnswer {
+    /// Inquiry.id.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    /// Unset if the engine could not be built or started.
+    #[prost(message, optional, tag = "2")]
+    pub description: ::core::option::Option<EngineDescription>,
+    /// Why not, as in Failure.
+    #[prost(string, tag = "3")]
+    pub error: ::prost::alloc::string::String,
+    /// As in Failure.
+    #[prost(string, tag = "4")]
     pub log: ::prost::alloc::string::String,
 }
 /// Ends a worker process.
