@@ -1,4 +1,4 @@
-//! What a shared test tests: new values on top of base.
+//! What a shared test tests: new values, or another commit, on top of base.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -6,23 +6,29 @@ use rokade_arena::{self as arena, PlayerEngine};
 use rokade_engine::ParamSet;
 
 use crate::check::check_option;
-use crate::{Engine, Error, ExternalEngine, Player, RequestedPlayer, Result, check_text};
+use crate::{Engine, Error, ExternalEngine, Patch, Player, RequestedPlayer, Result, check_text};
 
 /// A job carries the changes of all that play in it, and must fit a message.
 const MAX_BYTES: usize = 48 << 10;
 /// Refused changes that one error names.
 const FAULTS_NAMED: usize = 10;
 
-/// New values for some parameters of the embedded engine, or for some options of another.
+/// New values for some parameters of the embedded engine, or new options or source for another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     /// For people to read.
     pub label: String,
     /// Each name with its value, as a person would type it.
     pub settings: Vec<(String, String)>,
+    /// Set if it is another commit than base's. Only a test that is shared by itself has one.
+    pub patch: Option<Patch>,
 }
 
 impl Change {
+    /// One that only gives values.
+    pub const fn new(label: String, settings: Vec<(String, String)>) -> Self {
+        Self { label, settings, patch: None }
+    }
     /// All in which `dev` differs from `base`. Refuses what two sides cannot take by turns.
     pub fn between(dev: &Player<ParamSet>, base: &Player<ParamSet>) -> Result<Self> {
         if dev.outline() != base.outline() {
@@ -30,6 +36,9 @@ impl Change {
                 "shared games need the same engine, limit, threads and hash size on both sides",
             ));
         }
+        let engines = dev.external().zip(base.external());
+        let patch =
+            engines.and_then(|(dev, base)| dev.as_patch_on(base).patches().first().cloned());
         let settings = match (&dev.engine, &base.engine) {
             (Engine::Embedded(dev), _) => {
                 dev.iter().map(|(name, value)| (name.to_owned(), value.to_string())).collect()
@@ -37,7 +46,8 @@ impl Change {
             (Engine::External(dev), Engine::External(base)) => options_between(dev, base)?,
             (Engine::External(_), Engine::Embedded(_)) => Vec::new(),
         };
-        let change = Self { label: dev.label.clone(), settings }.on(base);
+        let change = Self { label: dev.label.clone(), settings, patch };
+        let change = change.beyond(base).and_then(Self::unless_empty);
         change.map_err(|cause| Error::Invalid(format!("dev cannot share games: {cause}")))
     }
 
@@ -46,11 +56,22 @@ impl Change {
         if self.settings.is_empty() {
             return Err(Error::invalid("it is empty"));
         }
-        let change = Some(self.beyond(base)?).filter(|change| !change.settings.is_empty());
+        self.without_patch()?.beyond(base)?.unless_empty()
+    }
+
+    fn unless_empty(self) -> Result<Self> {
+        let change = Some(self).filter(|it| !it.settings.is_empty() || it.patch.is_some());
         change.ok_or_else(|| Error::invalid("it is the same as base"))
     }
 
-    /// The same, but nothing need be left of it.
+    fn without_patch(self) -> Result<Self> {
+        match self.patch {
+            Some(_) => Err(Error::invalid("it is a commit; `rokade test` takes those")),
+            None => Ok(self),
+        }
+    }
+
+    /// [`on`](Self::on), but nothing need be left of it.
     fn beyond(self, base: &Player<ParamSet>) -> Result<Self> {
         check_text("its label", &self.label)?;
         let mut seen = HashSet::new();
@@ -102,7 +123,7 @@ impl Change {
         base: &Player<ParamSet>,
         place: impl Fn(usize) -> String,
     ) -> Result<Vec<Self>> {
-        Self::all(variants, |variant| variant.beyond(base), place)
+        Self::all(variants, |variant| variant.without_patch()?.beyond(base), place)
     }
 
     fn all(
@@ -149,7 +170,9 @@ impl Change {
         }
     }
 
-    /// Makes this change to a player for one pair.
+    /// Gives a player these values for one pair. A patch is built in before: see [`Job::by_builds`].
+    ///
+    /// [`Job::by_builds`]: crate::Job::by_builds
     pub(crate) fn seat(&self, player: &mut arena::Player) -> Result {
         match &mut player.engine {
             PlayerEngine::Embedded(params) => {
@@ -180,10 +203,14 @@ fn set_parameter(params: &mut ParamSet, name: &str, value: &str) -> Result<i64> 
 }
 
 fn options_between(dev: &ExternalEngine, base: &ExternalEngine) -> Result<Vec<(String, String)>> {
-    let bare = |engine: &ExternalEngine| ExternalEngine { options: Vec::new(), ..engine.clone() };
+    let bare = |engine: &ExternalEngine| {
+        let mut engine = engine.as_patch_on(base).patched(Vec::new()).anonymous();
+        engine.options.clear();
+        engine
+    };
     if bare(dev) != bare(base) {
         return Err(Error::invalid(
-            "shared games need the same program on both sides; only its options may differ",
+            "shared games need the same program on both sides; only its options or its commit may differ",
         ));
     }
     let (own, held) = (dev.options_by_name(), base.options_by_name());
@@ -208,9 +235,6 @@ fn options_between(dev: &ExternalEngine, base: &ExternalEngine) -> Result<Vec<(S
             settings.push((option.name.clone(), option.value.clone()));
         }
     }
-    if settings.is_empty() {
-        return Err(Error::invalid("dev cannot share games: it is the same as base"));
-    }
     Ok(settings)
 }
 
@@ -224,7 +248,7 @@ mod tests {
     fn change(text: &str) -> Change {
         let settings = text.split(',').filter_map(|it| it.split_once('='));
         let settings = settings.map(|(name, value)| (name.into(), value.into())).collect();
-        Change { label: text.to_owned(), settings }
+        Change::new(text.to_owned(), settings)
     }
 
     fn with_options(text: &str) -> Player<ParamSet> {

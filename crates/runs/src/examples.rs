@@ -28,6 +28,9 @@ pub fn run(id: u64, name: &str, goal: Goal) -> Run {
         adjudication: Adjudication::default(),
         reference_nps: None,
         build: Build { version: "0.1.0".to_owned(), fingerprint: digest },
+        project: String::new(),
+        stage: String::new(),
+        later_stages: Vec::new(),
         unknown_features: Vec::new(),
     };
     Run::new(RunId(id), "ada".to_owned(), spec)

@@ -59,6 +59,42 @@ pub struct Source {
     pub network: Option<File>,
     /// The nodes that `bench` must report, if it is to be checked.
     pub bench: Option<u64>,
+    /// The branch or the tag that named the commit, if one did.
+    pub branch: String,
+    /// The first line of the commit's message.
+    pub subject: String,
+    /// What is made of the commit for one pair of shared games. No spec has any.
+    pub patches: Vec<Patch>,
+}
+
+/// All in which another commit differs from a [`Source`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch {
+    /// That commit's files.
+    pub archive: File,
+    /// The nodes that its `bench` must report, if it is to be checked.
+    pub bench: Option<u64>,
+}
+
+impl Source {
+    /// An archive that is built in the usual way, and of which nothing more is known.
+    pub fn new(archive: File) -> Self {
+        let (url, commit, folder, command, output) = Default::default();
+        let (network, bench, branch, subject, patches) = Default::default();
+        Self {
+            archive,
+            url,
+            commit,
+            folder,
+            command,
+            output,
+            network,
+            bench,
+            branch,
+            subject,
+            patches,
+        }
+    }
 }
 
 /// A file that the coordinator holds.
@@ -136,8 +172,53 @@ impl ExternalEngine {
             Program::Binary(binary) => (&binary.file, None),
             Program::Source(source) => (&source.archive, source.network.as_ref()),
         };
+        let patches = self.patches().iter().map(|patch| &patch.archive);
         let of_options = self.options.iter().filter_map(|option| option.file.as_ref());
-        [program].into_iter().chain(network).chain(of_options).chain(&self.files)
+        [program].into_iter().chain(network).chain(patches).chain(of_options).chain(&self.files)
+    }
+
+    /// Its commit, if it is built from one.
+    pub fn source(&self) -> Option<&Source> {
+        match &self.program {
+            Program::Binary(_) => None,
+            Program::Source(source) => Some(source),
+        }
+    }
+
+    /// Those of its source.
+    pub fn patches(&self) -> &[Patch] {
+        self.source().map_or(&[], |source| &source.patches)
+    }
+
+    /// The same engine with just these patches, if it is built from source.
+    pub fn patched(&self, patches: Vec<Patch>) -> Self {
+        let mut engine = self.clone();
+        if let Program::Source(source) = &mut engine.program {
+            source.patches = patches;
+        }
+        engine
+    }
+
+    /// The same program, said as `base` with a patch, if it is another commit. More can then be added.
+    pub fn as_patch_on(&self, base: &Self) -> Self {
+        let mut engine = self.clone();
+        if let Some((Program::Source(own), base)) = Some(&mut engine.program).zip(base.source())
+            && own.archive.digest != base.archive.digest
+        {
+            let archive = std::mem::replace(&mut own.archive, base.archive.clone());
+            own.patches =
+                vec![Patch { archive, bench: std::mem::replace(&mut own.bench, base.bench) }];
+        }
+        engine
+    }
+
+    /// The same engine without the words for where its commit came from, which differ by user.
+    pub fn anonymous(&self) -> Self {
+        let mut engine = self.clone();
+        if let Program::Source(source) = &mut engine.program {
+            (source.url, source.commit, source.branch, source.subject) = Default::default();
+        }
+        engine
     }
 
     /// Where the program, or an option's file, goes in its folder. One that is also in a subfolder

@@ -29,6 +29,12 @@ pub enum Feature {
     Share,
     /// Runs that drop their worse players round by round.
     Race,
+    /// Tests that the coordinator starts one after another.
+    Stages,
+    /// Saying which options an engine has, outside any run.
+    Describe,
+    /// Keeping books and networks under a name.
+    Files,
 }
 
 /// Each feature with its name in the protocol, which never changes.
@@ -43,6 +49,9 @@ const NAMES: &[(Feature, &str)] = &[
     (Feature::Folders, "folders"),
     (Feature::Share, "share"),
     (Feature::Race, "race"),
+    (Feature::Stages, "stages"),
+    (Feature::Describe, "describe"),
+    (Feature::Files, "files"),
 ];
 
 /// A set of features.
@@ -62,7 +71,7 @@ impl Features {
     ]);
 
     /// Those that leave no trace in a job, so that any worker will do.
-    const COORDINATOR_ONLY: Self = Self::of(&[Feature::Tournament, Feature::Race]);
+    const COORDINATOR_ONLY: Self = Self::of(&[Feature::Tournament, Feature::Race, Feature::Stages]);
 
     /// Just these.
     pub const fn of(features: &[Feature]) -> Self {

@@ -7,7 +7,7 @@ use rokade_arena::{Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, Pa
 use rokade_chess::Game;
 
 use crate::kinds::Unit;
-use crate::{Change, Error, Player, Result, RunId, Spec};
+use crate::{Change, Engine, Error, Player, Result, RunId, Spec};
 
 /// Some pairs of one run, for one worker.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +74,39 @@ pub struct EncodedPair {
     pub games: Vec<Vec<u8>>,
 }
 
+impl Job {
+    /// Its pairs, in parts whose players have the patches of their pairs built in.
+    pub fn by_builds(mut self) -> Result<Vec<Self>> {
+        if !self.pairs.iter().any(Assignment::has_patches) {
+            return Ok(vec![self]);
+        }
+        let mut parts: Vec<Self> = Vec::new();
+        for mut pair in std::mem::take(&mut self.pairs) {
+            let mut players = pair.patched(&self.conditions.players)?;
+            pair.players = [0, 1];
+            // Two builds are one part, whichever of them is first.
+            let first_patch = |player: &Player| {
+                player.external()?.patches().first().map(|patch| patch.archive.digest)
+            };
+            if first_patch(&players[0]) < first_patch(&players[1]) {
+                players.reverse();
+                pair.players.reverse();
+            }
+            for (player, place) in players.iter_mut().zip(&self.conditions.players) {
+                player.name.clone_from(&place.name);
+            }
+            match parts.iter_mut().find(|part| part.conditions.players == players) {
+                Some(part) => part.pairs.push(pair),
+                None => {
+                    let part = parts.push_mut(Self { pairs: vec![pair], ..self.clone() });
+                    part.conditions.players = players.into();
+                }
+            }
+        }
+        Ok(parts)
+    }
+}
+
 impl JobConditions {
     /// Those of a run.
     pub fn of(run: RunId, spec: &Spec) -> Self {
@@ -99,6 +132,33 @@ impl Assignment {
         let seat =
             |at: u32| players.get(at as usize).ok_or_else(|| Error::invalid("no such player"));
         Ok([seat(self.players[0])?, seat(self.players[1])?])
+    }
+
+    fn has_patches(&self) -> bool {
+        self.changes.iter().flatten().any(|change| change.patch.is_some())
+    }
+
+    /// Its [seats](Self::seats), each with the patches among its changes.
+    pub fn patched(&self, players: &[Player]) -> Result<[Player; 2]> {
+        let mut seats = self.seats(players)?.map(Player::clone);
+        let base = players.last().and_then(Player::external);
+        for (player, changes) in seats.iter_mut().zip(&self.changes) {
+            let patches: Vec<_> = changes.iter().filter_map(|it| it.patch.clone()).collect();
+            match &mut player.engine {
+                _ if patches.is_empty() => {}
+                Engine::External(engine) if engine.source().is_some() => {
+                    // A shared test's own dev is a commit, and the others are patches on base too.
+                    let own = base.map_or_else(|| engine.clone(), |base| engine.as_patch_on(base));
+                    *engine = own.patched([own.patches(), &patches].concat())
+                }
+                _ => {
+                    return Err(Error::invalid(
+                        "a patch needs an engine that is built from source",
+                    ));
+                }
+            }
+        }
+        Ok(seats)
     }
 
     /// A limit of the run, scaled for the worker that got this assignment.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rokade_arena::{self as arena, Digest, Limit, PlayerEngine, UciEngine};
 use rokade_engine::ParamSet;
 
-use crate::{Error, ExternalEngine, Feature, Features, Program, Result};
+use crate::{Error, ExternalEngine, Feature, Features, Program, Result, Source};
 
 /// Values of the embedded engine's parameters, by name.
 pub type Values = BTreeMap<String, i32>;
@@ -122,6 +122,11 @@ impl<P> Player<P> {
             Engine::Embedded(_) => None,
             Engine::External(engine) => Some(engine),
         }
+    }
+
+    /// Its commit, if it is built from one.
+    pub fn source(&self) -> Option<&Source> {
+        self.external()?.source()
     }
 
     /// The same player, with its parameters in another form.

@@ -1,9 +1,9 @@
 //! Limits on the settings of external engines.
 
 use super::check_text;
-use crate::{Error, ExternalEngine, MAX_FILES, Program, Request, Result};
+use crate::{Error, ExternalEngine, MAX_FILES, Player, Program, Request, Result};
 
-const MAX_OPTIONS: usize = 4000;
+const MAX_OPTIONS: usize = 12_000;
 const MAX_LIST: usize = 64;
 const MAX_SETTING_BYTES: usize = 4096;
 
@@ -29,11 +29,24 @@ impl Request {
     }
 }
 
+impl Player {
+    /// Refuses a player whose options no worker could be asked for.
+    pub fn check_described(&self) -> Result {
+        let engine = self.external().filter(|engine| engine.source().is_some());
+        check_engine(engine.ok_or_else(|| Error::invalid("that is no engine to build"))?)?;
+        check_text("a player's name", &self.name)
+            .and(check_text("a player's label", &self.label))?;
+        self.check()
+    }
+}
+
 fn check_engine(engine: &ExternalEngine) -> Result {
     check_text("a program's platform", engine.platform().unwrap_or_default())?;
     let mut texts = match &engine.program {
         Program::Binary(_) => Vec::new(),
         Program::Source(source) => {
+            check_text("a branch's name", &source.branch)?;
+            check_text("a commit's subject", &source.subject)?;
             vec![&source.url, &source.commit, &source.folder, &source.command, &source.output]
         }
     };
