@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::{PairIndex, RunId, Scheduler};
+use crate::{JobId, PairIndex, RunId, Scheduler, SessionId};
 
 impl Scheduler {
     /// Lets the workers that were brought for any of `patrons` play this run too.
@@ -13,6 +13,11 @@ impl Scheduler {
             run.patrons = patrons;
             self.offer_work_to_idle();
         }
+    }
+
+    /// The run of a job that this session still holds.
+    pub fn run_of_job(&self, session: SessionId, job: JobId) -> Option<RunId> {
+        self.leases.get(&job).filter(|lease| lease.session == session).map(|lease| lease.run)
     }
 
     /// Gives a run the highest priority of these users, and charges its cores to them in equal

@@ -16,6 +16,8 @@ const MOST_SKIPPED: u64 = 1000;
 const LOPSIDED: f64 = 0.25;
 /// That is beyond doubt at this many standard deviations, squared.
 const CLEARLY: u64 = 20;
+/// A patch with a score this far from even, about 100 Elo, costs more in noise than new builds do.
+const TOO_NOISY_TO_LINGER: f64 = 0.14;
 /// Others wait for a lopsided member for this many of its pairs at most, whatever its bounds.
 const MOST_AWAITED: u64 = 3000;
 
@@ -30,6 +32,8 @@ pub struct Member {
     pub tally: Tally,
     /// The rest of what is stored.
     pub record: Record,
+    /// The host keeps it from entering, as others are about to come that would change the builds.
+    pub is_held: bool,
 }
 
 /// A member's history.
@@ -62,6 +66,8 @@ pub struct Stint {
     pub exit: Option<Move>,
     /// A cut at this pair has overruled those two. They are kept, as a rewind may undo the cut.
     pub cut: Option<u64>,
+    /// For a patch: its column of the Hadamard matrix, which takes the place of its own coin.
+    pub column: Option<u32>,
 }
 
 /// A member's coming or going.
@@ -109,7 +115,13 @@ impl Member {
     /// One that has not played yet, and whose run is not known to be active.
     pub fn new(change: Change, is_vetted: bool) -> Self {
         let record = Record { is_vetted, ..Record::default() };
-        Self { change: Arc::new(change), rules: None, tally: Tally::default(), record }
+        Self {
+            change: Arc::new(change),
+            rules: None,
+            tally: Tally::default(),
+            record,
+            is_held: false,
+        }
     }
 
     /// Whether it needs more pairs.
@@ -168,6 +180,19 @@ impl Member {
     pub(super) fn is_harmful(&self) -> bool {
         let (lead, games) = self.lead();
         self.is_blamed() || lead as f64 > 2.0 * LOPSIDED * games as f64
+    }
+
+    /// Whether its patch may stay in the builds, now that it has its verdict.
+    pub(super) fn may_linger(&self) -> bool {
+        let (lead, games) = self.lead();
+        self.change.patch.is_some()
+            && matches!(self.record.decision, Some(Decision { end: End::Concluded(_), .. }))
+            && lead as f64 <= 2.0 * TOO_NOISY_TO_LINGER * games as f64
+    }
+
+    /// Whether it waits for a place.
+    pub(super) fn is_due(&self) -> bool {
+        self.is_open() && self.record.is_vetted && !self.has_place() && !self.is_held
     }
 
     /// Whether it hides the others' effects, and is about to have its verdict.

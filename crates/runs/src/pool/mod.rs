@@ -22,7 +22,7 @@ pub use self::blame::Breakdowns;
 use self::blame::has_breakdown;
 pub use self::member::{Decision, End, Member, Move, Record, Stint};
 pub use self::recount::Recount;
-pub use self::sides::{Schedule, seen_from, side};
+pub use self::sides::{Coin, Schedule, seen_from};
 pub use self::spans::Spans;
 use crate::kinds::PoolGoal;
 
@@ -112,6 +112,11 @@ impl Pool {
         self.changed.insert(at);
     }
 
+    /// Keeps a member from entering, or lets it.
+    pub fn hold(&mut self, at: usize, is_held: bool) {
+        self.members[at].is_held = is_held;
+    }
+
     /// Says that a member's run has ended on the pairs that it has.
     pub fn settle(&mut self, at: usize) {
         let record = &mut self.members[at].record;
@@ -137,15 +142,17 @@ impl Pool {
             playing.retain(drowns_others);
         }
         for &at in &playing {
-            self.members[at].take(
-                index,
-                &seen_from(side(self.seed, index, at as u32), pair),
-                others,
-            );
+            let side = self.members[at].record.side(self.seed, at as u32, index);
+            self.members[at].take(index, &seen_from(side, pair), others);
             self.changed.insert(at);
         }
         let decided = self.decide(&playing, has_breakdown(pair));
         self.present.retain(|&at| self.members[at].gone_at() > index + 1);
+        let next = self.goal.lag.map_or(issued.max(index + 1), |lag| index + lag);
+        // Only a member that counts pairs can be blamed, so no other may stay after a breakdown.
+        if has_breakdown(pair) {
+            self.dismiss_lingering(next);
+        }
         if decided.is_empty() {
             return Step::Next;
         }
@@ -159,7 +166,7 @@ impl Pool {
             self.cut();
             return Step::Cut;
         }
-        self.arrange(self.goal.lag.map_or(issued.max(index + 1), |lag| index + lag));
+        self.arrange(next);
         Step::Next
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rokade_scheduler::{PairOutcome, Tally};
 
 use super::blame::has_breakdown;
-use super::{Breakdowns, Pool, Spans, seen_from, side};
+use super::{Breakdowns, Pool, Spans, seen_from};
 
 /// Members that are being counted afresh. The host gives it each of its [`pairs`](Self::pairs) in
 /// order, and then calls [`finish`](Self::finish).
@@ -82,7 +82,7 @@ impl Recount<'_> {
             let is_due = member.record.decision.is_none_or(|decision| index < decision.after);
             let was_seen = before.contains(index) || has_breakdown(pair) && playing > 1;
             if is_due && was_seen && member.plays(index) && !is_discredited(*at) {
-                let own = seen_from(side(pool.seed, index, *at as u32), pair);
+                let own = seen_from(member.record.side(pool.seed, *at as u32, index), pair);
                 member.take(index, &own, playing as u32 - 1);
             }
             if index < self.unexplained_from {

@@ -2,7 +2,7 @@ use rokade_scheduler::{Forfeit, GameOutcome};
 use rokade_stats::{Model, Sprt};
 
 use super::*;
-use crate::Change;
+use crate::{Change, File, Patch};
 
 const LAG: u64 = 10;
 
@@ -15,7 +15,7 @@ fn rules(max_pairs: Option<u64>) -> Option<StopRules> {
 fn pool(at_once: u32, members: &[(&str, u64)]) -> Pool {
     let mut pool = Pool::new(PoolGoal { at_once, lag: Some(LAG) }, 1, Tally::default(), Vec::new());
     for &(name, pairs) in members {
-        let change = Change { label: name.into(), settings: vec![(name.into(), "1".into())] };
+        let change = Change::new(name.into(), vec![(name.into(), "1".into())]);
         let at = pool.join(Member::new(change, true));
         pool.set_rules(at, rules(Some(pairs)));
     }
@@ -35,7 +35,7 @@ fn level(_: &Pool, index: u64) -> PairOutcome {
 /// Member 0 loses both games whenever it plays.
 fn lost_by_first(forfeit: Option<Forfeit>) -> impl Fn(&Pool, u64) -> PairOutcome {
     move |pool, index| match pool.members[0].plays(index) {
-        true => seen_from(side(1, index, 0), &outcome([0, 0], forfeit)),
+        true => seen_from(Coin::Own(0).side(1, index), &outcome([0, 0], forfeit)),
         false => level(pool, index),
     }
 }
@@ -173,4 +173,70 @@ fn a_member_that_loses_discredited_pairs_plays_others_for_them() {
     pool.arrange(40);
     play(&mut pool, 999, level);
     assert_eq!(pool.members[0].record.counted.ranges(), [0..5, 8..20, 40..43]);
+}
+
+/// Adds a patch that ends after so many pairs.
+fn join_patch(pool: &mut Pool, pairs: u64) {
+    let label = pool.members.len().to_string();
+    let archive = File { digest: rokade_arena::Digest::of(label.as_bytes()), name: label.clone() };
+    let patch = Some(Patch { archive, bench: None });
+    let at = pool.join(Member::new(Change { patch, ..Change::new(label, Vec::new()) }, true));
+    pool.set_rules(at, rules(Some(pairs)));
+}
+
+fn of_patches(lengths: &[u64]) -> Pool {
+    let mut pool = pool(32, &[]);
+    lengths.iter().for_each(|&pairs| join_patch(&mut pool, pairs));
+    pool.arrange(0);
+    pool
+}
+
+/// The sets of changes that these pairs need.
+fn builds(pool: &Pool, pairs: std::ops::Range<u64>) -> BTreeSet<Vec<String>> {
+    let schedule = pool.schedule();
+    let labels =
+        |side: Vec<std::sync::Arc<Change>>| side.iter().map(|it| it.label.clone()).collect();
+    pairs.flat_map(|index| schedule.changes(index)).map(labels).collect()
+}
+
+#[test]
+fn eight_patches_need_sixteen_builds_in_which_any_two_meet_equally_often_in_each_way() {
+    for (patches, wanted) in [(1, 2), (2, 4), (5, 16), (8, 16), (9, 32), (16, 32)] {
+        let builds = builds(&of_patches(&vec![9999; patches]), 0..999);
+        assert_eq!(builds.len(), wanted);
+        let with = |some: [usize; 2]| {
+            builds.iter().filter(|it| some.iter().all(|at| it.contains(&at.to_string()))).count()
+        };
+        for a in 0..patches {
+            assert_eq!(with([a, a]), wanted / 2);
+            assert!((0..a).all(|b| with([a, b]) == wanted / 4));
+        }
+    }
+}
+
+#[test]
+fn a_patch_with_a_verdict_stays_in_the_builds_until_one_test_is_left() {
+    let mut pool = of_patches(&[20, 100, 200]);
+    play(&mut pool, 999, level);
+    assert_eq!(stints(&pool), [[[0, 109]], [[0, 109]], [[0, 200]]]);
+    assert_eq!(pool.members.iter().map(|it| it.tally.pairs()).collect::<Vec<_>>(), [20, 100, 200]);
+}
+
+#[test]
+fn a_new_patch_takes_the_column_of_one_that_has_its_verdict() {
+    let mut pool = of_patches(&[200, 20, 200, 200]);
+    play(&mut pool, 50, level);
+    join_patch(&mut pool, 100);
+    pool.arrange(50);
+    assert_eq!(stints(&pool)[1], [[0, 50]]);
+    assert_eq!(pool.members[4].record.stints[0].column, Some(1));
+    assert_eq!(builds(&pool, 50..999).len(), 8);
+}
+
+#[test]
+fn a_patch_that_counts_no_pairs_leaves_at_a_breakdown_as_it_cannot_be_blamed() {
+    let mut pool = of_patches(&[20, 200, 200]);
+    play(&mut pool, 60, level);
+    let _ = pool.count(&outcome([0, 1], Some(Forfeit::Crash)), 61);
+    assert_eq!(stints(&pool)[0], [[0, 70]]);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rokade_runs::pool::{End, Step, seen_from, side};
+use rokade_runs::pool::{Coin, End, Step, seen_from};
 use rokade_scheduler::{
     Claim, Conclusion, Goal, JobId, PairIndex, PairOutcome, Profile, Report, RunId, SessionId,
     Tally, WorkerId,
@@ -131,7 +131,7 @@ pub fn result_is_sound(row: &Row, joint: &Joint, truth: &Truth) -> Vec<&'static 
             let mut tally = Tally::default();
             for index in member.record.counted.ranges().iter().cloned().flatten() {
                 let outcome = &row.pairs[&PairIndex(index)].outcome;
-                tally.add(&seen_from(side(*seed, index, at), outcome));
+                tally.add(&seen_from(Coin::Own(at).side(*seed, index), outcome));
             }
             assert_eq!(member.tally, tally, "a recount differs");
             match member.record.decision.expect("it has ended").end {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rokade_runs::Standing;
 use rokade_runs::kinds::{PoolGoal, Race, RaceGoal};
-use rokade_runs::pool::{End, Pool, Step, side};
+use rokade_runs::pool::{Coin, End, Pool, Step};
 use rokade_scheduler::{Goal, PairIndex, PairOutcome, Tally};
 
 /// The changes or the variant that each player has, with a bit for each.
@@ -38,7 +38,7 @@ impl Joint {
             Self::Pool { seed, pool, .. } => {
                 let mut lineup = [0; 2];
                 for (at, _) in (0..).zip(pool.members()).filter(|(_, it)| it.plays(index)) {
-                    lineup[side(*seed, index, at)] |= 1 << at;
+                    lineup[Coin::Own(at).side(*seed, index)] |= 1 << at;
                 }
                 lineup
             }

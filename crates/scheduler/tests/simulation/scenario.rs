@@ -133,7 +133,7 @@ fn pool(dice: &mut Dice, sprt: Sprt, plan: &mut RunPlan) -> Joint {
     for _ in 0..3 + dice.below(MOST_CHANGES - 2) {
         // Some set the same name.
         let settings = vec![(dice.below(10).to_string(), String::new())];
-        let at = pool.join(Member::new(Change { label: String::new(), settings }, true));
+        let at = pool.join(Member::new(Change::new(String::new(), settings), true));
         pool.set_rules(at, Some(rules));
     }
     pool.arrange(0);

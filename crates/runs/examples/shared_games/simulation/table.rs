@@ -3,7 +3,7 @@
 use rokade_arena::Limit;
 use rokade_engine::params;
 use rokade_runs::kinds::{BatchGoal, DEFAULT_AT_ONCE, PoolGoal, SprtGoal};
-use rokade_runs::pool::{End, Member, Pool, Step, side};
+use rokade_runs::pool::{End, Member, Pool, Step};
 use rokade_runs::{Change, Engine, Kind, Parameters, Player, RequestedPlayer, Tally};
 use rokade_scheduler::{Conclusion, Goal as StopRules};
 use rokade_stats::Sprt;
@@ -36,7 +36,7 @@ pub fn test(sprt: Sprt) -> SprtGoal {
 pub fn default_batch(sprt: Sprt) -> PoolGoal {
     let info = &params::all()[0];
     let settings = vec![(info.name.to_owned(), info.max.to_string())];
-    let changes = vec![Change { label: String::new(), settings }];
+    let changes = vec![Change::new(String::new(), settings)];
     let mut batch =
         BatchGoal { changes, test: test(sprt), at_once: DEFAULT_AT_ONCE, lag: None, verify: true };
     batch.prepare(&mut [base()], None).expect("the batch is valid");
@@ -63,7 +63,7 @@ impl Table {
 
     pub fn join(&mut self, lead: f64) {
         let settings = vec![(self.leads.len().to_string(), String::new())];
-        let at = self.pool.join(Member::new(Change { label: String::new(), settings }, true));
+        let at = self.pool.join(Member::new(Change::new(String::new(), settings), true));
         self.pool.set_rules(at, Some(self.rules));
         self.leads.push(lead);
     }
@@ -71,7 +71,7 @@ impl Table {
     /// The first player's, in a pair that is not counted yet.
     pub fn lead(&self, index: u64) -> f64 {
         let sign = |at: usize| match self.pool.members().get(at) {
-            Some(it) if it.plays(index) => [1.0, -1.0][side(self.seed, index, at as u32)],
+            Some(it) if it.plays(index) => [1.0, -1.0][it.record.side(self.seed, at as u32, index)],
             _ => 0.0,
         };
         let together = if sign(0) == sign(1) { sign(0) * self.synergy } else { 0.0 };
