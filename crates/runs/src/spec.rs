@@ -4,7 +4,7 @@ use rokade_arena::{Adjudication, Digest, Order};
 use rokade_scheduler::Goal as StopRules;
 
 use crate::kinds::{MAX_SKIPPED_OPENINGS, PoolGoal, SprtGoal};
-use crate::{Feature, Features, Goal, Player, RequestedPlayer};
+use crate::{ExternalEngine, Feature, Features, Goal, Player, RequestedPlayer};
 
 /// The name of the book of a run that was given none.
 pub const BUILT_IN_BOOK: &str = "built-in";
@@ -32,6 +32,12 @@ pub struct Request {
     pub adjudication: Adjudication,
     /// The bench speed to which wall clocks are scaled; that of the first worker if absent.
     pub reference_nps: Option<u64>,
+    /// The name of the engine's project, if it has one.
+    pub project: String,
+    /// Its name among the stages of a test, if it is one.
+    pub stage: String,
+    /// The tests that follow it, each once the one before is accepted. They have none of their own.
+    pub later_stages: Vec<Request>,
 }
 
 /// Everything that decides a run's games and its end. It means the same for ever.
@@ -50,6 +56,9 @@ pub struct Spec {
     pub seed: u64,
     pub adjudication: Adjudication,
     pub reference_nps: Option<u64>,
+    pub project: String,
+    pub stage: String,
+    pub later_stages: Vec<Spec>,
     /// The build of the coordinator that took the run. See [`Spec::required_build`].
     pub build: Build,
     /// Features of a later version that it uses. See [`Spec::check_known`].
@@ -118,12 +127,18 @@ impl Request {
             seed: None,
             adjudication: Adjudication::default(),
             reference_nps: None,
+            project: String::new(),
+            stage: String::new(),
+            later_stages: Vec::new(),
         }
     }
 
     /// What a coordinator must know to take it.
     pub fn features(&self) -> Features {
-        features(&self.goal, &self.players, &self.adjudication)
+        let own = features(&self.goal, &self.players, &self.adjudication);
+        let is_staged = !(self.stage.is_empty() && self.later_stages.is_empty());
+        let own = own.with(is_staged.then_some(Feature::Stages).into_iter().collect());
+        self.later_stages.iter().map(Self::features).fold(own, Features::with)
     }
 
     /// The places of each two players that meet.
@@ -138,7 +153,7 @@ impl Spec {
         Features::check_known(&self.unknown_features)
     }
 
-    /// A request that gives this spec again, if this version knows all of it.
+    /// A request that gives this spec again, as a run by itself, if this version knows all of it.
     pub fn to_request(&self) -> Request {
         let PinnedBook { sha256, name, plies, .. } = self.book.clone();
         Request {
@@ -152,6 +167,9 @@ impl Spec {
             seed: Some(self.seed),
             adjudication: self.adjudication,
             reference_nps: self.reference_nps,
+            project: self.project.clone(),
+            stage: String::new(),
+            later_stages: Vec::new(),
         }
     }
 
@@ -185,6 +203,9 @@ impl Spec {
             book,
             build,
             unknown_features: Vec::new(),
+            project: self.project.clone(),
+            stage: String::new(),
+            later_stages: Vec::new(),
             ..*self
         }
     }
@@ -202,7 +223,8 @@ impl Spec {
             let Self { order, skip_openings, adjudication, reference_nps, .. } = *spec;
             let (base, build) = (&spec.players[0], spec.required_build().map(|it| it.fingerprint));
             let conditions = (spec.book.sha256, order, skip_openings, adjudication, reference_nps);
-            (&spec.goal, &base.engine, base.outline(), build, conditions)
+            let engine = (base.parameters(), base.external().map(ExternalEngine::anonymous));
+            (&spec.goal, engine, base.outline(), build, conditions)
         });
         own == other
     }

@@ -191,6 +191,10 @@ impl Kind for BatchGoal {
         self.test.rerun(promote)
     }
 
+    fn test_mut(&mut self) -> Option<&mut SprtGoal> {
+        Some(&mut self.test)
+    }
+
     fn abridge(&mut self) {
         self.changes.clear();
     }
@@ -205,7 +209,7 @@ mod tests {
     #[test]
     fn of_accepted_changes_that_set_the_same_name_the_best_is_confirmed() {
         let tested = |label: &str, verdict, wins| Tested {
-            change: Change { label: label.into(), settings: vec![(label[..1].into(), "1".into())] },
+            change: Change::new(label.into(), vec![(label[..1].into(), "1".into())]),
             verdict: Some(verdict),
             tally: Tally { penta: Penta::new([5, 20, 40, wins, 5]), ..Tally::default() },
         };

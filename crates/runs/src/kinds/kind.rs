@@ -181,6 +181,11 @@ pub trait Kind {
         Ok(())
     }
 
+    /// The test whose bounds a new run may change: its own, or the one that follows it.
+    fn test_mut(&mut self) -> Option<&mut SprtGoal> {
+        None
+    }
+
     // How it is listed.
 
     /// Drops the settings that may be long, so that a thousand runs fit a message.
@@ -281,6 +286,8 @@ pub struct FollowUp {
     pub result: Option<RequestedPlayer>,
     /// The run that carries it on, and whose verdict becomes its own.
     pub successor: Option<Successor>,
+    /// In place of that: the next stage, which has a verdict of its own.
+    pub next_stage: Option<Spec>,
     /// Its verdict, if [`Kind::outcome`] could not know that.
     pub verdict: Option<Verdict>,
     /// What a reader of its result should know.

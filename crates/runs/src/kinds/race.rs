@@ -233,6 +233,10 @@ impl Kind for RaceGoal {
     fn rerun(&mut self, promote: bool) -> Result {
         self.test.rerun(promote)
     }
+
+    fn test_mut(&mut self) -> Option<&mut SprtGoal> {
+        Some(&mut self.test)
+    }
 }
 
 #[cfg(test)]

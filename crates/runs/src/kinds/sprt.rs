@@ -92,6 +92,10 @@ impl Kind for SprtGoal {
         if ended.verdict != Some(Verdict::Accepted) || ended.is_in_batch {
             return FollowUp::default();
         }
+        // That stage, or the confirmation of the last one, is the ordinary test that decides.
+        if let Some(next) = ended.spec.next_stage(ended.pairs) {
+            return FollowUp { next_stage: Some(next), ..FollowUp::default() };
+        }
         let Some(share) = self.share else {
             return FollowUp { promote: self.promote, ..FollowUp::default() };
         };
@@ -114,5 +118,9 @@ impl Kind for SprtGoal {
     fn rerun(&mut self, promote: bool) -> Result {
         self.promote = promote;
         Ok(())
+    }
+
+    fn test_mut(&mut self) -> Option<&mut SprtGoal> {
+        Some(self)
     }
 }

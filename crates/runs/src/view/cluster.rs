@@ -102,6 +102,8 @@ pub struct Server {
     pub url: String,
     /// The SHA-256 of its certificate, if it generated that itself.
     pub pin: Option<Digest>,
+    /// Where its pages are, if it serves any.
+    pub pages_url: Option<String>,
 }
 
 named! {

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod detail;
+mod files;
 mod run;
 mod sets;
 mod shared;
@@ -9,6 +10,7 @@ mod state;
 
 pub use self::cluster::{Fleet, Machine, Role, Server, Snapshot, Token, Worker};
 pub use self::detail::{Contribution, RunDetail, TuneReport, TunedValue};
+pub use self::files::StoredFile;
 pub use self::run::{
     Activity, ClockScaling, Difference, Incident, Run, RunFilter, SetupFailure, Standing,
 };

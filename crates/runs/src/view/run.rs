@@ -22,7 +22,7 @@ pub struct Run {
     pub successor: Option<RunId>,
     /// Where it stands.
     pub state: State,
-    /// Its successor's, if it has one.
+    /// Its successor's, if it has one that is not a later stage.
     pub verdict: Option<Verdict>,
     /// Why it ended or is paused, unless it failed.
     pub reason: Option<Reason>,
@@ -93,6 +93,16 @@ impl Run {
             created_at: 0,
             ended_at: None,
         }
+    }
+
+    /// The run of the stage after its own, once that has been started.
+    pub fn next_stage(&self) -> Option<RunId> {
+        self.successor.filter(|_| !self.spec.later_stages.is_empty())
+    }
+
+    /// The run that tests its result, and whose verdict is its own.
+    pub fn verification(&self) -> Option<RunId> {
+        self.successor.filter(|_| self.spec.later_stages.is_empty())
     }
 
     /// What it waits for, if it is active and not being played.

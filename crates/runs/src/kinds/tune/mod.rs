@@ -167,6 +167,10 @@ impl Kind for TuneGoal {
         }
     }
 
+    fn test_mut(&mut self) -> Option<&mut SprtGoal> {
+        self.verify.as_mut()
+    }
+
     fn abridge(&mut self) {
         self.parameters.clear();
     }
