@@ -16,6 +16,8 @@ use crate::tls::{self, PinVerifier};
 use crate::v1;
 use crate::v1::admin_service_client::AdminServiceClient;
 use crate::v1::blob_service_client::BlobServiceClient;
+use crate::v1::engine_service_client::EngineServiceClient;
+use crate::v1::file_service_client::FileServiceClient;
 use crate::v1::monitor_service_client::MonitorServiceClient;
 use crate::v1::parameter_service_client::ParameterServiceClient;
 use crate::v1::run_service_client::RunServiceClient;
@@ -193,6 +195,16 @@ impl Client {
     /// Books and parameter values.
     pub fn blobs(&self) -> BlobServiceClient<Transport> {
         BlobServiceClient::new(self.transport())
+    }
+
+    /// Files with names.
+    pub fn files(&self) -> FileServiceClient<Transport> {
+        FileServiceClient::new(self.transport())
+    }
+
+    /// What workers find out about engines.
+    pub fn engines(&self) -> EngineServiceClient<Transport> {
+        EngineServiceClient::new(self.transport())
     }
 
     /// Work and workers.

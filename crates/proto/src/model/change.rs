@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use rokade_runs::{Assignment, Change};
+use rokade_runs::{Assignment, Change, Patch};
 
-use super::{Result, invalid, write_all};
-use crate::v1;
+use super::{Result, invalid, parse_all, required, write_all};
+use crate::{InvalidMessage, v1};
 
 #[doc(hidden)]
-impl From<v1::Change> for Change {
-    fn from(v1::Change { label, settings }: v1::Change) -> Self {
+impl TryFrom<v1::Change> for Change {
+    type Error = InvalidMessage;
+
+    fn try_from(v1::Change { label, settings, patch }: v1::Change) -> Result<Self> {
+        let patch = patch.map(|v1::Patch { archive, bench }| -> Result<_> {
+            Ok(Patch { archive: required("a patch's archive", archive)?, bench })
+        });
         let settings = settings.into_iter().map(|v1::Setting { name, value }| (name, value));
-        Self { label, settings: settings.collect() }
+        Ok(Self { label, settings: settings.collect(), patch: patch.transpose()? })
     }
 }
 
@@ -20,7 +25,9 @@ impl From<&Change> for v1::Change {
     fn from(change: &Change) -> Self {
         let settings =
             change.settings.iter().cloned().map(|(name, value)| v1::Setting { name, value });
-        Self { label: change.label.clone(), settings: settings.collect() }
+        let patch = |it: &Patch| v1::Patch { archive: Some((&it.archive).into()), bench: it.bench };
+        let patch = change.patch.as_ref().map(patch);
+        Self { label: change.label.clone(), settings: settings.collect(), patch }
     }
 }
 
@@ -51,9 +58,11 @@ impl ChangeTable {
     }
 }
 
-impl From<Vec<v1::Change>> for ChangeTable {
-    fn from(changes: Vec<v1::Change>) -> Self {
-        Self(changes.into_iter().map(|change| Arc::new(change.into())).collect())
+impl TryFrom<Vec<v1::Change>> for ChangeTable {
+    type Error = InvalidMessage;
+
+    fn try_from(changes: Vec<v1::Change>) -> Result<Self> {
+        Ok(Self(parse_all(changes)?.into_iter().map(Arc::new).collect()))
     }
 }
 

@@ -150,6 +150,7 @@ impl TryFrom<v1::Server> for Server {
             persistent: message.persistent,
             caller: optional(message.caller)?,
             url: message.url,
+            pages_url: Some(message.pages_url).filter(|url| !url.is_empty()),
             pin: Digest::try_from(&message.pin[..]).ok(),
         })
     }
@@ -164,6 +165,7 @@ impl From<Server> for v1::Server {
             persistent: server.persistent,
             caller: server.caller.map(Into::into),
             url: server.url,
+            pages_url: server.pages_url.unwrap_or_default(),
             pin: server.pin.map(Digest::to_vec).unwrap_or_default(),
         }
     }

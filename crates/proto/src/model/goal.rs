@@ -86,7 +86,7 @@ fn write_test(SprtGoal { sprt, max_pairs, promote, share }: SprtGoal) -> v1::Spr
 fn parse_batch(message: v1::BatchGoal) -> Result<BatchGoal> {
     let v1::BatchGoal { changes, test, at_once, lag, no_verify } = message;
     Ok(BatchGoal {
-        changes: changes.into_iter().map(Into::into).collect(),
+        changes: super::parse_all(changes)?,
         test: parse_own_test(test)?,
         at_once: if at_once == 0 { DEFAULT_AT_ONCE } else { at_once },
         lag,

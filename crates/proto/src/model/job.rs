@@ -20,7 +20,7 @@ impl TryFrom<v1::Job> for Job {
             tuned: message.tuned,
             single_games: message.single_games,
         };
-        let changes = ChangeTable::from(message.changes);
+        let changes = ChangeTable::try_from(message.changes)?;
         let pairs =
             message.pairs.into_iter().map(|pair| changes.parse(pair)).collect::<Result<_>>()?;
         Ok(Self { id: message.id, ticket: message.ticket, conditions, pairs })
@@ -54,7 +54,7 @@ impl TryFrom<v1::ListPairsResponse> for Vec<PlayedPair> {
     type Error = InvalidMessage;
 
     fn try_from(page: v1::ListPairsResponse) -> Result<Self> {
-        let changes = ChangeTable::from(page.changes);
+        let changes = ChangeTable::try_from(page.changes)?;
         let parse = |pair: v1::PlayedPair| {
             let games = pair.to_games()?;
             let assignment = pair.assignment.ok_or_else(|| invalid("a pair has no assignment"))?;

@@ -5,8 +5,10 @@
 
 mod change;
 mod cluster;
+mod description;
 mod detail;
 mod enums;
+mod files;
 mod goal;
 mod job;
 mod player;

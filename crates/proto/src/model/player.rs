@@ -126,6 +126,9 @@ impl TryFrom<v1::ExternalEngine> for ExternalEngine {
                 output: source.output,
                 network: optional(source.network)?,
                 bench: source.bench,
+                branch: source.branch,
+                subject: source.subject,
+                patches: Vec::new(),
             })),
             None => return Err(invalid("an external engine needs a program or a source archive")),
         };
@@ -160,6 +163,8 @@ impl From<&ExternalEngine> for v1::ExternalEngine {
                 output: source.output.clone(),
                 network: source.network.as_ref().map(Into::into),
                 bench: source.bench,
+                branch: source.branch.clone(),
+                subject: source.subject.clone(),
             }),
         };
         let option = |option: &EngineOption| v1::EngineOption {

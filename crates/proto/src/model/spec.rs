@@ -27,6 +27,9 @@ impl TryFrom<v1::RunSpec> for Request {
             seed: message.seed,
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             reference_nps: message.reference_nps,
+            project: message.project,
+            stage: message.stage,
+            later_stages: parse_all(message.later_stages)?,
         })
     }
 }
@@ -55,6 +58,9 @@ impl From<&Request> for v1::RunSpec {
             adjudication: Some(request.adjudication.into()),
             reference_nps: request.reference_nps,
             build: None,
+            project: request.project.clone(),
+            stage: request.stage.clone(),
+            later_stages: write_all(&request.later_stages),
             features: request.features().added_later().names(),
             ..goal::write(&request.goal)
         }
@@ -82,6 +88,9 @@ impl TryFrom<v1::RunSpec> for Spec {
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             reference_nps: message.reference_nps,
             build: required("a run's build", message.build)?,
+            project: message.project,
+            stage: message.stage,
+            later_stages: parse_all(message.later_stages)?,
             unknown_features: Features::unknown(message.features),
         })
     }
@@ -92,7 +101,10 @@ impl From<&Spec> for v1::RunSpec {
     fn from(spec: &Spec) -> Self {
         let PinnedBook { sha256, name, plies, digest, openings } = spec.book.clone();
         let (sha256, digest) = (sha256.to_vec(), digest.to_vec());
-        let mut message = Self::from(&spec.to_request());
+        let later_stages = spec.later_stages.iter().map(Spec::to_request).collect();
+        let stage = spec.stage.clone();
+        let mut message = Self::from(&Request { stage, later_stages, ..spec.to_request() });
+        message.later_stages = write_all(&spec.later_stages);
         message.book = Some(v1::Book { sha256, name, digest, openings, plies });
         message.build = Some((&spec.build).into());
         message.features.extend_from_slice(&spec.unknown_features);
