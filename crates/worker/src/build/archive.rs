@@ -9,8 +9,6 @@ use std::time::SystemTime;
 use rokade_engine::Control;
 use tar::EntryType;
 
-use crate::failure::{Context, JobFailure};
-
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     bytes: u64,
@@ -34,14 +32,15 @@ impl<R: Read> Read for Rationed<'_, R> {
     }
 }
 
-pub(super) fn unpack(
-    archive: &Path,
-    top: &Path,
-    limits: Limits,
-    control: &Control,
-) -> Result<(), JobFailure> {
-    let file = File::open(archive).and_then(zstd::Decoder::new);
-    file.and_then(|tar| extract(tar, top, limits, control)).context("cannot unpack the source")
+/// What an archive has under a name.
+pub(super) enum Item<'a> {
+    Folder,
+    File { is_executable: bool, content: &'a mut dyn Read },
+    Link(PathBuf),
+}
+
+pub(super) fn open(archive: &Path) -> io::Result<impl Read> {
+    File::open(archive).and_then(zstd::Decoder::new)
 }
 
 /// `path` under `top`, if that is where it leads.
@@ -53,10 +52,25 @@ pub(super) fn under(top: &Path, path: &Path) -> io::Result<PathBuf> {
     Ok(top.join(path))
 }
 
-fn extract(tar: impl Read, top: &Path, limits: Limits, control: &Control) -> io::Result<()> {
-    fs::create_dir_all(top)?;
-    let (ration, now) = (Cell::new(HEADER_BYTES), SystemTime::now());
-    let (mut links, mut bytes) = (Vec::new(), 0_u64);
+pub(super) fn extract(
+    tar: impl Read,
+    top: &Path,
+    limits: Limits,
+    control: &Control,
+) -> io::Result<()> {
+    let mut tree = Tree::new(top)?;
+    each_item(tar, limits, control, |name, item| tree.add(name, item))?;
+    tree.finish()
+}
+
+/// Visits what an archive holds. Each name stays within the folder that it is joined to.
+pub(super) fn each_item(
+    tar: impl Read,
+    limits: Limits,
+    control: &Control,
+    mut visit: impl FnMut(&Path, Item<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    let (ration, mut bytes) = (Cell::new(HEADER_BYTES), 0_u64);
     for (count, entry) in tar::Archive::new(Rationed(tar, &ration)).entries()?.enumerate() {
         let mut entry = entry?;
         let target = entry.link_name()?.unwrap_or_default().into_owned();
@@ -69,46 +83,80 @@ fn extract(tar: impl Read, top: &Path, limits: Limits, control: &Control) -> io:
             return Err(io::Error::other(format!("it has more than {} files", limits.entries)));
         }
         ration.set(entry.size() + HEADER_BYTES);
+
         let (kind, name) = (entry.header().entry_type(), entry.path()?.into_owned());
         if kind == EntryType::XGlobalHeader {
             continue;
         }
-        let path = under(top, &name)?;
-        let added = fs::create_dir_all(path.parent().unwrap_or(top)).and_then(|()| match kind {
-            EntryType::Directory => fs::create_dir_all(&path),
-            EntryType::Regular => {
-                let mut file = create(&path, entry.header().mode()?)?;
-                if io::copy(&mut entry, &mut file)? != entry.size() {
-                    return Err(io::ErrorKind::UnexpectedEof.into());
+        under(Path::new(""), &name)?;
+        let (mode, size) = (entry.header().mode(), entry.size());
+        let mut content = (&mut entry).take(size);
+        let visit_whole = || {
+            let item = match kind {
+                EntryType::Directory => Item::Folder,
+                EntryType::Regular => {
+                    Item::File { is_executable: mode? & 0o100 != 0, content: &mut content }
                 }
-                // Equal times, so that make takes no generated file for out of date.
-                file.set_modified(now)
-            }
-            EntryType::Symlink => {
-                links.push((name.clone(), target));
-                Ok(())
-            }
-            _ => Err(io::Error::other("it is not a file, a folder or a symbolic link")),
-        });
-        added.map_err(|error| io::Error::other(format!("{name:?}: {error}")))?;
-    }
-    // Links come last, when every folder is a real one, so nothing is written through a link.
-    for (name, target) in links {
-        let linked = link(&target, &top.join(&name));
-        linked.map_err(|error| io::Error::other(format!("{name:?}: {error}")))?;
+                EntryType::Symlink => Item::Link(target),
+                _ => return Err(io::Error::other("it is not a file, a folder or a symbolic link")),
+            };
+            visit(&name, item)?;
+            io::copy(&mut content, &mut io::sink())?;
+            if content.limit() > 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
+        };
+        visit_whole().map_err(|error| io::Error::other(format!("{name:?}: {error}")))?;
     }
     Ok(())
 }
 
+/// A folder that is being filled, from one archive or from several.
+pub(super) struct Tree<'a> {
+    top: &'a Path,
+    /// Equal times, so that make takes no generated file for out of date.
+    time: SystemTime,
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(top: &'a Path) -> io::Result<Self> {
+        fs::create_dir_all(top).map(|()| Self { top, time: SystemTime::now(), links: Vec::new() })
+    }
+
+    pub fn add(&mut self, name: &Path, item: Item<'_>) -> io::Result<()> {
+        let path = under(self.top, name)?;
+        fs::create_dir_all(path.parent().unwrap_or(self.top))?;
+        match item {
+            Item::Folder => fs::create_dir_all(&path),
+            Item::File { is_executable, content } => {
+                let mut file = create(&path, is_executable)?;
+                io::copy(content, &mut file)?;
+                file.set_modified(self.time)
+            }
+            Item::Link(target) => {
+                self.links.push((name.to_owned(), target));
+                Ok(())
+            }
+        }
+    }
+
+    /// Links come last, when every folder is a real one, so nothing is written through a link.
+    pub fn finish(self) -> io::Result<()> {
+        self.links.iter().try_for_each(|(name, target)| {
+            let linked = link(target, &self.top.join(name));
+            linked.map_err(|error| io::Error::other(format!("{name:?}: {error}")))
+        })
+    }
+}
+
 #[cfg(unix)]
-fn create(path: &Path, mode: u32) -> io::Result<File> {
+fn create(path: &Path, is_executable: bool) -> io::Result<File> {
     use std::os::unix::fs::OpenOptionsExt;
-    let mode = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
+    let mode = if is_executable { 0o755 } else { 0o644 };
     File::options().write(true).create_new(true).mode(mode).open(path)
 }
 
 #[cfg(not(unix))]
-fn create(path: &Path, _mode: u32) -> io::Result<File> {
+fn create(path: &Path, _is_executable: bool) -> io::Result<File> {
     File::create_new(path)
 }
 

@@ -49,7 +49,7 @@ pub(super) fn build(
     });
     let executable = made.last().map(PathBuf::from);
     executable
-        .ok_or_else(|| JobFailure { error: format!("cargo did not make {}", binary.name), log })
+        .ok_or_else(|| JobFailure::with_log(format!("cargo did not make {}", binary.name), log))
 }
 
 fn binaries(metadata: &Metadata) -> Vec<Binary<'_>> {

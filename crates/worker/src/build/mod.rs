@@ -3,6 +3,7 @@
 mod archive;
 mod bench;
 mod cargo;
+mod merge;
 mod note;
 mod recipe;
 mod shared;
@@ -20,6 +21,7 @@ use rokade_arena::{Digest, UciEngine};
 use rokade_engine::Control;
 use rokade_runs::Source;
 
+use self::merge::{Merge, MergeError};
 use self::note::Note;
 use self::recipe::Recipe;
 pub(crate) use self::shared::Builds;
@@ -43,13 +45,41 @@ const RECIPES: u32 = 2;
 pub(crate) struct Build {
     pub source: Source,
     pub archive: Arc<Entry>,
+    /// The archives of the branches to merge onto that.
+    pub patches: Vec<Arc<Entry>>,
     pub network: Option<Arc<Entry>>,
 }
 
 impl Build {
     /// Writes the commit's files into a folder.
     pub fn unpack(&self, top: &Path, control: &Control) -> Result<(), JobFailure> {
-        archive::unpack(&self.archive.path, top, archive::LIMITS, control)
+        if !self.patches.is_empty() {
+            return self.merge(control, |merge| merge.unpack(top, control));
+        }
+        let tar = archive::open(&self.archive.path);
+        let unpacked = tar.and_then(|tar| archive::extract(tar, top, archive::LIMITS, control));
+        unpacked.context("cannot unpack the source")
+    }
+
+    /// Refuses patches that conflict, and names two of them.
+    pub fn check_merge(&self, control: &Control) -> Result<(), JobFailure> {
+        self.merge(control, |_| Ok(()))
+    }
+
+    fn merge(
+        &self,
+        control: &Control,
+        with: impl FnOnce(Merge<'_>) -> std::io::Result<()>,
+    ) -> Result<(), JobFailure> {
+        let branches: Vec<_> = self.patches.iter().map(|patch| &*patch.path).collect();
+        let done = Merge::new(&self.archive.path, &branches, control).and_then(|it| Ok(with(it)?));
+        done.map_err(|error| match error {
+            MergeError::Conflict(two, _) => {
+                let patches = two.map(|at| self.patches[at].digest).into();
+                JobFailure { patches, ..JobFailure::new(error) }
+            }
+            MergeError::Unreadable(_) => JobFailure::new(error),
+        })
     }
 
     /// All that decides the program, but for the machine.
@@ -57,7 +87,8 @@ impl Build {
         let Source { folder, command, output, .. } = &self.source;
         let network = self.network.as_ref().map(|network| &network.path);
         let version = (env!("CARGO_PKG_VERSION"), RECIPES);
-        key(&(version, self.archive.digest, folder, command, output, network))
+        let patches: Vec<_> = self.patches.iter().map(|patch| patch.digest).collect();
+        key(&(version, self.archive.digest, patches, folder, command, output, network))
     }
 }
 
@@ -102,7 +133,7 @@ impl Builder {
         // `make -j` takes every core that there is.
         let _held = self.cores.hold(usize::MAX, control)?;
         let (url, commit) = (&build.source.url, &build.source.commit);
-        tracing::info!(url = ?url, commit = ?commit, "building");
+        tracing::info!(url = ?url, commit = ?commit, patches = build.patches.len(), "building");
         let program =
             self.build(build, control).map_err(|failure| failure.about("the build failed"))?;
         note.write(program.digest);
@@ -131,40 +162,53 @@ impl Builder {
         self.workspace.cache.put(program).context("cannot cache the program")
     }
 
-    /// Runs the engine's `bench`, unless it has given the expected count here before.
-    pub fn check_bench(
+    /// The nodes of the engine's `bench`, which must be the `expected` ones if any are. It is not run
+    /// again if it has given those here before.
+    pub fn bench(
         &self,
         engine: &UciEngine,
         program: Digest,
         files: &[rokade_runs::File],
-        expected: u64,
+        expected: Option<u64>,
         control: &Control,
-    ) -> Result<(), JobFailure> {
+    ) -> Result<u64, JobFailure> {
         let key = key(&(program, &self.host, &engine.env, files));
         let note = Note::take(&self.workspace.cache, key, BENCH_TIME, control)?;
-        if note.read() == Some(expected) {
-            return Ok(());
+        if let Some(nodes) = note.read().filter(|&nodes| expected.is_none_or(|it| it == nodes)) {
+            return Ok(nodes);
         }
         let _counted = Counted::new(&self.building);
         let _held = self.cores.hold(1, control)?;
-        let mut command = Command::new(&engine.program);
-        rokade_arena::scrubbed(&mut command);
-        command.arg("bench").current_dir(&engine.folder).envs(engine.env.iter().cloned());
-        // As in OpenBench, the count decides, and the exit status does not.
-        let ran = Steps::new(BENCH_TIME, control).attempt("bench", command)?;
-        let report = bench::parse(&ran.log);
-        let error = match report.nodes {
-            Some(nodes) if nodes == expected => {
-                tracing::info!(nodes, nps = report.nps, "the engine's bench is right");
-                note.write(nodes);
-                return Ok(());
-            }
-            Some(nodes) => format!("bench gives {nodes} nodes, but {expected} are expected"),
-            None if ran.status.success() => "bench prints no line like `1234 nodes`".to_owned(),
-            None => format!("bench ended with {}", ran.status),
-        };
-        Err(JobFailure { error, log: ran.log })
+        let nodes = count_nodes(engine, expected, BENCH_TIME, control)?;
+        note.write(nodes);
+        Ok(nodes)
     }
+}
+
+pub(crate) fn count_nodes(
+    engine: &UciEngine,
+    expected: Option<u64>,
+    allowed: Duration,
+    control: &Control,
+) -> Result<u64, JobFailure> {
+    let mut command = Command::new(&engine.program);
+    rokade_arena::scrubbed(&mut command);
+    command.arg("bench").current_dir(&engine.folder).envs(engine.env.iter().cloned());
+    // As in OpenBench, the count decides, and the exit status does not.
+    let ran = Steps::new(allowed, control).attempt("bench", command)?;
+    let report = bench::parse(&ran.log);
+    let error = match (report.nodes, expected) {
+        (Some(nodes), Some(expected)) if nodes != expected => {
+            format!("bench gives {nodes} nodes, but {expected} are expected")
+        }
+        (Some(nodes), _) => {
+            tracing::info!(nodes, nps = report.nps, "the engine's bench is done");
+            return Ok(nodes);
+        }
+        (None, _) if ran.status.success() => "bench prints no line like `1234 nodes`".to_owned(),
+        (None, _) => format!("bench ended with {}", ran.status),
+    };
+    Err(JobFailure::with_log(error, ran.log))
 }
 
 /// `Debug` quotes and escapes, so different parts cannot run together as the same text.

@@ -60,9 +60,8 @@ impl Recipe<'_> {
         let log = steps.run(label, command)?.log;
         let found = [path, folder.join(format!("{name}.exe"))].into_iter().find(|it| it.is_file());
         let advice = if output.is_empty() { ", the file that EXE names" } else { "" };
-        found.ok_or_else(|| JobFailure {
-            error: format!("{label} did not make {name}{advice}"),
-            log,
+        found.ok_or_else(|| {
+            JobFailure::with_log(format!("{label} did not make {name}{advice}"), log)
         })
     }
 

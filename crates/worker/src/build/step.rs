@@ -76,7 +76,7 @@ impl<'a> Steps<'a> {
             if self.started.elapsed() > self.allowed {
                 child.kill();
                 let error = format!("{label} took more than {} s", self.allowed.as_secs());
-                return Err(JobFailure { error, log: log.finish() });
+                return Err(JobFailure::with_log(error, log.finish()));
             }
             thread::sleep(POLL);
         }
@@ -86,9 +86,7 @@ impl<'a> Steps<'a> {
 fn succeeded(label: &str, ran: Ran) -> Result<Ran, JobFailure> {
     match ran.status.success() {
         true => Ok(ran),
-        false => {
-            Err(JobFailure { error: format!("{label} ended with {}", ran.status), log: ran.log })
-        }
+        false => Err(JobFailure::with_log(format!("{label} ended with {}", ran.status), ran.log)),
     }
 }
 
