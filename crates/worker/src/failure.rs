@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use rokade_arena::{PlayError, SetupError};
+use rokade_arena::{Digest, PlayError, SetupError};
 use rokade_proto::{InvalidMessage, explain};
 use tonic::Status;
 
@@ -12,11 +12,17 @@ pub(crate) struct JobFailure {
     pub error: String,
     /// The end of a build's or an engine's output.
     pub log: String,
+    /// The archives of patches that cannot play together, if that is the cause.
+    pub patches: Vec<Digest>,
 }
 
 impl JobFailure {
     pub fn new(error: impl Display) -> Self {
-        Self { error: error.to_string(), log: String::new() }
+        Self::with_log(error, String::new())
+    }
+
+    pub fn with_log(error: impl Display, log: String) -> Self {
+        Self { error: error.to_string(), log, patches: Vec::new() }
     }
 
     /// Whether it tells of a full disk, in the words that systems give to any program.
@@ -62,7 +68,7 @@ impl From<rokade_runs::Error> for JobFailure {
 
 impl From<SetupError> for JobFailure {
     fn from(error: SetupError) -> Self {
-        Self { error: error.to_string(), log: error.log().to_owned() }
+        Self::with_log(&error, error.log().to_owned())
     }
 }
 

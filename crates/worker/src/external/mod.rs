@@ -5,13 +5,13 @@ mod committed;
 use std::sync::Arc;
 
 use rokade_arena::{Digest, Player, Tried, UciEngine};
-use rokade_runs::{Binary, ExternalEngine, File, Program, Source};
+use rokade_runs::{Binary, ExternalEngine, File, Patch, Program, Source};
 use tokio::sync::{Mutex, OnceCell};
 
 use crate::Config;
 use crate::background::Background;
 use crate::build::{Build, Builder, Builds};
-use crate::cache::Entry;
+use crate::cache::{Cache, Entry};
 use crate::downloader::Downloader;
 use crate::failure::{Context, JobFailure};
 use crate::slots::Cores;
@@ -51,12 +51,7 @@ impl Installer {
                 (engine.place_of(file).to_owned(), self.fetch(file).await?, None)
             }
             Program::Source(source) => {
-                let network = match &source.network {
-                    Some(network) => Some(self.fetch(network).await?),
-                    None => None,
-                };
-                let archive = self.fetch(&source.archive).await?;
-                let build = Build { source: Source::clone(source), archive, network };
+                let build = self.build_of(source).await?;
                 let program =
                     self.builds.get(build.clone(), Arc::clone(&builder), &self.background).await?;
                 (format!("engine{}", std::env::consts::EXE_SUFFIX), program, Some(build))
@@ -100,14 +95,43 @@ impl Installer {
                 files.extend(committed::bring(build, &mut uci, &mut folder, workspace, control)?);
             }
             folder.complete();
-            if let Some(expected) = build.as_ref().and_then(|build| build.source.bench) {
-                builder.check_bench(&uci, program.digest, &files, expected, control)?;
+            let mut merged_bench = None;
+            if let Some(Build { source: Source { bench: Some(declared), .. }, patches, .. }) =
+                &build
+            {
+                // That is base's, so a merge is only measured.
+                let expected = patches.is_empty().then_some(*declared);
+                let nodes = builder.bench(&uci, program.digest, &files, expected, control)?;
+                merged_bench = expected.is_none().then_some(nodes);
             }
             let network = build.and_then(|build| build.network);
             let workspace = Arc::clone(&builder.workspace);
-            Ok((uci, Installed { folder, _network: network, _workspace: workspace }))
+            Ok((uci, Installed { folder, merged_bench, _network: network, _workspace: workspace }))
         };
         self.background.blocking(set_out).await
+    }
+
+    /// Refuses a source whose patches conflict, which takes no build.
+    pub async fn check_merge(&self, source: &Source) -> Result<(), JobFailure> {
+        let build = self.build_of(source).await?;
+        self.background.blocking(move |control| build.check_merge(control)).await
+    }
+
+    async fn build_of(&self, source: &Source) -> Result<Build, JobFailure> {
+        let (mut source, mut patches) = (source.clone(), Vec::new());
+        // Base with one patch is that branch, which may be built already.
+        if let [Patch { archive, bench }] = &source.patches[..] {
+            (source.archive, source.bench) = (archive.clone(), *bench);
+            source.patches.clear();
+        }
+        for patch in &source.patches {
+            patches.push(self.fetch(&patch.archive).await?);
+        }
+        let network = match &source.network {
+            Some(network) => Some(self.fetch(network).await?),
+            None => None,
+        };
+        Ok(Build { archive: self.fetch(&source.archive).await?, source, patches, network })
     }
 
     /// Starts a player once, on cores that no game is using, to see that it can play.
@@ -127,10 +151,14 @@ impl Installer {
 
     /// Removes all that is cached and that nobody is using, but for these blobs.
     pub async fn clear_cache(&self, kept: Vec<Digest>) -> Result<(), JobFailure> {
-        let cache = self.builder().await?.workspace.cache.clone();
+        let cache = self.cache().await?;
         self.background
             .blocking(move |_| cache.clear(&kept).context("cannot clear the cache"))
             .await
+    }
+
+    pub async fn cache(&self) -> Result<Cache, JobFailure> {
+        Ok(self.builder().await?.workspace.cache.clone())
     }
 
     async fn builder(&self) -> Result<Arc<Builder>, JobFailure> {

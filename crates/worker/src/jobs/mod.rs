@@ -1,6 +1,8 @@
 //! The jobs that a worker has, and their results until each has a receipt. This outlives any one
 //! connection.
 
+mod combinations;
+mod inquiries;
 mod preparer;
 mod reports;
 mod setups;
@@ -13,17 +15,19 @@ use std::time::Instant;
 use rokade_proto::MAX_RESULT_PAIRS;
 use rokade_runs::Job;
 
+use self::inquiries::Inquiries;
 pub(crate) use self::preparer::Preparer;
 pub(crate) use self::reports::{Claim, Progress, Report};
-pub(crate) use self::setups::Setups;
-use self::setups::{Prepared, SetupId};
+use self::setups::{Prepared, SetupId, Setups};
 use crate::background::Background;
 use crate::failure::JobFailure;
 use crate::slots::{Conditions, PairResult, Slots, Task};
 
 struct HeldJob {
+    /// Its first part, for its ticket.
     given: Arc<Job>,
-    setup: SetupId,
+    /// One for each of its parts.
+    setups: Vec<SetupId>,
     /// Pairs without a receipt.
     open: BTreeSet<u64>,
     /// Those of them that are played.
@@ -34,45 +38,58 @@ struct HeldJob {
 pub(crate) struct Jobs {
     pub slots: Slots,
     pub setups: Setups,
+    pub inquiries: Inquiries,
     background: Background,
     jobs: HashMap<u64, HeldJob>,
-    /// The jobs whose conditions are not ready, in the order in which they came.
-    waiting: Vec<u64>,
+    /// The parts of jobs whose conditions are not ready, in the order in which they came.
+    waiting: Vec<(SetupId, Arc<Job>)>,
 }
 
 impl Jobs {
-    pub fn new(slots: Slots, setups: Setups, background: Background) -> Self {
-        Self { slots, setups, background, jobs: HashMap::new(), waiting: Vec::new() }
+    pub fn new(slots: Slots, preparer: Preparer, background: Background) -> Self {
+        let preparer = Arc::new(preparer);
+        let inquiries = Inquiries::new(Arc::clone(&preparer), background.clone());
+        let setups = Setups::new(preparer, background.clone());
+        Self { slots, setups, inquiries, background, jobs: HashMap::new(), waiting: Vec::new() }
     }
 
-    pub fn add(&mut self, given: Job) {
-        let (id, open) = (given.id, given.pairs.iter().map(|pair| pair.index).collect());
-        let (given, work) = (Arc::new(given), Arc::default());
-        let (setup, conditions) = self.setups.find(&given);
-        self.jobs.insert(id, HeldJob { given, setup, open, results: BTreeMap::new(), work });
-        match conditions {
-            Some(conditions) => self.begin(id, &conditions),
-            None => self.waiting.push(id),
+    /// Gives a report if the job makes no sense.
+    pub fn add(&mut self, job: Job) -> Option<Report> {
+        let (id, open) = (job.id, job.pairs.iter().map(|pair| pair.index).collect());
+        let parts: Vec<_> = match job.by_builds() {
+            Ok(parts) => parts.into_iter().map(Arc::new).collect(),
+            Err(error) => return Some(Report::Failure { job: id, failure: error.into() }),
+        };
+        let found: Vec<_> = parts.iter().map(|part| self.setups.find(part)).collect();
+        let (given, setups) = (Arc::clone(parts.first()?), found.iter().map(|it| it.0).collect());
+        let (results, work) = Default::default();
+        self.jobs.insert(id, HeldJob { given, setups, open, results, work });
+        for (part, (setup, conditions)) in parts.into_iter().zip(found) {
+            match conditions {
+                Some(conditions) => self.begin(&part, &conditions),
+                None => self.waiting.push((setup, part)),
+            }
         }
+        None
     }
 
     /// Begins the jobs that waited for a setup, or gives the reports that fail them.
     pub fn prepared(&mut self, (setup, outcome): Prepared) -> Vec<Report> {
-        let waits = |id: &mut u64| self.jobs.get(id).is_some_and(|job| job.setup == setup);
-        let ids: Vec<_> = self.waiting.extract_if(.., waits).collect();
+        let parts: Vec<_> =
+            self.waiting.extract_if(.., |it| it.0 == setup).map(|it| it.1).collect();
         match outcome {
             Ok(conditions) => {
-                ids.into_iter().for_each(|id| self.begin(id, &conditions));
+                parts.iter().for_each(|part| self.begin(part, &conditions));
                 Vec::new()
             }
-            Err(failure) => self.fail(&ids, &failure),
+            Err(failure) => self.fail(&parts.iter().map(|it| it.id).collect::<Vec<_>>(), &failure),
         }
     }
 
-    fn begin(&self, id: u64, conditions: &Arc<Conditions>) {
-        let job = &self.jobs[&id];
-        self.slots.push(job.given.pairs.iter().map(|assignment| Task {
-            job: id,
+    fn begin(&self, part: &Job, conditions: &Arc<Conditions>) {
+        let Some(job) = self.jobs.get(&part.id) else { return };
+        self.slots.push(part.pairs.iter().map(|assignment| Task {
+            job: part.id,
             conditions: Arc::clone(conditions),
             assignment: assignment.clone(),
             work: Arc::clone(&job.work),
@@ -81,7 +98,7 @@ impl Jobs {
 
     /// To be called now and then.
     pub fn tidy(&mut self) {
-        let wanted: BTreeSet<_> = self.jobs.values().map(|job| job.setup).collect();
+        let wanted: BTreeSet<_> = self.jobs.values().flat_map(|job| &job.setups).collect();
         for dropped in self.setups.tidy(Instant::now(), |setup| wanted.contains(&setup)) {
             self.slots.end_engines(&dropped);
         }
@@ -89,7 +106,7 @@ impl Jobs {
 
     pub fn cancel(&mut self, id: u64) {
         self.jobs.remove(&id);
-        self.waiting.retain(|&waiting| waiting != id);
+        self.waiting.retain(|(_, part)| part.id != id);
         self.slots.cancel(id);
     }
 
@@ -104,10 +121,13 @@ impl Jobs {
         let mut reports = Vec::new();
         for &id in ids {
             let Some(job) = self.jobs.get(&id) else { continue };
-            if reports.is_empty() {
+            // The coordinator parts such patches, and nothing is lost.
+            if reports.is_empty() && failure.patches.is_empty() {
                 tracing::warn!(run = job.given.conditions.run.0, error = ?failure.error, "cannot play a job");
             }
-            self.setups.discard(job.setup).inspect(|dropped| self.slots.end_engines(dropped));
+            for dropped in job.setups.iter().filter_map(|&setup| self.setups.discard(setup)) {
+                self.slots.end_engines(&dropped);
+            }
             self.cancel(id);
             reports.push(Report::Failure { job: id, failure: failure.clone() });
         }
@@ -167,7 +187,7 @@ impl Jobs {
             *searched.entry(job).or_default() += nodes;
         }
         // This also keeps the jobs that wait for the cores of a build, as they are `queued`.
-        for job in self.waiting.iter().filter_map(|id| self.jobs.get(id)) {
+        for job in self.waiting.iter().filter_map(|(_, part)| self.jobs.get(&part.id)) {
             job.work.store(self.background.progress(), Relaxed);
         }
         let progress = |(&id, job): (&u64, &HeldJob)| Progress {

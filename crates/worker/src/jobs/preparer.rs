@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rokade_arena::{Book, Digest, Player, PlayerEngine, Tried};
+use rokade_arena::{Book, Digest, EngineInfo, Player, PlayerEngine, Tried};
 use rokade_engine::ParamSet;
 use rokade_runs::{Assignment, Engine, Job};
 use tokio::sync::Mutex;
 
+use super::combinations;
 use crate::Config;
 use crate::background::Background;
 use crate::cache::Cache;
@@ -58,6 +59,24 @@ impl Preparer {
     }
 
     pub async fn conditions(&self, job: &Job) -> Result<Conditions, JobFailure> {
+        let Some(installer) = &self.installer else { return self.prepare(job).await };
+        combinations::check(installer, &job.conditions.players).await?;
+        match self.prepare(job).await {
+            Err(it) => Err(combinations::explain(installer, &job.conditions.players, it).await),
+            conditions => conditions,
+        }
+    }
+
+    /// What an external engine says of itself, once it is built.
+    pub async fn describe(&self, player: &rokade_runs::Player) -> Result<EngineInfo, JobFailure> {
+        let engine =
+            player.external().ok_or_else(|| JobFailure::new("it is no external engine"))?;
+        let (engine, _files) = self.installer()?.install(engine).await?;
+        let seated = player.with_engine(PlayerEngine::Uci(engine));
+        Ok(self.installer()?.try_out(seated, player.default_hash).await?.info)
+    }
+
+    async fn prepare(&self, job: &Job) -> Result<Conditions, JobFailure> {
         let (mut players, mut installed) = (Vec::new(), Vec::new());
         let given = &job.conditions;
         for player in &given.players {

@@ -1,5 +1,7 @@
 //! What the coordinator is told of the jobs.
 
+use rokade_arena::EngineInfo;
+
 use crate::failure::JobFailure;
 use crate::slots::PairResult;
 
@@ -9,6 +11,8 @@ pub(crate) enum Report {
     Results { job: u64, ticket: Vec<u8>, pairs: Vec<PairResult> },
     /// The job is dropped.
     Failure { job: u64, failure: JobFailure },
+    /// What an engine says of itself.
+    Answer { inquiry: u64, found: Result<EngineInfo, JobFailure> },
 }
 
 /// A job that the worker still has when it connects.

@@ -22,7 +22,9 @@ const GRACE: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_secs(1);
 /// Runs that share a worker take turns, so conditions are kept for a while without a job.
 const IDLE: Duration = Duration::from_secs(300);
-const IDLE_KEPT: usize = 4;
+const IDLE_RUNS_KEPT: usize = 4;
+/// A pool of patches has conditions for each two builds that meet.
+const IDLE_KEPT_OF_A_RUN: usize = 16;
 /// A worker is not told that a run has ended, so after this long without a job it removes the
 /// folders in which engines have written much.
 const IDLE_WITH_FILES: Duration = Duration::from_secs(1);
@@ -63,9 +65,9 @@ pub(crate) struct Setups {
 }
 
 impl Setups {
-    pub fn new(preparer: Preparer, background: Background) -> Self {
+    pub fn new(preparer: Arc<Preparer>, background: Background) -> Self {
         let (report, reports) = mpsc::unbounded_channel();
-        let preparer = Arc::new(preparer);
+
         Self { preparer, background, all: BTreeMap::new(), next_id: 0, report, reports }
     }
 
@@ -148,7 +150,7 @@ impl Setups {
                         && !std::mem::replace(&mut setup.is_measured, true);
                     match is_due && conditions.installed.iter().any(|it| it.folder.has_grown()) {
                         true => unwanted.push(id),
-                        false => idle.push((setup.wanted, id)),
+                        false => idle.push((setup.wanted, id, setup.job.conditions.run)),
                     }
                 }
                 State::Failed(at) if now < *at + PAUSE => {}
@@ -160,7 +162,14 @@ impl Setups {
         }
         again.into_iter().for_each(|(id, job, make_room)| self.start(id, job, now, make_room));
         idle.sort();
-        unwanted.extend(idle.iter().rev().skip(IDLE_KEPT).map(|(_, id)| id));
+        let mut kept = BTreeMap::<_, usize>::new();
+        for (_, id, run) in idle.into_iter().rev() {
+            let has_room = kept.len() < IDLE_RUNS_KEPT || kept.contains_key(&run);
+            match has_room.then(|| kept.entry(run).or_default()) {
+                Some(count) if *count < IDLE_KEPT_OF_A_RUN => *count += 1,
+                _ => unwanted.push(id),
+            }
+        }
         let dropped = unwanted.iter().filter_map(|id| match self.all.remove(id)?.state {
             State::Ready(conditions) => Some(conditions),
             _ => None,

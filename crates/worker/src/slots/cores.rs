@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rokade_engine::Control;
 
 use super::Inner;
+use crate::Config;
 use crate::background::{TICK, go_on};
 use crate::failure::JobFailure;
 
@@ -18,6 +19,9 @@ pub(crate) struct Held<'a> {
 }
 
 impl Cores {
+    pub fn without_games(config: &Config) -> Self {
+        Self(Inner::new(config))
+    }
     pub fn count(&self) -> usize {
         self.0.cores
     }

@@ -82,14 +82,7 @@ impl Slots {
     }
 
     fn start_with(config: &Config, background: &Background, play: Play) -> io::Result<Self> {
-        let cpus = if config.affinity { Cpus::allowed() } else { Cpus::default() };
-        let slots = Self(Arc::new(Inner {
-            cores: config.cores as usize,
-            memory_mb: usize::try_from(config.memory_mb).unwrap_or(usize::MAX),
-            state: Mutex::new(State { cpus, ..State::default() }),
-            changed: Condvar::new(),
-            has_finished: Notify::new(),
-        }));
+        let slots = Self(Inner::new(config));
         for _ in 0..config.cores {
             let (inner, token) = (Arc::clone(&slots.0), background.token());
             let thread = thread::Builder::new().name("slot".into()).stack_size(Table::STACK_BYTES);
@@ -150,6 +143,16 @@ impl Drop for Slots {
 }
 
 impl Inner {
+    fn new(config: &Config) -> Arc<Self> {
+        let cpus = if config.affinity { Cpus::allowed() } else { Cpus::default() };
+        Arc::new(Self {
+            cores: config.cores as usize,
+            memory_mb: usize::try_from(config.memory_mb).unwrap_or(usize::MAX),
+            state: Mutex::new(State { cpus, ..State::default() }),
+            changed: Condvar::new(),
+            has_finished: Notify::new(),
+        })
+    }
     fn work(&self, play: Play) {
         let mut state = self.state.lock();
         while !state.closed {
@@ -207,8 +210,7 @@ impl Inner {
             state.spares.put(table, &task);
         }
         if !control.is_stopped() {
-            let result =
-                played.map(|games| PairResult { index: task.assignment.index, games, elapsed });
+            let result = played.map(|games| task.result(games, elapsed));
             state.finished.push(Finished { job: task.job, result });
             self.has_finished.notify_one();
         }

@@ -41,8 +41,10 @@ impl Spares {
         let fit = |at: &usize| {
             let spare = &self.0[*at];
             let is_of_run = spare.run == task.conditions.run;
+            let has_engines = |(_, of): &(_, _)| Arc::ptr_eq(of, &task.conditions);
             (
                 is_of_run,
+                spare.external.as_ref().is_some_and(has_engines),
                 is_of_run && spare.seats == task.assignment.players,
                 spare.external.is_none(),
             )

@@ -29,6 +29,8 @@ pub(crate) struct PairResult {
     /// Encoded.
     pub games: Vec<Vec<u8>>,
     pub elapsed: Duration,
+    /// Of each player that is a merge of patches.
+    pub benches: [Option<u64>; 2],
 }
 
 impl Task {
@@ -37,6 +39,12 @@ impl Task {
         let Ok([a, b]) = self.assignment.seats(&self.conditions.players) else { return (1, 0) };
         let memory_mb = self.assignment.seats(&self.conditions.memory_mb).map_or(0, |[a, b]| a + b);
         (a.threads.max(b.threads), memory_mb)
+    }
+
+    pub(super) fn result(&self, games: Vec<Vec<u8>>, elapsed: Duration) -> PairResult {
+        let bench = |at: u32| self.conditions.installed.get(at as usize)?.merged_bench;
+        let Assignment { index, players, .. } = self.assignment;
+        PairResult { index, games, elapsed, benches: players.map(bench) }
     }
 
     /// Gives the encoded games.

@@ -17,6 +17,8 @@ use crate::cache::{Cache, Entry};
 /// The files of an engine, which are there while this lives.
 pub(crate) struct Installed {
     pub folder: Folder,
+    /// What its `bench` gave, if it is a merge of patches onto a base that declares one.
+    pub merged_bench: Option<u64>,
     /// A program may read its EVALFILE when it starts, from where that was when it was built.
     pub _network: Option<Arc<Entry>>,
     pub _workspace: Arc<Workspace>,
