@@ -19,6 +19,8 @@ pub struct Config {
     pub memory_mb: u64,
     /// Play this run and no other.
     pub only_run: Option<u64>,
+    /// Beside that, play these runs of the same user, and those that the ends of all of them start.
+    pub more_runs: Vec<u64>,
     /// Measure the machine's speed at the start, without which it gets no wall-clock games.
     pub calibrate: bool,
     /// A folder for books and engines, which several workers may share. Without one, engines are
@@ -45,6 +47,7 @@ impl Config {
             cores,
             memory_mb,
             only_run: None,
+            more_runs: Vec::new(),
             calibrate: true,
             cache: None,
             allow_external: false,

@@ -12,6 +12,8 @@ mod external;
 mod failure;
 mod idle;
 mod jobs;
+#[doc(hidden)]
+pub mod local;
 mod slots;
 mod speed;
 #[cfg(all(test, unix))]

@@ -10,9 +10,9 @@ use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
 use crate::background::Background;
-use crate::connection::Call;
+use crate::connection::{Call, Hello};
 use crate::downloader::Downloader;
-use crate::jobs::{Jobs, Preparer, Setups};
+use crate::jobs::{Jobs, Preparer};
 use crate::slots::Slots;
 use crate::{Backoff, Config, idle, speed};
 
@@ -78,13 +78,14 @@ where
     let _idleness = config.max_idle.map(|limit| {
         background.spawn(idle::stop_after(limit, slots.cores(), background.clone(), stop.clone()))
     });
-    let mut jobs = Jobs::new(slots, Setups::new(preparer, background.clone()), background.clone());
+    let mut jobs = Jobs::new(slots, preparer, background.clone());
     let (mut backoff, mut complaint) = (Backoff::default(), String::new());
     let mut reached = false;
     loop {
         jobs.tidy();
         let claims = jobs.claims();
-        let open = async { Call::open(connect().await?, machine.clone(), nonce, claims).await };
+        let hello = Hello { machine: machine.clone(), nonce, more_runs: &config.more_runs, claims };
+        let open = async { Call::open(connect().await?, hello).await };
         let open = tell_if_slow(open, complaint.is_empty() && config.only_run.is_none());
         let Some(call) = stop.run_until_cancelled(open).await else {
             let in_vain = !(reached || dismissed.is_cancelled() || complaint.is_empty());

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use rokade_proto::Client;
 use rokade_proto::v1::{self, coordinator_message::Kind as In, worker_message::Kind as Out};
-use rokade_runs::{Build, Machine};
+use rokade_runs::Build;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, interval, sleep_until, timeout};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
 use tonic::{Status, Streaming};
 
-use super::messages::{self, heartbeat};
-use crate::jobs::{Claim, Jobs, Report};
+use super::messages::{self, Hello, heartbeat};
+use crate::jobs::{Jobs, Report};
 
 /// Results go out at most this often, so that very fast pairs share a message and a sync.
 const REPORT_SPACING: Duration = Duration::from_millis(100);
@@ -30,16 +30,9 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    /// `nonce` tells this process from others of the same worker.
-    pub async fn open(
-        client: Client,
-        machine: Machine,
-        nonce: u64,
-        claims: Vec<Claim>,
-    ) -> Result<Self, Status> {
+    pub async fn open(client: Client, hello: Hello<'_>) -> Result<Self, Status> {
         let (outbound, queued) = mpsc::unbounded_channel();
-        let hello = messages::hello(machine, nonce, claims);
-        let _ = outbound.send(v1::WorkerMessage { kind: Some(hello) });
+        let _ = outbound.send(messages::of(messages::hello(hello)));
         let greet = async {
             let call = client.workers().work(UnboundedReceiverStream::new(queued)).await;
             let mut inbound = call?.into_inner();
@@ -72,7 +65,7 @@ impl Call {
                 () = stop.cancelled() => break,
                 () = report_due => {
                     let mut reports: Vec<_> = jobs.collect().into_iter().map(messages::report).collect();
-                    if let Some(Out::Results(results)) = reports.first_mut()
+                    if let Some(Out::Results(results)) = reports.first_mut().and_then(|it| it.kind.as_mut())
                         && last_beat.elapsed() >= period / 2
                     {
                         (results.heartbeat, last_beat) = (heartbeat(jobs.progress()), Instant::now());
@@ -81,15 +74,20 @@ impl Call {
                     next_report = Instant::now() + REPORT_SPACING;
                 }
                 () = sleep_until(last_beat + period) => {
-                    self.send(heartbeat(jobs.progress()).map(Out::Heartbeat));
+                    self.send(heartbeat(jobs.progress()).map(Out::Heartbeat).map(messages::of));
                     last_beat = Instant::now();
                 }
                 Some(prepared) = jobs.setups.next() => self.report(jobs.prepared(prepared)),
+                Some(answer) = jobs.inquiries.next() => self.report([answer]),
                 _ = tidying.tick() => jobs.tidy(),
                 message = self.inbound.message() => {
-                    match message?.ok_or_else(|| Status::unavailable("the coordinator hung up"))?.kind {
+                    let message = message?.ok_or_else(|| Status::unavailable("the coordinator hung up"))?;
+                    if let Some(inquiry) = message.inquiry {
+                        jobs.inquiries.add(inquiry.id, messages::parse_inquiry(inquiry));
+                    }
+                    match message.kind {
                         Some(In::Job(job)) => match messages::parse_job(job) {
-                            Ok(job) => jobs.add(job),
+                            Ok(job) => self.report(jobs.add(job)),
                             Err(failure) => self.report([failure]),
                         },
                         Some(In::Cancel(cancel)) => jobs.cancel(cancel.job),
@@ -102,7 +100,7 @@ impl Call {
             }
         }
         self.report(jobs.collect());
-        self.send([Out::Goodbye(v1::Goodbye {})]);
+        self.send([messages::of(Out::Goodbye(v1::Goodbye {}))]);
         jobs.cancel_all();
         // The coordinator ends the call once it has dealt with all of that.
         let drained = async { while let Ok(Some(_)) = self.inbound.message().await {} };
@@ -115,9 +113,9 @@ impl Call {
     }
 
     /// A broken call shows on the inbound side.
-    fn send(&self, messages: impl IntoIterator<Item = Out>) {
-        for kind in messages {
-            let _ = self.outbound.send(v1::WorkerMessage { kind: Some(kind) });
+    fn send(&self, messages: impl IntoIterator<Item = v1::WorkerMessage>) {
+        for message in messages {
+            let _ = self.outbound.send(message);
         }
     }
 }

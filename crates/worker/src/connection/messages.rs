@@ -1,17 +1,31 @@
 //! Between the messages of a call and the worker's own values.
 
 use rokade_proto::v1::{self, worker_message::Kind};
-use rokade_runs::{Job, Machine};
+use rokade_runs::{Job, Machine, Player};
 
 use crate::failure::JobFailure;
 use crate::jobs::{Claim, Progress, Report};
 use crate::slots::PairResult;
 
-pub(super) fn hello(machine: Machine, nonce: u64, claims: Vec<Claim>) -> Kind {
+/// What a worker says first.
+pub(crate) struct Hello<'a> {
+    pub machine: Machine,
+    /// Tells this process from others of the same worker.
+    pub nonce: u64,
+    pub more_runs: &'a [u64],
+    pub claims: Vec<Claim>,
+}
+
+pub(super) fn of(kind: Kind) -> v1::WorkerMessage {
+    v1::WorkerMessage { kind: Some(kind), answer: None }
+}
+
+pub(super) fn hello(Hello { machine, nonce, more_runs, claims }: Hello<'_>) -> Kind {
     let claim = |Claim { job, ticket, pairs }| v1::Claim { job, ticket, pairs };
     Kind::Hello(v1::Hello {
         nonce,
         claims: claims.into_iter().map(claim).collect(),
+        more_runs: more_runs.to_vec(),
         ..machine.into()
     })
 }
@@ -25,19 +39,34 @@ pub(super) fn parse_job(message: v1::Job) -> Result<Job, Report> {
     })
 }
 
-pub(super) fn report(report: Report) -> Kind {
+pub(super) fn parse_inquiry(inquiry: v1::Inquiry) -> Result<Player, JobFailure> {
+    Ok(inquiry.player.unwrap_or_default().try_into()?)
+}
+
+pub(super) fn report(report: Report) -> v1::WorkerMessage {
     match report {
         Report::Results { job, ticket, pairs } => {
-            let pair = |PairResult { index, games, elapsed }| v1::PairResult {
+            let pair = |PairResult { index, games, elapsed, benches }| v1::PairResult {
                 index,
                 games,
                 elapsed_micros: elapsed.as_micros() as u64,
+                first_bench: benches[0],
+                second_bench: benches[1],
             };
             let pairs = pairs.into_iter().map(pair).collect();
-            Kind::Results(v1::Results { job, ticket, pairs, heartbeat: None })
+            of(Kind::Results(v1::Results { job, ticket, pairs, heartbeat: None }))
         }
-        Report::Failure { job, failure: JobFailure { error, log } } => {
-            Kind::Failure(v1::Failure { job, error, log })
+        Report::Failure { job, failure: JobFailure { error, log, patches } } => {
+            let patches = patches.iter().map(|digest| digest.to_vec()).collect();
+            of(Kind::Failure(v1::Failure { job, error, log, patches }))
+        }
+        Report::Answer { inquiry: id, found } => {
+            let (description, JobFailure { error, log, .. }) = match found {
+                Ok(info) => (Some(info.into()), JobFailure::new("")),
+                Err(failure) => (None, failure),
+            };
+            let answer = Some(v1::InquiryAnswer { id, description, error, log });
+            v1::WorkerMessage { kind: None, answer }
         }
     }
 }
@@ -64,7 +93,9 @@ mod tests {
         let (engine, limit) = (engine_is_known.then_some(engine), Some(Limit::Depth(1).into()));
         let players = vec![v1::Player { engine, limit, ..Default::default() }];
         let job = v1::Job { id: 7, players, book: vec![0; 32], ..Default::default() };
-        let Kind::Failure(failure) = report(parse_job(job).err()?) else { panic!("no failure") };
+        let Some(Kind::Failure(failure)) = report(parse_job(job).err()?).kind else {
+            panic!("no failure")
+        };
         Some(failure)
     }
 

@@ -4,3 +4,4 @@ mod call;
 mod messages;
 
 pub(crate) use self::call::Call;
+pub(crate) use self::messages::Hello;

@@ -43,7 +43,7 @@ async fn a_failed_build_fails_all_its_jobs_with_its_log_and_is_tried_again_later
     let machine = Machine::new();
     let command = format!(r#"cat "$HERE/header.h" && {COMPILE}"#);
     let (engine, mut worker) = (built(machine.source(&PAWN, &command)), machine.worker());
-    (1..=3).for_each(|id| worker.jobs.add(Job { id, ..job(1, &engine) }));
+    (1..=3).for_each(|id| assert!(worker.jobs.add(Job { id, ..job(1, &engine) }).is_none()));
     for id in 1..=3 {
         let failure = worker.outcome(id).await.unwrap_err();
         assert!(failure.error.starts_with("dev: the build failed: the build command ended with"));

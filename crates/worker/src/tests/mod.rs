@@ -21,7 +21,7 @@ use crate::background::{Background, TICK};
 use crate::cache::Cache;
 use crate::downloader::Downloader;
 use crate::failure::JobFailure;
-use crate::jobs::{Jobs, Preparer, Report, Setups};
+use crate::jobs::{Jobs, Preparer, Report};
 use crate::slots::{PairResult, Slots};
 
 const PAWN: [(&str, &str); 3] = [
@@ -72,17 +72,7 @@ impl Machine {
             "" => String::new(),
             _ => format!("HERE={:?}; echo $$ >> \"$HERE/builds\"; {command}", self.0.path()),
         };
-        let (url, commit, folder, output, network, bench) = Default::default();
-        Source {
-            archive: self.file("source", archive),
-            url,
-            commit,
-            folder,
-            command,
-            output,
-            network,
-            bench,
-        }
+        Source { command, ..Source::new(self.file("source", archive)) }
     }
 
     /// The process id of each build so far.
@@ -104,7 +94,7 @@ impl Machine {
         let slots = slots.unwrap();
         let preparer =
             Preparer::new(&config, Arc::new(downloader), background.clone(), slots.cores());
-        let jobs = Jobs::new(slots, Setups::new(preparer, background.clone()), background);
+        let jobs = Jobs::new(slots, preparer, background);
         Worker { jobs, outcomes: HashMap::new() }
     }
 }
@@ -122,6 +112,7 @@ impl Worker {
                     let (job, outcome) = match report {
                         Report::Results { job, mut pairs, .. } => (job, Ok(pairs.remove(0))),
                         Report::Failure { job, failure } => (job, Err(failure)),
+                        Report::Answer { .. } => panic!("nobody asked"),
                     };
                     self.jobs.cancel(job);
                     self.outcomes.insert(job, outcome);
