@@ -81,17 +81,20 @@ pub(crate) fn read(db: &Db, digest: Digest) -> Result<Vec<u8>> {
 
 /// Records the blobs that a spec needs.
 pub(super) fn keep_for(db: &Db, run: RunId, spec: &Spec) -> Result<()> {
-    let parameters = spec.players.iter().filter_map(Player::parameters).copied();
-    let public = [spec.book.sha256].into_iter().chain(parameters);
-    let engines = spec.players.iter().filter_map(Player::external);
+    let players = || spec.stages().flat_map(|stage| &stage.players);
+    let parameters = players().filter_map(Player::parameters).copied();
+    let public = spec.stages().map(|stage| stage.book.sha256).chain(parameters);
+    let engines = players().filter_map(Player::external);
     let private = engines.flat_map(ExternalEngine::all_files).map(|file| file.digest);
-    let mut insert = db.sql.prepare_cached(
-        "INSERT OR IGNORE INTO run_blobs (run, digest, private) VALUES (?, ?, ?)",
-    )?;
-    for (digest, private) in public.map(|d| (d, false)).chain(private.map(|d| (d, true))) {
-        insert.execute((run.0, bytes(digest), private))?;
-        db.sql.execute("DELETE FROM loose_blobs WHERE digest = ?", [bytes(digest)])?;
-    }
+    let mut all = public.map(|d| (d, false)).chain(private.map(|d| (d, true)));
+    all.try_for_each(|(digest, private)| keep(db, run, digest, private))
+}
+
+/// Records one blob that a run needs. A `private` one is not for viewers.
+pub(super) fn keep(db: &Db, run: RunId, digest: Digest, private: bool) -> Result<()> {
+    let sql = "INSERT OR IGNORE INTO run_blobs (run, digest, private) VALUES (?, ?, ?)";
+    db.sql.prepare_cached(sql)?.execute((run.0, bytes(digest), private))?;
+    db.sql.execute("DELETE FROM loose_blobs WHERE digest = ?", [bytes(digest)])?;
     Ok(())
 }
 

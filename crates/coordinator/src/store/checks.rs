@@ -75,7 +75,10 @@ pub(super) const OUTBOX: Table = table("outbox", "id", "run", Sealed::Always);
 pub(super) const MEMBERS: Table =
     table("members", "pool, number", "run, suspended, pruned_to, record, change", Sealed::Always);
 
-const TABLES: [Table; 13] = [
+pub(super) const FILES: Table = table("files", "name", "digest, user", Sealed::Always);
+
+const TABLES: [Table; 14] = [
+    FILES,
     MEMBERS,
     RUNS,
     PAIRS,

@@ -64,6 +64,7 @@ fn collect_blob(db: &Db, parts: u64) -> Result<bool> {
                       (SELECT rowid FROM blobs WHERE digest = ?1 ORDER BY part LIMIT ?2)
                   AND NOT EXISTS (SELECT 1 FROM run_blobs WHERE digest = ?1
                                   UNION ALL SELECT 1 FROM sets WHERE digest = ?1
+                                  UNION ALL SELECT 1 FROM files WHERE digest = ?1
                                   UNION ALL SELECT 1 FROM baselines WHERE digest = ?1)";
     if (db.sql.execute(delete, (bytes(digest), parts))? as u64) < parts {
         db.sql.execute("DELETE FROM loose_blobs WHERE digest = ?", [bytes(digest)])?;

@@ -24,7 +24,8 @@ pub(crate) fn clear_successor(db: &Db, row: &mut RunRow) -> Result<()> {
 pub(super) fn remove(db: &Db, id: RunId) -> Result<()> {
     db.sql.execute("UPDATE runs SET parent = NULL WHERE parent = ?", [id.0])?;
     db.sql.execute(
-        "UPDATE runs SET successor = NULL, notice = 'its verification was deleted'
+        "UPDATE runs SET successor = NULL, notice = iif(kind = 'sprt',
+            'the test that followed it was deleted', 'its verification was deleted')
          WHERE successor = ?",
         [id.0],
     )?;

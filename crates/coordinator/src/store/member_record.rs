@@ -45,6 +45,8 @@ struct StoredStint {
     exit: Option<Two>,
     #[prost(uint64, optional, tag = "3")]
     cut: Option<u64>,
+    #[prost(uint32, optional, tag = "4")]
+    column: Option<u32>,
 }
 
 #[derive(Message)]
@@ -64,8 +66,12 @@ pub(super) fn encode(record: &Record) -> Vec<u8> {
     let Record { is_vetted, others, skipped, settled, .. } = *record;
     let (step, counts) =
         (|Move { at, after }| Two(at, after), |Breakdowns { own, other }| Two(own, other));
-    let stint =
-        |&Stint { entry, exit, cut }| StoredStint { entry: step(entry), exit: exit.map(step), cut };
+    let stint = |&Stint { entry, exit, cut, column }| StoredStint {
+        entry: step(entry),
+        exit: exit.map(step),
+        cut,
+        column,
+    };
     let decision = |Decision { end, after }| {
         let (code, evidence) = match end {
             End::Concluded(how) => {
@@ -94,10 +100,11 @@ impl From<StoredRecord> for Record {
         let StoredRecord { is_vetted, others, skipped, settled, .. } = stored;
         let (step, counts) =
             (|Two(at, after)| Move { at, after }, |Two(own, other)| Breakdowns { own, other });
-        let stint = |StoredStint { entry, exit, cut }| Stint {
+        let stint = |StoredStint { entry, exit, cut, column }| Stint {
             entry: step(entry),
             exit: exit.map(step),
             cut,
+            column,
         };
         let decision = |StoredDecision { code, after, evidence }| {
             let end = match CONCLUSIONS.get(code as usize) {
@@ -133,8 +140,8 @@ mod tests {
             let record = Record {
                 is_vetted: true,
                 stints: vec![
-                    Stint { entry, exit: Some(exit), cut: Some(25) },
-                    Stint { entry: exit, exit: None, cut: None },
+                    Stint { entry, exit: Some(exit), cut: Some(25), column: Some(3) },
+                    Stint { entry: exit, exit: None, cut: None, column: None },
                 ],
                 counted: [5..9, 10..21].into_iter().collect(),
                 others: 15,

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use prost::Message;
+use rokade_arena::Digest;
 use rokade_proto::v1;
 use rokade_runs::pool::{Record, Schedule};
 use rokade_runs::{Change, ClockScaling, RunId, State, Verdict};
 use rusqlite::Row;
 
 use super::checks::{MEMBERS, RUNS, damaged_run};
-use super::columns::{case_at, message_at, optional_case_at};
+use super::columns::{bytes, case_at, damaged, message_at, optional_case_at};
 use super::member_record::{StoredRecord, encode};
-use super::{Db, RunRow, runs};
+use super::{Db, RunRow, blobs, runs};
 use crate::error::Result;
 
 /// A member, with the little of its run that is needed for thousands at a time.
@@ -72,7 +73,7 @@ fn read(row: &Row<'_>) -> Result<MemberRow> {
         suspended: row.get(3)?,
         pruned_to: row.get(4)?,
         record: message_at::<StoredRecord>(row, 5)?.into(),
-        change: message_at::<v1::Change>(row, 6)?.into(),
+        change: message_at::<v1::Change>(row, 6)?.try_into().map_err(|it| damaged(6, it))?,
     })
 }
 
@@ -143,7 +144,24 @@ pub(crate) fn insert(
          VALUES (?1, (SELECT coalesce(max(number) + 1, 0) FROM members WHERE pool = ?1), ?2, ?3, ?4)",
     )?;
     insert.execute((pool.0, run.0, v1::Change::from(change).encode_to_vec(), encode(record)))?;
+    // The others' games have its patch too, and they outlive its run.
+    change.patch.iter().try_for_each(|patch| blobs::keep(db, pool, patch.archive.digest, true))
+}
+
+/// Takes a run out of its pool. Its change stays, as the others' games name it.
+pub(crate) fn vacate(db: &Db, run: RunId) -> Result<()> {
+    db.sql.execute("UPDATE members SET run = NULL WHERE run = ?", [run.0])?;
     Ok(())
+}
+
+/// The bench of a merge, which is `nodes` if nobody has reported one before.
+pub(crate) fn pin_bench(db: &Db, pool: RunId, build: Digest, nodes: u64) -> Result<u64> {
+    let mut insert =
+        db.sql.prepare_cached("INSERT OR IGNORE INTO merged_benches VALUES (?, ?, ?)")?;
+    insert.execute((pool.0, bytes(build), nodes.cast_signed()))?;
+    let sql = "SELECT nodes FROM merged_benches WHERE pool = ? AND build = ?";
+    let read = |row: &Row<'_>| row.get(0).map(i64::cast_unsigned);
+    Ok(db.sql.prepare_cached(sql)?.query_row((pool.0, bytes(build)), read)?)
 }
 
 pub(crate) fn set_record(db: &Db, pool: RunId, number: usize, record: &Record) -> Result<()> {
@@ -179,7 +197,8 @@ pub(crate) fn count_flagged(db: &Db, pool: RunId) -> Result<u64> {
 
 /// For a run that is deleted, be it a pool or a member.
 pub(super) fn remove(db: &Db, id: RunId) -> Result<()> {
-    db.sql.execute("UPDATE members SET run = NULL WHERE run = ?", [id.0])?;
+    vacate(db, id)?;
+    db.sql.execute("DELETE FROM merged_benches WHERE pool = ?", [id.0])?;
     db.sql.execute("DELETE FROM members WHERE pool = ?", [id.0])?;
     Ok(())
 }

@@ -7,6 +7,7 @@ mod checks;
 mod columns;
 mod damage;
 pub(crate) mod file;
+pub(crate) mod files;
 pub(crate) mod flags;
 pub(crate) mod games;
 pub(crate) mod garbage;

@@ -80,8 +80,9 @@ pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Resu
     let (encoded, state) = (specs::encode(spec), number(State::Queued));
     let reproducible = spec.players.iter().all(|player| player.outline().is_deterministic());
     let labels = spec.players.iter().map(|player| &*player.label);
-    let names =
-        [&*spec.name].into_iter().chain(labels).collect::<Vec<_>>().join("\n").to_lowercase();
+    let title = spec.players[0].source().into_iter().flat_map(|it| [&*it.branch, &it.subject]);
+    let names = [&*spec.name].into_iter().chain(labels).chain(title);
+    let names = names.collect::<Vec<_>>().join("\n").to_lowercase();
     let id = db.sql.query_row(
         "INSERT INTO runs (user, request_id, kind, names, spec, reproducible, state, attached,
                            created_at, spec_crc)

@@ -21,7 +21,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Spec> {
     Ok(v1::RunSpec::decode(bytes).map_err(Error::invalid)?.try_into()?)
 }
 
-/// The bytes that a request takes.
+/// The bytes that a request takes, with its later stages.
 pub(crate) fn encoded_len(request: &Request) -> usize {
     v1::RunSpec::from(request).encoded_len()
 }
@@ -48,6 +48,9 @@ pub(super) fn stand_in() -> Spec {
         seed: 0,
         adjudication: Default::default(),
         reference_nps: None,
+        project: String::new(),
+        stage: String::new(),
+        later_stages: Vec::new(),
         build: Build { version: unknown(), fingerprint: none },
         unknown_features: Vec::new(),
     }

@@ -12,7 +12,8 @@ use super::{Db, blobs};
 use crate::error::Result;
 
 /// Those that are small enough to be read at each start.
-const SMALL: [Table; 7] = [
+const SMALL: [Table; 8] = [
+    checks::FILES,
     checks::RUNS,
     checks::STANDINGS,
     checks::FLAGS,
