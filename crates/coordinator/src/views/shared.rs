@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rokade_arena::Ending;
-use rokade_runs::pool::{Schedule, Spans, seen_from, side};
+use rokade_runs::pool::{Record, Schedule, seen_from};
 use rokade_runs::{BatchReport, ChangeRow, EncodedPair, RunId, Tally, Verdict};
 use rokade_scheduler::StoredPair;
 
@@ -16,7 +16,7 @@ pub(crate) struct SharedPairs {
     pub pool: RunId,
     seed: u64,
     number: u32,
-    counted: Spans,
+    record: Record,
     pruned_to: u64,
 }
 
@@ -28,13 +28,13 @@ impl SharedPairs {
             pool,
             seed: row.spec.seed,
             number: number as u32,
-            counted: record.counted,
+            record,
             pruned_to,
         }))
     }
 
     fn side(&self, index: u64) -> usize {
-        side(self.seed, index, self.number)
+        self.record.side(self.seed, self.number, index)
     }
 
     /// Visits the pairs with these `numbers`, each with how its games ended.
@@ -44,7 +44,7 @@ impl SharedPairs {
         numbers: Range<u64>,
         mut visit: impl FnMut(StoredPair, [Option<Ending>; 2]),
     ) -> Result<()> {
-        self.counted.locate(numbers).try_for_each(|(_, range)| {
+        self.record.counted.locate(numbers).try_for_each(|(_, range)| {
             store::pairs::each_outcome(db, self.pool, range.start, range.end, |pair, endings| {
                 let outcome = seen_from(self.side(pair.index.0), &pair.outcome);
                 visit(StoredPair { outcome, ..pair }, endings);
@@ -61,7 +61,7 @@ impl SharedPairs {
         schedule: Option<&Schedule>,
     ) -> Result<Vec<EncodedPair>> {
         let mut pairs = Vec::new();
-        for (first, range) in self.counted.locate(numbers) {
+        for (first, range) in self.record.counted.locate(numbers) {
             let from = range.start.max(self.pruned_to).min(range.end);
             for mut pair in store::games::played(db, self.pool, from, range.end)? {
                 let index = pair.assignment.index;
@@ -85,10 +85,12 @@ impl SharedPairs {
         ending: Ending,
         points: u8,
     ) -> Result<Option<(EncodedPair, usize, String)>> {
-        let first = self.counted.ranges().first().map_or(0, |range| range.start);
-        let forfeited = store::pairs::forfeited(db, self.pool, first, self.counted.end())?;
-        let own =
-            forfeited.into_iter().rev().filter(|(pair, _)| self.counted.contains(pair.index.0));
+        let first = self.record.counted.ranges().first().map_or(0, |range| range.start);
+        let forfeited = store::pairs::forfeited(db, self.pool, first, self.record.counted.end())?;
+        let own = forfeited
+            .into_iter()
+            .rev()
+            .filter(|(pair, _)| self.record.counted.contains(pair.index.0));
         for (pair, mut endings) in own {
             let (index, side) = (pair.index.0, self.side(pair.index.0));
             endings.rotate_left(side);
@@ -96,7 +98,7 @@ impl SharedPairs {
             let is_it =
                 |&game: &usize| (endings[game], games[game].half_points) == (Some(ending), points);
             if let Some(game) = [1, 0].into_iter().find(is_it) {
-                let number = self.counted.number_of(index);
+                let number = self.record.counted.number_of(index);
                 let worker = store::workers::name(db, pair.worker)?;
                 return Ok(self
                     .played(db, number..number + 1, None)?

@@ -22,27 +22,48 @@ impl HubState {
         gave_seed: bool,
     ) -> Result<RunRow> {
         let (change, wanted) = (submit::change_of(&self.db, &spec)?, spec.own_pool());
+        let found = self.pools_for(user, &wanted, gave_seed)?.into_iter().next();
+        spec.seed = found.as_ref().map_or(spec.seed, |pool| pool.spec.seed);
+        let id = store::runs::insert(&self.db, user, request_id, &spec)?.id;
+        self.enrol(self.pool_or_new(found, &wanted)?, id, &spec, &change)?;
+        store::runs::get(&self.db, id)
+    }
+
+    /// Starts a vetted test anew in a younger pool, so that it never comes back to one that it left.
+    pub(super) fn transfer(&mut self, id: RunId, from: RunId) -> Result<()> {
+        let row = store::runs::get(&self.db, id)?;
+        let (change, wanted) = (submit::change_of(&self.db, &row.spec)?, row.spec.own_pool());
+        let found = self.pools_for(&row.user, &wanted, true)?.into_iter().find(|it| it.id > from);
+        let (pool, record) =
+            (self.pool_or_new(found, &wanted)?, Record { is_vetted: true, ..Record::default() });
+        store::members::vacate(&self.db, id)?;
+        store::members::insert(&self.db, pool, id, &change, &record)?;
+        store::pairs::start_over(&self.db, id)?;
+
+        self.after_commit(move |shared| shared.histories.forget(id));
+        self.activate(store::runs::get(&self.db, id)?, row.attached).map(drop)
+    }
+
+    fn pool_or_new(&self, found: Option<RunRow>, wanted: &Spec) -> Result<RunId> {
+        Ok(found.map_or_else(|| store::runs::insert(&self.db, NOBODY, "", wanted), Ok)?.id)
+    }
+
+    /// The open pools that play as `wanted` does, the active ones first.
+    fn pools_for(&self, user: &str, wanted: &Spec, needs_seed: bool) -> Result<Vec<RunRow>> {
         let mut pools = store::members::open_pools(&self.db)?;
         pools.retain(|pool| {
-            pool.spec.plays_as(&wanted) && (!gave_seed || pool.spec.seed == spec.seed)
+            pool.spec.plays_as(wanted) && (!needs_seed || pool.spec.seed == wanted.seed)
         });
         // Users' own cores run nobody else's options, so with no other they would all stand still.
-        if spec.players[0].external().is_some()
+        if wanted.players[0].external().is_some()
             && !self.sessions.values().any(|it| it.serves_external)
         {
             let is_own = |it: &MemberRow| it.state.has_ended() || it.user.as_deref() == Some(user);
             let members = |pool: &RunRow| store::members::of_pool(&self.db, pool.id);
             pools.retain(|pool| members(pool).is_ok_and(|members| members.iter().all(is_own)));
         }
-        let found = pools.into_iter().min_by_key(|pool| !pool.state.is_active());
-        spec.seed = found.as_ref().map_or(spec.seed, |pool| pool.spec.seed);
-        let id = store::runs::insert(&self.db, user, request_id, &spec)?.id;
-        let pool = match found {
-            Some(pool) => pool.id,
-            None => store::runs::insert(&self.db, NOBODY, "", &wanted)?.id,
-        };
-        self.enrol(pool, id, &spec, &change)?;
-        store::runs::get(&self.db, id)
+        pools.sort_by_key(|pool| !pool.state.is_active());
+        Ok(pools)
     }
 
     /// Stores a test for each change, if the run is a batch.

@@ -5,6 +5,7 @@ mod counting;
 mod joining;
 mod roster;
 mod space;
+mod splitting;
 mod vetting;
 
 use std::collections::BTreeSet;
@@ -59,12 +60,20 @@ impl HubState {
                 pool.refresh(&self.db, &row)?;
             }
         }
+        if self.part_misfits(id)? {
+            return self.discard_uncounted(id);
+        }
+        let is_stalled = |id: &RunId| self.runs.get(id).is_some_and(|run| run.is_stalled);
+        let unvetted = self.runs.get(&id).into_iter().flat_map(|run| &run.pool);
+        let stuck = unvetted.flat_map(ActivePool::unvetted).filter(is_stalled).collect();
+        let is_stalled = is_stalled(&id);
         let Some(pool) = self.runs.get_mut(&id).and_then(|run| run.pool.as_mut()) else {
             return Ok(());
         };
+        pool.stuck = stuck;
         pool.arrange();
-        if pool.is_held_up() {
-            pool.pool.cut();
+        if is_stalled && pool.is_held_up() {
+            pool.pool.start_afresh();
             return self.discard_uncounted(id);
         }
         pool.save(&self.db)?;

@@ -1,7 +1,9 @@
 //! A pool that is being played, with the runs of its members.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rokade_arena::Digest;
 use rokade_runs::kinds::PoolGoal;
 use rokade_runs::pool::{Decision, Member, Pool, Schedule, Stint};
 use rokade_runs::{Activity, RunId, State, Tally};
@@ -20,8 +22,10 @@ pub(in crate::hub) struct ActivePool {
     pub(super) issued: u64,
     /// Its book gives no more pairs, and the scheduler has let it go.
     pub(super) is_exhausted: bool,
-    /// No worker can play it.
-    pub is_stalled: bool,
+    /// Patches that cannot play together, as a worker has just said.
+    pub(super) misfits: Vec<Digest>,
+    /// The members that no worker can vet.
+    pub(super) stuck: BTreeSet<RunId>,
     is_batch: bool,
     has_external_engine: bool,
 }
@@ -47,7 +51,8 @@ impl ActivePool {
             runs: Vec::new(),
             issued: row.issued,
             is_exhausted: false,
-            is_stalled: false,
+            misfits: Vec::new(),
+            stuck: BTreeSet::new(),
             is_batch: row.spec.goal.batch().is_some(),
             has_external_engine: row.spec.players[0].external().is_some(),
         };
@@ -81,7 +86,7 @@ impl ActivePool {
             priority: 0,
             attached: false,
         });
-        Ok(Member { change: Arc::new(change), rules: None, tally, record })
+        Ok(Member { change: Arc::new(change), rules: None, tally, record, is_held: false })
     }
 
     /// Takes in a member's run that is new or has changed.
@@ -123,10 +128,29 @@ impl ActivePool {
         if self.is_exhausted {
             self.pool.exhaust();
         }
+        self.hold_patches();
         // The order of a batch must not depend on which change is vetted first.
         if !(self.is_batch && self.issued == 0 && self.unvetted().next().is_some()) {
             self.pool.arrange(self.issued);
         }
+    }
+
+    /// Has a user's branches enter together, as each that came alone would change half the builds.
+    fn hold_patches(&mut self) {
+        let members = || self.pool.members().iter().zip(&self.runs).enumerate();
+        let patches = || members().filter(|(_, (it, _))| it.change.patch.is_some() && it.is_open());
+        let is_coming = |(_, (member, run)): &(_, (&Member, &MemberRun))| {
+            !member.record.is_vetted && run.id.is_some_and(|id| !self.stuck.contains(&id))
+        };
+        let coming: BTreeSet<_> =
+            patches().filter(is_coming).map(|(_, (_, run))| (&run.user, run.priority)).collect();
+        let held =
+            patches().map(|(at, (_, run))| (at, coming.contains(&(&run.user, run.priority))));
+        held.collect::<Vec<_>>().into_iter().for_each(|(at, is_held)| self.pool.hold(at, is_held));
+    }
+
+    pub fn has_patches(&self) -> bool {
+        self.pool.present().any(|at| self.pool.members()[at].change.patch.is_some())
     }
 
     pub(super) fn unvetted(&self) -> impl Iterator<Item = RunId> {
@@ -178,11 +202,11 @@ impl ActivePool {
         self.active_runs().filter(|run| run.attached).filter_map(|run| run.id)
     }
 
-    fn active_runs(&self) -> impl Iterator<Item = &MemberRun> {
+    pub(super) fn active_runs(&self) -> impl Iterator<Item = &MemberRun> {
         self.runs.iter().filter(|run| run.state.is_active())
     }
 
-    /// Tells the scheduler whether the pool needs pairs, who pays for them, and who may play them.
+    /// Tells the scheduler whether the pool needs pairs, who pays for them, and which need the same builds.
     pub fn steer(&self, scheduler: &mut Scheduler) {
         scheduler
             .issue_before(self.id, PairIndex(if self.pool.needs_pairs() { u64::MAX } else { 0 }));
@@ -190,14 +214,21 @@ impl ActivePool {
         let owners: Vec<_> =
             playing.map(|at| (&*self.runs[at].user, self.runs[at].priority)).collect();
         scheduler.share_among(self.id, &owners);
-        let guests = self.guests();
-        let is_safe = |run: &&MemberRun| guests.iter().all(|(_, user)| *user == run.user);
-        let patrons = self.active_runs().filter(is_safe).filter_map(|run| run.id);
-        scheduler.play_for(self.id, patrons.collect());
+        let schedule = self.has_patches().then(|| self.pool.schedule());
+        if let Some(builds) = schedule.and_then(|it| it.of_builds(self.pool.total().pairs())) {
+            scheduler.group_pairs(self.id, move |pair| builds.row(pair.0));
+        }
     }
 
-    /// The members whose options a worker would run, each with its owner. An option can make an
-    /// engine write files, so the cores that a user brings get nobody else's.
+    /// The runs whose own workers may play it.
+    pub fn patrons(&self) -> Vec<RunId> {
+        let guests = self.guests();
+        let is_safe = |run: &&MemberRun| guests.iter().all(|(_, user)| *user == run.user);
+        self.active_runs().filter(is_safe).filter_map(|run| run.id).collect()
+    }
+
+    /// The members whose options or patches a worker would run, each with its owner. Even an option
+    /// can make an engine write files, so the cores that a user brings get nobody else's.
     fn guests(&self) -> Vec<(&Member, &str)> {
         if self.is_batch || !self.has_external_engine {
             return Vec::new();
@@ -209,11 +240,11 @@ impl ActivePool {
         members.filter(|(it, _)| may_play(it) || it.is_open() && it.record.is_vetted).collect()
     }
 
-    /// Whether only the last pairs of other users' tests that have left keep a user's cores away.
+    /// Whether only other users' tests that need no more pairs keep a user's cores away.
     pub(super) fn is_held_up(&self) -> bool {
         let (staying, leaving): (Vec<_>, Vec<_>) =
             self.guests().into_iter().partition(|(it, _)| it.is_open());
-        let Some(&(_, user)) = staying.first().filter(|_| self.is_stalled) else { return false };
+        let Some(&(_, user)) = staying.first() else { return false };
         staying.iter().all(|it| it.1 == user) && leaving.iter().any(|it| it.1 != user)
     }
 
@@ -242,6 +273,7 @@ impl ActivePool {
                     (id, waiting("a change that makes every pair lopsided to leave its pool"))
                 }
                 None if member.has_place() => (id, of_pool.clone()),
+                None if member.is_held => (id, waiting("its user's other branches to be built")),
                 None => (id, waiting("a place in its pool")),
             })
         };

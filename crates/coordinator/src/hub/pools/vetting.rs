@@ -1,5 +1,5 @@
-//! A change to another engine's options plays a few games alone before it joins its pool. For so
-//! long its test is an ordinary run, and whatever goes wrong fails that alone.
+//! A change to another engine's options or source plays a few games alone before it joins its pool.
+//! For so long its test is an ordinary run, and whatever goes wrong fails that alone.
 
 use rokade_runs::{RunId, State};
 use rokade_scheduler::Goal;
