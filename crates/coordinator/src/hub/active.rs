@@ -29,6 +29,10 @@ pub(super) struct ActiveRun {
     /// Pairs stored since it was activated, now and at recent times.
     pub stored: u64,
     pub history: VecDeque<(Duration, u64)>,
+    /// When the last of them came.
+    pub stored_at: Duration,
+    /// No worker can play it.
+    pub is_stalled: bool,
 }
 
 impl HubState {
@@ -94,7 +98,10 @@ impl HubState {
                 self.scheduler.issue_before(id, PairIndex(end));
             }
             pool.iter().for_each(|pool| pool.steer(&mut self.scheduler));
-            vetted_for.iter().for_each(|&pool| self.scheduler.play_for(id, vec![pool]));
+            let mut patrons = pool.as_ref().map_or_else(Vec::new, ActivePool::patrons);
+            let anchors = self.followers.anchors(&[&patrons[..], &[id]].concat());
+            patrons.extend(anchors.into_iter().chain(*vetted_for));
+            self.scheduler.play_for(id, patrons);
         }
     }
 
@@ -137,6 +144,8 @@ impl HubState {
             attached: row.attached,
             stored: 0,
             history: VecDeque::new(),
+            stored_at: Duration::ZERO,
+            is_stalled: false,
         };
         self.runs.insert(id, run);
         self.after_commit(move |shared| drop(shared.contexts.write().insert(id, context)));

@@ -29,12 +29,11 @@ impl HubState {
                 missing.get(&id).copied().map(Features::from_bits)
             };
             let scheduler::Activity { workers, idle_cores, .. } = activity;
-            let is_stalled = activity.obstacle.is_some();
+            run.is_stalled = activity.obstacle.is_some();
             let games_per_second = speed(run, now);
             let waiting_for = waiting_for(run, &activity, lacked, now);
             let activity = Activity { workers, games_per_second, waiting_for, idle_cores };
-            if let Some(pool) = &mut run.pool {
-                pool.is_stalled = is_stalled;
+            if let Some(pool) = &run.pool {
                 of_members.extend(pool.activities(&activity));
                 // Its members' decisions may have waited for audits.
                 self.untended.entry(id).or_default();
@@ -52,6 +51,21 @@ impl HubState {
         };
         all.extend(of_members);
         *self.shared.activities.lock() = all;
+    }
+}
+
+impl ActiveRun {
+    /// Notes a pair that took so long. What went before it was a download or a build, if it is the
+    /// first or if each pair may need a build, and that time says nothing of the games' speed.
+    pub(super) fn count_stored(&mut self, now: Duration, elapsed: Duration) {
+        let began = now.saturating_sub(elapsed);
+        if self.stored == 0 {
+            self.history = [(began, 0)].into();
+        } else if self.pool.as_ref().is_some_and(|pool| pool.has_patches()) {
+            let idle = began.saturating_sub(self.stored_at);
+            self.history.iter_mut().for_each(|(time, _)| *time = now.min(*time + idle));
+        }
+        (self.stored, self.stored_at) = (self.stored + 1, now);
     }
 }
 

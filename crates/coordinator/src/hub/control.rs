@@ -1,7 +1,9 @@
 //! What a user does to a run: submit, pause, stop, resume and extend it.
 
+use std::sync::Arc;
+
 use rokade_arena::Book;
-use rokade_runs::{Reason, Request, RunId, State, check_text};
+use rokade_runs::{Reason, Request, RunId, Spec, State, check_text};
 
 use super::HubState;
 use crate::auth::Caller;
@@ -18,7 +20,7 @@ impl HubState {
         user: &str,
         request_id: &str,
         request: Request,
-        book: &Book,
+        books: &[Arc<Book>],
         attached: bool,
     ) -> Result<RunId> {
         check_text("the request id", request_id)?;
@@ -30,14 +32,24 @@ impl HubState {
             self.check_saving(user, save, None)?;
         }
         let gave_seed = request.seed.is_some();
-        let spec = submit::pin(&self.db, request, book)?;
-        let row = match spec.goal.share() {
-            Some(_) => self.insert_shared((user, request_id), spec, gave_seed)?,
-            None => store::runs::insert(&self.db, user, request_id, &spec)?,
-        };
-        self.insert_tests(&row)?;
+        let spec = submit::pin(&self.db, request, books)?;
+        let row = self.insert((user, request_id), spec, gave_seed)?;
         tracing::info!(run = row.id.0, user, "run submitted");
         self.activate(row, attached)
+    }
+
+    /// Stores a new run, with its place in a pool or with its batch's tests.
+    pub(super) fn insert(
+        &mut self,
+        origin: (&str, &str),
+        spec: Spec,
+        gave_seed: bool,
+    ) -> Result<RunRow> {
+        let row = match spec.goal.share() {
+            Some(_) => self.insert_shared(origin, spec, gave_seed)?,
+            None => store::runs::insert(&self.db, origin.0, origin.1, &spec)?,
+        };
+        self.insert_tests(&row).map(|()| row)
     }
 
     pub fn pause(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {

@@ -3,7 +3,7 @@
 
 use rokade_arena::Player;
 use rokade_runs::kinds::{Ended, FollowUp, Tested};
-use rokade_runs::{Promotion, Reason, Request, RequestedPlayer, RunId, State, Verdict};
+use rokade_runs::{Promotion, Reason, Request, RequestedPlayer, RunId, Spec, State, Verdict};
 use rokade_scheduler::Conclusion;
 
 use super::HubState;
@@ -36,7 +36,7 @@ impl HubState {
         let best = store::links::last_accepted_child(&self.db, row.id)?;
         let member = store::members::of_run(&self.db, row)?;
         let pool = row.pool.map(|pool| store::members::pool_facts(&self.db, pool)).transpose()?;
-        let FollowUp { promote, result, successor, verdict, notice } =
+        let FollowUp { promote, result, successor, next_stage, verdict, notice } =
             row.spec.goal.follow_up(&Ended {
                 id: row.id,
                 spec: &row.spec,
@@ -70,6 +70,9 @@ impl HubState {
             // This stands if there is no successor to have a verdict.
             row.verdict.get_or_insert(Verdict::Inconclusive);
             attempt(successor.purpose, self.start_successor(row, successor.request))?;
+        }
+        if let Some(spec) = next_stage {
+            attempt("tested in the next stage", self.start(row, spec))?;
         }
         row.notice = notices.join("; ");
         Ok(())
@@ -113,8 +116,15 @@ impl HubState {
     fn start_successor(&mut self, parent: &mut RunRow, request: Request) -> Result<()> {
         let book = self.shared.books.requested(&self.db, request.book.as_ref())?;
         let spec = submit::pin_successor(&self.db, request, &book, &parent.spec)?;
-        let row = store::runs::insert(&self.db, &parent.user, "", &spec)?;
+        self.start(parent, spec)
+    }
+
+    fn start(&mut self, parent: &mut RunRow, spec: Spec) -> Result<()> {
+        // Each stage draws its own seed, unless the user gave one for all.
+        let gave_seed = spec.seed == parent.spec.seed;
+        let row = self.insert((&parent.user, ""), spec, gave_seed)?;
         store::links::join(&self.db, parent, row.id)?;
+        self.followers.inherit(parent.id, row.id);
         self.activate(row, parent.attached).map(drop)
     }
 }

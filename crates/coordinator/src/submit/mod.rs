@@ -3,6 +3,8 @@
 
 pub(crate) mod sets;
 
+use std::sync::Arc;
+
 use rokade_arena::{Book, Digest};
 use rokade_engine::ParamSet;
 use rokade_proto::NOT_UPLOADED;
@@ -17,19 +19,37 @@ use crate::error::{Error, Result};
 use crate::store::{self, Db};
 
 /// Every job carries the players, and must fit a message.
-const MAX_SPEC_BYTES: usize = 1 << 20;
+const MAX_SPEC_BYTES: usize = 2 << 20;
 /// Each test of a batch has a copy of its players.
 const MAX_BATCH_BYTES: usize = 256 << 20;
 
-/// Pins what a user asks for. Nothing is written unless all of it is good.
-pub(crate) fn pin(db: &Db, mut request: Request, book: &Book) -> Result<Spec> {
-    let players = check(db, &mut request)?;
+/// Pins what a user asks for, given the book of each stage. Nothing is written unless all of it is good.
+pub(crate) fn pin(db: &Db, mut request: Request, books: &[Arc<Book>]) -> Result<Spec> {
+    request.check_stages()?;
+    let mut later = std::mem::take(&mut request.later_stages);
+    let players = check_new(db, &mut request)?;
+    let check_later = |stage: &mut Request| {
+        check_new(db, stage).map_err(|error| match error {
+            Error::Invalid(cause) => Error::Invalid(format!("{:.200}: {cause}", stage.stage)),
+            error => error,
+        })
+    };
+    let later_players = later.iter_mut().map(check_later).collect::<Result<Vec<_>>>()?;
+    let mut spec = write(db, request, players, &books[0], Build::current())?;
+    for ((stage, players), book) in later.into_iter().zip(later_players).zip(&books[1..]) {
+        spec.later_stages.push(write(db, stage, players, book, spec.build.clone())?);
+    }
+    Ok(spec)
+}
+
+fn check_new(db: &Db, request: &mut Request) -> Result<Vec<Player<ParamSet>>> {
+    let players = check(db, request)?;
     check_opponents(&request.goal, &players)?;
     if request.goal.share().is_some() {
         Change::between(&players[0], &players[1])?;
     }
     match request.goal.batch().map(|batch| batch.changes.len()) {
-        Some(tests) if tests * store::specs::players_len(&request) > MAX_BATCH_BYTES => {
+        Some(tests) if tests * store::specs::players_len(request) > MAX_BATCH_BYTES => {
             return Err(Error::invalid("with so many settings in base, a batch has fewer changes"));
         }
         None if request.goal.pool().is_some() => {
@@ -40,7 +60,7 @@ pub(crate) fn pin(db: &Db, mut request: Request, book: &Book) -> Result<Spec> {
     if request.goal.promoting_test().is_some() {
         check_promotion(&request.goal, &players, &sets::baseline(db)?)?;
     }
-    write(db, request, players, book, Build::current())
+    Ok(players)
 }
 
 /// Pins what the end of `parent` asks for. Whether the baseline has moved since the parent began is
@@ -75,9 +95,9 @@ pub(crate) fn pin_player(db: &Db, player: &RequestedPlayer) -> Result<Player> {
 
 /// The blobs that a client sends ahead of a request.
 pub(crate) fn uploads(request: &Request) -> Vec<Digest> {
-    let engines = request.players.iter().filter_map(Player::external);
+    let engines = request.stages().flat_map(|stage| &stage.players).filter_map(Player::external);
     let files = engines.flat_map(ExternalEngine::all_files).map(|file| file.digest);
-    files.chain(request.book.as_ref().map(|book| book.sha256)).collect()
+    files.chain(request.stages().filter_map(|stage| Some(stage.book.as_ref()?.sha256))).collect()
 }
 
 /// Fills in what the request leaves open, and gives its players with their parameter values.
@@ -95,7 +115,7 @@ fn check(db: &Db, request: &mut Request) -> Result<Vec<Player<ParamSet>>> {
     request.players.iter().map(|player| resolve(db, player)).collect()
 }
 
-fn check_uploads(db: &Db, players: &[RequestedPlayer]) -> Result<()> {
+pub(crate) fn check_uploads(db: &Db, players: &[RequestedPlayer]) -> Result<()> {
     for file in players.iter().filter_map(Player::external).flat_map(ExternalEngine::all_files) {
         if !store::blobs::exists(db, file.digest)? {
             return Err(Error::not_found(format!("the file {:?} {NOT_UPLOADED}", file.name)));
@@ -138,6 +158,9 @@ fn write(
         seed: request.seed.unwrap_or_else(|| u32::from_le_bytes(auth::random()).into()),
         adjudication: request.adjudication,
         reference_nps: request.reference_nps,
+        project: request.project,
+        stage: request.stage,
+        later_stages: Vec::new(),
         build,
     })
 }

@@ -24,12 +24,7 @@ pub(crate) fn current(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<R
 
 /// A run without its parts that may be long, so that a thousand fit a message.
 pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Result<Run> {
-    row.spec.goal.abridge();
-    for player in &mut row.spec.players {
-        if let Engine::External(engine) = &mut player.engine {
-            *engine = ExternalEngine::new(engine.program.clone());
-        }
-    }
+    abridge(&mut row.spec);
     let (id, user, created_at) = (row.id, row.user.clone(), row.created_at);
     let without_rows = |mut run: Run| {
         run.batch.iter_mut().for_each(|batch| batch.rows.clear());
@@ -51,6 +46,17 @@ pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Res
     })
 }
 
+fn abridge(spec: &mut Spec) {
+    spec.goal.abridge();
+    spec.later_stages.truncate(1);
+    spec.later_stages.iter_mut().for_each(abridge);
+    for player in &mut spec.players {
+        if let Engine::External(engine) = &mut player.engine {
+            *engine = ExternalEngine::new(engine.program.clone());
+        }
+    }
+}
+
 fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
     let pairs = SharedPairs::of(db, &row)?;
     let mut run = brief(db, shared, row)?;
@@ -62,7 +68,8 @@ fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run>
 
 fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
     row.check_intact()?;
-    let last = store::links::last_successor(db, &row)?;
+    // A stage has a verdict of its own.
+    let last = store::links::last_successor(db, &row)?.filter(|_| row.spec.later_stages.is_empty());
     last.iter().try_for_each(RunRow::check_intact)?;
     let (tally, flags) = (store::tallies::standing(db, row.id)?, store::flags::list(db, row.id)?);
     let member = store::members::of_run(db, &row)?;
