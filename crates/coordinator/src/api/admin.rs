@@ -22,7 +22,8 @@ impl AdminService for Services {
 
     async fn get_server(&self, request: Request<v1::GetServerRequest>) -> Answer<v1::Server> {
         let (caller, _) = authorize(request, Right::Enter)?;
-        answer(Server { caller: Some(caller.token.clone()), ..(*self.about).clone() })
+        let (caller, pages_url) = (Some(caller.token.clone()), self.pages_url.get().cloned());
+        answer(Server { caller, pages_url, ..(*self.about).clone() })
     }
 
     async fn create_token(

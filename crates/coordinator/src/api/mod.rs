@@ -3,6 +3,8 @@
 mod admin;
 mod authorize;
 mod blobs;
+mod engines;
+mod files;
 mod monitor;
 mod once;
 mod parameters;
@@ -14,7 +16,7 @@ mod status;
 mod upkeep;
 mod workers;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use rokade_runs::Server;
@@ -41,6 +43,8 @@ pub(crate) struct Services {
     pub hub: Hub,
     /// The answer to `GetServer`, but for the caller.
     pub about: Arc<Server>,
+    /// The pages get their port only after the coordinator has its own.
+    pub pages_url: Arc<OnceLock<String>>,
     /// Uploads are held in memory and backups on disk, so only a few go on at once.
     pub transfers: Turns,
 }

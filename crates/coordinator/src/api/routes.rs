@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use rokade_proto::v1::admin_service_server::AdminServiceServer;
 use rokade_proto::v1::blob_service_server::BlobServiceServer;
+use rokade_proto::v1::engine_service_server::EngineServiceServer;
+use rokade_proto::v1::file_service_server::FileServiceServer;
 use rokade_proto::v1::monitor_service_server::MonitorServiceServer;
 use rokade_proto::v1::parameter_service_server::ParameterServiceServer;
 use rokade_proto::v1::run_service_server::RunServiceServer;
@@ -35,6 +37,8 @@ pub(crate) fn all(services: &Services) -> Routes {
         MonitorServiceServer,
         ParameterServiceServer,
         BlobServiceServer,
+        FileServiceServer,
+        EngineServiceServer,
         WorkerServiceServer,
         AdminServiceServer
     );

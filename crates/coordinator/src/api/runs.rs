@@ -128,14 +128,17 @@ impl Services {
         if !caller.has(Right::Administer) {
             request.refuse_lax_promotion().map_err(|cause| Error::Forbidden(cause.to_string()))?;
         }
-        let wanted = request.book.clone();
-        let book = self.shared.read(move |db, shared| shared.books.requested(db, wanted.as_ref()));
-        let book = book.await.map_err(|error| match error {
+        request.check_stages()?;
+        let wanted: Vec<_> = request.stages().map(|stage| stage.book.clone()).collect();
+        let books = self.shared.read(move |db, shared| {
+            wanted.iter().map(|book| shared.books.requested(db, book.as_ref())).collect()
+        });
+        let books: Vec<_> = books.await.map_err(|error| match error {
             Error::NotFound(cause) => Error::NotFound(format!("{cause}: the book {NOT_UPLOADED}")),
             error => error,
         })?;
         self.hub
-            .call(move |hub| hub.submit(caller.user(), &request_id, request, &book, attached))
+            .call(move |hub| hub.submit(caller.user(), &request_id, request, &books, attached))
             .await
     }
 

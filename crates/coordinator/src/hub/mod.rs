@@ -7,7 +7,10 @@ mod clocks;
 mod control;
 mod deletion;
 mod effects;
+mod files;
 mod finish;
+mod followers;
+mod inquiries;
 mod pools;
 mod quarantine;
 mod sessions;
@@ -23,7 +26,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 
 pub(crate) use self::deletion::{Prunable, prunable};
-pub(crate) use self::sessions::{ClaimedJob, Hello, Outbound, PairsReceipt};
+pub(crate) use self::sessions::{ClaimedJob, Hello, Outbound, PairsReceipt, ReportedPair};
 pub(crate) use self::state::HubState;
 use crate::error::{Error, Result};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rokade_arena::Digest;
-use rokade_runs::{Machine, SetupFailure};
+use rokade_runs::{Feature, Machine, Player, SetupFailure};
 use rokade_scheduler::{
     Claim, Extras, JobId, JobProgress, PairIndex, Profile, Receipt, Report, RunId, SessionId,
 };
@@ -24,6 +24,16 @@ pub(crate) struct Hello {
     /// Tells the process from others of the same worker.
     pub nonce: u64,
     pub claims: Vec<ClaimedJob>,
+    /// Those that it plays beside the run for which it was brought.
+    pub more_runs: Vec<RunId>,
+}
+
+/// A pair whose games are sound.
+pub(crate) struct ReportedPair {
+    pub pair: CheckedPair,
+    pub elapsed: Duration,
+    /// Of each player that is a merge of patches.
+    pub benches: [Option<u64>; 2],
 }
 
 /// A job that a connecting worker says it still has.
@@ -45,12 +55,14 @@ pub(super) struct ConnectedWorker {
     pub nps: Option<u64>,
     /// It runs any user's programs.
     pub serves_external: bool,
+    pub describes_engines: bool,
 }
 
 /// For the task that serves a worker's call.
 pub(crate) enum Outbound {
     Job(Ticket, Arc<RunContext>),
     Cancel(JobId),
+    Inquiry(u64, Box<Player>),
     Close(Error),
 }
 
@@ -61,21 +73,27 @@ impl HubState {
         hello: Hello,
         outbound: UnboundedSender<Outbound>,
     ) -> Result<SessionId> {
-        let Hello { machine, nonce, claims } = hello;
+        let Hello { machine, nonce, claims, more_runs } = hello;
         match machine.only_run {
             Some(run) if !caller.has(Right::Work) => drop(self.own_run(caller, run)?),
             _ => caller.require(Right::Work)?,
         }
+        let anchor = machine.only_run.filter(|_| !more_runs.is_empty());
+        let followed = anchor.map(|it| self.runs_to_follow(caller, it, &more_runs)).transpose()?;
         let (worker, quarantine) = store::workers::greet(&self.db, caller.user(), &machine)?;
         if let Some(reason) = quarantine {
             return Err(quarantined(worker, &reason));
         }
         let session = SessionId { worker, nonce };
         let serves_external = machine.allow_external && machine.only_run.is_none();
-        match self
-            .sessions
-            .insert(session, ConnectedWorker { outbound, nps: machine.nps, serves_external })
-        {
+        let describes_engines = serves_external && machine.features.contains(Feature::Describe);
+        let connected =
+            ConnectedWorker { outbound, nps: machine.nps, serves_external, describes_engines };
+        self.inquiries.drop_those_of(session);
+        if let Some((anchor, runs)) = anchor.zip(followed) {
+            self.follow(session, anchor, runs);
+        }
+        match self.sessions.insert(session, connected) {
             Some(old) => {
                 drop(old.outbound.send(Outbound::Close(Error::unavailable("reconnected"))))
             }
@@ -130,7 +148,7 @@ impl HubState {
         session: SessionId,
         ticket: &Ticket,
         identity: Digest,
-        pairs: &[(CheckedPair, Duration)],
+        pairs: &[ReportedPair],
     ) -> Result<PairsReceipt> {
         // After a failed batch the scheduler knows nothing of this worker until it claims its jobs.
         if !self.sessions.contains_key(&session) {
@@ -140,16 +158,21 @@ impl HubState {
             (JobId(ticket.job), RunId(ticket.run), PairsReceipt::default());
         // The run may have been rewound since.
         if self.runs.get(&run).is_none_or(|run| run.context.identity != identity) {
-            receipt.unwanted = pairs.iter().map(|(pair, _)| pair.index.0).collect();
+            receipt.unwanted = pairs.iter().map(|it| it.pair.index.0).collect();
             return Ok(receipt);
         }
-        for (pair, elapsed) in pairs {
+        for ReportedPair { pair, elapsed, benches } in pairs {
+            if !self.benches_agree(run, pair.index.0, *benches)? {
+                receipt.unwanted.push(pair.index.0);
+                continue;
+            }
             let report =
                 Report { job, run, pair: pair.index, outcome: pair.outcome, elapsed: *elapsed };
             match self.scheduler.report(self.now(), session, &report) {
                 Receipt::Store { audit } => {
                     store::pairs::insert(&self.db, run, session.worker, pair, audit)?;
-                    self.runs.entry(run).and_modify(|run| run.stored += 1);
+                    let now = self.now();
+                    self.runs.entry(run).and_modify(|run| run.count_stored(now, *elapsed));
                     self.games_stored += if pair.outcome.single { 1 } else { 2 };
                     receipt.stored.push(pair.index.0);
                 }
@@ -170,8 +193,12 @@ impl HubState {
         job: JobId,
         error: String,
         log: String,
+        patches: Vec<Digest>,
     ) -> Result<()> {
         tracing::info!(worker = session.worker.0, "a worker cannot play a job: {error}");
+        if self.scheduler.run_of_job(session, job).is_some_and(|run| self.split(run, patches)) {
+            return Ok(());
+        }
         let Some(run) = self.scheduler.job_failed(self.now(), session, job, &error) else {
             return Ok(());
         };
@@ -187,6 +214,8 @@ impl HubState {
 
     pub(super) fn forget_session(&mut self, session: SessionId) {
         self.sessions.remove(&session);
+        self.followers.remove(session);
+        self.inquiries.drop_those_of(session);
         let mut connected = self.shared.connected.lock();
         match connected.get_mut(&session.worker) {
             Some(processes) if *processes > 1 => *processes -= 1,

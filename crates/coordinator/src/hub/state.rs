@@ -10,6 +10,8 @@ use rokade_scheduler::{Config, RunId, Scheduler, SessionId};
 
 use super::Hub;
 use super::active::ActiveRun;
+use super::followers::Followers;
+use super::inquiries::Inquiries;
 use super::sessions::{ConnectedWorker, Outbound};
 use crate::error::{Error, Result};
 use crate::server::Reserve;
@@ -32,6 +34,8 @@ pub(crate) struct HubState {
     /// The pools to look over before the batch ends, each with the members whose runs have changed.
     pub(super) untended: BTreeMap<RunId, BTreeSet<RunId>>,
     pub(super) sessions: HashMap<SessionId, ConnectedWorker>,
+    pub(super) followers: Followers,
+    pub(super) inquiries: Inquiries,
     /// Each call that is attached to a run holds a strong reference, so no failure can lose count.
     pub(super) attachments: HashMap<RunId, Weak<()>>,
     /// Since when each run that is tied to a client has had none.
@@ -70,6 +74,8 @@ impl HubState {
             untended: BTreeMap::new(),
             abandoned: HashMap::new(),
             sessions: HashMap::new(),
+            followers: Followers::default(),
+            inquiries: Inquiries::default(),
             attachments: HashMap::new(),
             referees: Arc::default(),
             replies: Vec::new(),
@@ -214,6 +220,7 @@ impl HubState {
         for (_, connected) in self.sessions.drain() {
             let _ = connected.outbound.send(Outbound::Close(error.clone()));
         }
+        (self.followers, self.inquiries) = Default::default();
         self.shared.connected.lock().clear();
         *self.shared.fleet.lock() = Fleet { games_stored: self.games_stored, ..Fleet::default() };
         self.scheduler = new_scheduler(&self.shared.options);

@@ -94,6 +94,7 @@ pub(super) fn addresses(
     let about = rokade_runs::Server {
         build: Build::current(),
         features: Features::current(),
+        pages_url: None,
         persistent: options.persistent,
         caller: None,
         url: format!("{scheme}://{public}"),

@@ -79,6 +79,7 @@ impl Coordinator {
             shared: Arc::clone(&hub_state.shared),
             hub: hub.clone(),
             about: Arc::new(about.clone()),
+            pages_url: Arc::default(),
             transfers: Turns::new(2),
         };
 
@@ -131,6 +132,11 @@ impl Coordinator {
     /// How other machines reach it.
     pub fn about(&self) -> &v1::Server {
         &self.about
+    }
+
+    /// Has it tell its clients where its pages are. Only the first call counts.
+    pub fn announce_pages(&self, url: String) {
+        let _ = self.services.pages_url.set(url);
     }
 
     /// Makes a worker's token of this name and returns its secret, unless there ever was one.

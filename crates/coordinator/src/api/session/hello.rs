@@ -2,13 +2,14 @@
 
 use rokade_proto::v1;
 use rokade_runs::check_text;
-use rokade_scheduler::JobId;
+use rokade_scheduler::{JobId, RunId};
 
 use crate::error::{Error, Result};
 use crate::hub::{ClaimedJob, Hello};
 
 const MAX_CORES: u32 = 4096;
 const MAX_JOBS: usize = 16_384;
+const MAX_MORE_RUNS: usize = 1000;
 
 pub(super) fn parse(hello: v1::Hello) -> Result<Hello> {
     check(&hello)?;
@@ -16,6 +17,7 @@ pub(super) fn parse(hello: v1::Hello) -> Result<Hello> {
     Ok(Hello {
         machine: (&hello).try_into()?,
         nonce: hello.nonce,
+        more_runs: hello.more_runs.into_iter().map(RunId).collect(),
         claims: hello.claims.into_iter().map(claim).collect(),
     })
 }
@@ -33,6 +35,8 @@ fn check(hello: &v1::Hello) -> Result<()> {
         "a worker's fingerprint is 32 bytes long".to_owned()
     } else if hello.nps == Some(0) {
         "a worker's speed is above 0".to_owned()
+    } else if hello.more_runs.len() > MAX_MORE_RUNS {
+        format!("a worker is brought for at most {MAX_MORE_RUNS} more runs")
     } else if hello.claims.len() > MAX_JOBS {
         format!("a worker has at most {MAX_JOBS} jobs")
     } else {

@@ -44,7 +44,7 @@ pub(super) async fn serve(
     stream: StreamSender<v1::CoordinatorMessage>,
 ) -> Result<(), Status> {
     let first = tokio::time::timeout(HELLO_TIMEOUT, inbound.message()).await;
-    let Ok(Ok(Some(v1::WorkerMessage { kind: Some(In::Hello(hello)) }))) = first else {
+    let Ok(Ok(Some(v1::WorkerMessage { kind: Some(In::Hello(hello)), .. }))) = first else {
         return Err(Status::invalid_argument("a worker's first message is Hello"));
     };
     let hello = hello::parse(hello)?;
@@ -85,19 +85,23 @@ pub(super) async fn serve(
 fn dismissal(from_hub: &mut mpsc::UnboundedReceiver<Outbound>) -> Option<Status> {
     std::iter::from_fn(|| from_hub.try_recv().ok()).find_map(|message| match message {
         Outbound::Close(error) => Some(error.into()),
-        Outbound::Job(..) | Outbound::Cancel(_) => None,
+        Outbound::Job(..) | Outbound::Cancel(_) | Outbound::Inquiry(..) => None,
     })
 }
 
 impl Session {
     async fn send(&self, kind: Out) -> Result<(), Status> {
-        self.stream.send(v1::CoordinatorMessage { kind: Some(kind) }).await
+        self.stream.send(v1::CoordinatorMessage { kind: Some(kind), inquiry: None }).await
     }
 
     async fn pass_on(&self, message: Outbound) -> Result<(), Status> {
         match message {
             Outbound::Job(ticket, run) => self.send_job(&ticket, &run).await,
             Outbound::Cancel(job) => self.send(Out::Cancel(v1::Cancel { job: job.0 })).await,
+            Outbound::Inquiry(id, player) => {
+                let inquiry = Some(v1::Inquiry { id, player: Some((&*player).into()) });
+                self.stream.send(v1::CoordinatorMessage { kind: None, inquiry }).await
+            }
             Outbound::Close(error) => Err(error.into()),
         }
     }
@@ -136,6 +140,9 @@ impl Session {
     }
 
     async fn handle(&mut self, message: v1::WorkerMessage) -> Result<(), Status> {
+        if let Some(answer) = message.answer {
+            self.take_answer(answer).await?;
+        }
         match message.kind {
             Some(In::Results(results)) => self.take_results(results).await?,
             Some(In::Heartbeat(heartbeat)) => self.take_heartbeat(heartbeat).await?,

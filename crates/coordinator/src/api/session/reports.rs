@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
+use rokade_arena::Digest;
 use rokade_proto::MAX_RESULT_PAIRS;
 use rokade_proto::v1::{self, coordinator_message::Kind as Out};
 use rokade_runs::EncodedPair;
+use rokade_runs::kinds::MAX_AT_ONCE;
 use rokade_scheduler::{JobId, JobProgress};
 use tonic::Status;
 
 use super::Session;
 use crate::auth::Ticket;
 use crate::error::{Error, Result};
-use crate::hub::PairsReceipt;
+use crate::hub::{PairsReceipt, ReportedPair};
 use crate::play::RunContext;
 use crate::store::pairs::CheckedPair;
 
@@ -42,9 +44,13 @@ impl Session {
                 .await;
         };
         let mut checked = Vec::with_capacity(pairs.len());
-        for v1::PairResult { index, games, elapsed_micros } in pairs {
+        for v1::PairResult { index, games, elapsed_micros, first_bench, second_bench } in pairs {
             match check(&run, &ticket, index, games).await {
-                Ok(Ok(pair)) => checked.push((pair, Duration::from_micros(elapsed_micros))),
+                Ok(Ok(pair)) => checked.push(ReportedPair {
+                    pair,
+                    elapsed: Duration::from_micros(elapsed_micros),
+                    benches: [first_bench, second_bench],
+                }),
                 Err(error @ Error::Unavailable(_)) => return Err(error.into()),
                 Err(error) => return self.give_up(&run, &error).await,
                 Ok(Err(cause)) => {
@@ -74,14 +80,24 @@ impl Session {
     pub(super) async fn take_failure(&self, failure: v1::Failure) -> Result<()> {
         let (id, job) = (self.id, JobId(failure.job));
         let (error, log) = (one_line(&failure.error), tail(&failure.log));
-        self.services.hub.call(move |hub| hub.job_failed(id, job, error, log)).await
+        let patches = failure.patches.iter().take(MAX_AT_ONCE as usize);
+        let patches = patches.filter_map(|digest| Digest::try_from(&digest[..]).ok()).collect();
+        self.services.hub.call(move |hub| hub.job_failed(id, job, error, log, patches)).await
+    }
+
+    pub(super) async fn take_answer(&self, answer: v1::InquiryAnswer) -> Result<()> {
+        let (session, v1::InquiryAnswer { id, description, error, log }) = (self.id, answer);
+        let found = description.map(Into::into).ok_or_else(|| [one_line(&error), tail(&log)]);
+        self.services.hub.call(move |hub| hub.answer_inquiry(session, id, found)).await
     }
 
     /// No sound worker of this build sends an invalid game. One of another build may, if its rules
     /// of adjudication differ, and so it is only kept from that run.
     async fn reject(&self, job: u64, fault: String) -> Result<()> {
         if !self.plays_as_we_do {
-            return self.take_failure(v1::Failure { job, error: fault, log: String::new() }).await;
+            return self
+                .take_failure(v1::Failure { job, error: fault, ..Default::default() })
+                .await;
         }
         let worker = self.id.worker;
         self.services.hub.call(move |hub| hub.quarantine(worker, fault)).await
