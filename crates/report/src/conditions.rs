@@ -4,24 +4,37 @@ use std::fmt::Display;
 
 use rokade_arena::{Adjudication, Order};
 use rokade_runs::kinds::Seating;
-use rokade_runs::{PinnedBook, Promotion, Run, Spec};
+use rokade_runs::{PinnedBook, Player, Promotion, Run, Spec};
 
-use crate::text::{Row, row};
+use crate::text::{Row, join, row};
 use crate::{kinds, players};
 
 /// It lists at most so many of the players' `differences`.
 pub fn setting(run: &Run, differences: usize) -> Vec<Row> {
     let (spec, mut rows) = (&run.spec, players::rows(run, differences));
     let name = if spec.name.is_empty() { String::new() } else { format!(" \"{}\"", spec.name) };
-    let repeatable = if run.reproducible { "reproducible" } else { "not reproducible" };
+    let stage =
+        if spec.stage.is_empty() { String::new() } else { format!(", stage {}", spec.stage) };
+    let about = [format!("{}{name}{stage}", run.id), repeatability(run).to_owned()];
     rows.extend([
         row("Play", conditions(spec)),
         row("Book", book(spec)),
-        row("Run", format!("{}{name}, {repeatable}, Rokade {}", run.id, spec.build.label())),
+        row("Run", format!("{}, Rokade {}", join(about, ", "), spec.build.label())),
     ]);
     rows.extend(notes(run).map(|note| row("Note", note)));
     rows.extend(run.warnings.iter().map(|warning| row("Warning", warning.clone())));
     rows
+}
+
+/// Whether it would play the same games again, or else the plain reason why not.
+fn repeatability(run: &Run) -> &'static str {
+    let any = |is: fn(&Player) -> bool| run.spec.players.iter().any(is);
+    match () {
+        () if run.reproducible => "reproducible",
+        () if any(|player| player.limit.is_timed()) => "timed",
+        () if any(|player| player.threads > 1) => "multithreaded",
+        () => "",
+    }
 }
 
 /// The players' limits, and the rules of adjudication where they are not the usual ones.

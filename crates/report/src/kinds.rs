@@ -11,7 +11,7 @@ use crate::figures::{Figures, bounds};
 use crate::plot::Plot;
 use crate::standings::Standings;
 use crate::text::{Row, counted, row};
-use crate::{players, shared, tune};
+use crate::{players, shared, stages, tune};
 
 pub(crate) fn of(run: &Run) -> &dyn Shown {
     match &run.spec.goal {
@@ -108,7 +108,7 @@ impl Shown for SprtGoal {
     }
 
     fn sequel(&self, run: &Run) -> Option<String> {
-        shared::sequel(run)
+        if run.spec.later_stages.is_empty() { shared::sequel(run) } else { stages::sequel(run) }
     }
 
     fn plots(&self, detail: &RunDetail) -> Vec<Plot> {

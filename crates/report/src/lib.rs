@@ -9,6 +9,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod batch;
+pub mod blocks;
 mod board;
 pub mod breakdown;
 mod conditions;
@@ -27,6 +28,7 @@ mod plot;
 mod race;
 mod result;
 mod shared;
+pub mod stages;
 mod standings;
 pub mod text;
 mod time_left;

@@ -1,7 +1,7 @@
 //! Who played, and in what dev differs from base.
 
 use rokade_runs::kinds::Seating;
-use rokade_runs::{EngineOption, File, Goal, Player, Program, Run, Spec};
+use rokade_runs::{EngineOption, File, Goal, Player, Program, Run, Source, Spec};
 
 use crate::text::{FEW, Row, first, rows_under};
 
@@ -13,6 +13,20 @@ pub(crate) fn short(spec: &Spec) -> String {
         Seating::SelfPlay | Seating::Shared => spec.players[0].label.clone(),
         Seating::Field => each(|player| &player.name).join(", "),
     }
+}
+
+/// Dev's branch and subject, and a name for base, if dev is another commit than base.
+pub(crate) fn titled(spec: &Spec) -> Option<(String, String)> {
+    let [dev, base] = &spec.players[..] else { return None };
+    let is_other = |dev: &&Source| base.source().is_none_or(|base| base.commit != dev.commit);
+    let dev = dev.source().filter(is_other).filter(|dev| !dev.subject.is_empty())?;
+    let name = |it: &Source| match it.branch.as_str() {
+        "" => format!("{:.12}", it.commit),
+        branch => branch.to_owned(),
+    };
+    let base = base.source().map_or_else(|| base.label.clone(), name);
+    let title = format!("{}: {}", name(dev), dev.subject);
+    (spec.goal.seating() == Seating::DevAgainstBase).then_some((title, base))
 }
 
 /// The players, with at most so many of their `differences`.
@@ -29,7 +43,7 @@ pub(crate) fn rows(run: &Run, differences: usize) -> Vec<Row> {
         }
         Seating::Field => return field(players),
     };
-    let mut rows = Vec::new();
+    let mut rows = rows_under("Test", titled(&run.spec).map(|(title, _)| title));
     for (player, heading) in players.iter().zip(headings) {
         rows.extend(rows_under(heading, [player.label.clone()].into_iter().chain(details(player))));
     }
@@ -73,7 +87,7 @@ fn details(player: &Player) -> Vec<String> {
         }
         Program::Source(source) => {
             let mut text = format!("commit {:.12}", source.commit);
-            text.extend(source.bench.map(|nodes| format!(", bench {nodes}")));
+            text.extend(source.bench.map(|nodes| format!(", bench of {nodes}")));
             text.extend(source.network.as_ref().map(|file| format!(", network {}", pinned(file))));
             text
         }

@@ -3,16 +3,17 @@
 use rokade_runs::{Reason, Run, State, TuneReport, Verdict};
 use serde_json::Value;
 
+use crate::blocks::without_benches;
 use crate::conditions::{conditions, setting};
 use crate::text::{FEW, Row, join, row, rows_under, table};
-use crate::{batch, board, incidents, json, kinds, rating_table, tune};
+use crate::{batch, board, incidents, json, kinds, players, rating_table, tune};
 
 /// All that `show` tells of a run.
 pub struct Report {
     pub run: Run,
     /// Where its parameters went, if it is a tune.
     pub tune: Option<TuneReport>,
-    /// The run that its end started.
+    /// The run that tests its result.
     pub successor: Option<Run>,
     /// The test of each change, if it is a batch. Only those that failed are needed for the text.
     pub changes: Vec<Option<Run>>,
@@ -53,7 +54,7 @@ pub fn summary(run: &Run) -> String {
     let mut rows = vec![row("Result", join([outcome, &explanation(run)], ": "))];
     let ratings = rating_table(run).unwrap_or_default();
     rows.extend(rows_under("Ratings", ratings.lines().map(String::from)));
-    table(rows.into_iter().chain(findings(run)).chain(setting(run, FEW)))
+    without_benches(&table(rows.into_iter().chain(findings(run)).chain(setting(run, FEW))))
 }
 
 /// What its pairs show.
@@ -64,12 +65,20 @@ pub fn findings(run: &Run) -> Vec<Row> {
 /// What is said when a run starts.
 pub fn introduction(run: &Run) -> String {
     let (who, aim) = (kinds::of(run).who(run), kinds::of(run).aim());
-    format!("Run {}: {who}; {aim}; {}", run.id, conditions(&run.spec))
+    let who =
+        players::titled(&run.spec).map_or(who, |(dev, base)| format!("{dev}, against {base}"));
+    format!("Run {}{}: {who}; {aim}; {}", run.id, stage(run), conditions(&run.spec))
 }
 
-/// Its name, or else its players.
+/// Its name, or else dev's branch and subject, or else its players; and then its stage.
 pub(crate) fn title(run: &Run) -> String {
-    if run.spec.name.is_empty() { kinds::of(run).who(run) } else { run.spec.name.clone() }
+    let name = Some(run.spec.name.clone()).filter(|name| !name.is_empty());
+    let title = name.or_else(|| Some(players::titled(&run.spec)?.0));
+    title.unwrap_or_else(|| kinds::of(run).who(run)) + &stage(run)
+}
+
+fn stage(run: &Run) -> String {
+    if run.spec.stage.is_empty() { String::new() } else { format!(" ({})", run.spec.stage) }
 }
 
 /// Its verdict once it has finished, and else its state.

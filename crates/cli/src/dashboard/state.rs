@@ -114,7 +114,9 @@ impl State {
         let (stopping, target) = (self.stopping.take(), self.target().map(|run| run.id));
         // To its user, a run goes on while its successor does.
         let has_ended = self.target().is_some_and(|run| {
-            run.state.has_ended() && (run.successor.is_none() || run.verdict.is_some())
+            run.state.has_ended()
+                && run.next_stage().is_none()
+                && (run.successor.is_none() || run.verdict.is_some())
         });
         self.message = None;
         if key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) {

@@ -46,6 +46,8 @@ fn external(engine: &ExternalEngine, whole: bool) -> Value {
         "source": source.map(|source| json!({
             "url": source.url,
             "commit": source.commit,
+            "branch": given(&source.branch),
+            "subject": given(&source.subject),
             "sha256": source.archive.digest.to_string(),
             "folder": given(&source.folder),
             "command": given(&source.command),

@@ -40,7 +40,8 @@ pub(crate) async fn page(
                 span { (overview.kind) " by " (overview.user) }
                 span { "submitted " (layout::time(run.created_at)) }
                 @if let Some(ended) = run.ended_at { span { "ended " (layout::time(ended)) } }
-                @if let Some(test) = run.successor { a href={ "/runs/" (test) } { "Its verification" } }
+                @if let Some(test) = run.verification() { a href={ "/runs/" (test) } { "Its verification" } }
+                @if let Some(next) = run.next_stage() { a href={ "/runs/" (next) } { "Its next stage" } }
                 @if let Some(parent) = run.parent { a href={ "/runs/" (parent) } { "Follows run " (parent) } }
                 @if let Some(sharing) = run.sharing {
                     a href={ "/runs/" (sharing.pool) } { @if sharing.is_in_batch { "Its batch" } @else { "Its pool" } }

@@ -13,7 +13,6 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use ureq::Agent;
 use ureq::http::Uri;
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 pub use self::message::Format;
 
@@ -66,13 +65,8 @@ struct Miss {
 
 impl Webhook {
     pub fn new(Address(address): Address, format: Option<Format>, pages: Option<String>) -> Self {
-        rokade_proto::install_tls_provider();
-        let roots = rustls_native_certs::load_native_certs().certs;
-        let roots: Vec<_> = roots.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
-        let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+        let config = rokade_client::web_agent()
             .timeout_global(Some(TIMEOUT))
-            .user_agent(concat!("rokade/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0);
         let format = format.unwrap_or_else(|| Format::of_host(address.host().unwrap_or_default()));
