@@ -158,6 +158,7 @@ mod tests {
                 url: url.to_owned(),
                 pin,
                 build,
+                pages_url: None,
                 features,
                 persistent: true,
                 caller: None,

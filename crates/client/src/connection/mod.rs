@@ -11,6 +11,8 @@ macro_rules! call {
 
 mod blobs;
 mod cluster;
+mod engines;
+mod files;
 mod folder;
 mod invitation;
 mod once;

@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn a_list_of_folders_reaches_the_engine_as_its_system_writes_it() {
-        let uploads = Uploads::new(Box::new(ThisMachine(drop)));
+        let uploads = Uploads::new(Box::new(ThisMachine { tell: drop, downloads: None }));
         for (name, given, passed) in [
             ("SyzygyPath", r"C:\my tables\345;D:\6", r"C:\my tables\345;D:\6"),
             ("SyzygyPath", "c:/tb", "c:/tb"),

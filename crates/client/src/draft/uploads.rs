@@ -34,7 +34,12 @@ impl Uploads {
         self.file_named(file_name(path), path, origin)
     }
 
-    /// The same, with its name in the engine's folder.
+    /// Where a book or a network is: at `path`, or else in a copy of what `text` stands for.
+    pub(super) fn locate(&self, text: &str, path: PathBuf) -> Result<PathBuf> {
+        if path.exists() { Ok(path) } else { Ok(self.host.locate(text)?.unwrap_or(path)) }
+    }
+
+    /// [`file`](Self::file), with its name in the engine's folder.
     pub(super) fn file_named(
         &mut self,
         name: String,
@@ -94,6 +99,10 @@ impl Uploads {
                 held.ok_or(error)
             }
         }
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.local.values().map(PathBuf::as_path)
     }
 
     /// Where a file is on this machine.
