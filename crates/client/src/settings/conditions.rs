@@ -12,7 +12,8 @@ use crate::{Error, Result};
 #[derive(Args)]
 #[command(next_help_heading = "Games")]
 pub struct Conditions {
-    /// Openings in EPD, FEN or PGN, plain or compressed [default: the built-in book]
+    /// Openings in EPD, FEN or PGN, plain or compressed: a path, a stored file's name, or
+    /// https://URL#sha256=HEX [default: the built-in book]
     #[arg(long, value_name = "FILE")]
     pub(crate) book: Option<PathBuf>,
     /// Take at most N plies of each opening

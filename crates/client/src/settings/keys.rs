@@ -52,7 +52,7 @@ pub fn definition<T: Args>() -> Command {
 }
 
 /// An error's first paragraph, on one line.
-fn summary(error: &clap::Error) -> String {
+pub(crate) fn summary(error: &clap::Error) -> String {
     let text = error.to_string();
     let lines = text.lines().take_while(|line| !line.is_empty()).map(str::trim);
     lines.collect::<Vec<_>>().join(" ").trim_start_matches("error: ").to_owned()

@@ -3,13 +3,16 @@
 
 mod conditions;
 mod keys;
+mod layers;
 mod limits;
 mod or_off;
 mod player;
 mod retyped;
 
 pub use self::conditions::Conditions;
+pub(crate) use self::keys::summary;
 pub use self::keys::{Given, definition, parse};
+pub use self::layers::{layered, typed};
 pub use self::limits::Limits;
 pub(crate) use self::limits::default_limit;
 pub(crate) use self::or_off::OrOff;

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{Limits, OrOff};
+use super::{Given, Limits, OrOff, parse};
 
 /// The keys of `--for`, and of a player's table in a spec file.
 #[derive(Args, Default)]
@@ -40,7 +40,7 @@ pub struct ProgramSettings {
     /// git: what the build makes, if not $EXE: a Cargo binary's name, or a path
     #[arg(long, value_name = "NAME")]
     pub(crate) build_output: Option<String>,
-    /// git: a network, given to the build as EVALFILE
+    /// git: a network, given to the build as EVALFILE; it is named as a book is
     #[arg(long, value_name = "FILE")]
     pub(crate) network: Option<String>,
     /// git: the nodes that `bench` must report, or `off` [default: the commit's "Bench: N"]
@@ -85,6 +85,21 @@ impl ProgramSettings {
             build_output: self.build_output.or(shared.build_output),
             network: self.network.or(shared.network),
             bench: self.bench.or(shared.bench),
+        }
+    }
+}
+
+impl Given {
+    /// Whether any of these players has a use for it. Only a program's settings suit some and not
+    /// others.
+    pub fn suits(&self, players: &[&str]) -> bool {
+        let key = self.key.trim_start_matches("dev-").trim_start_matches("base-").to_owned();
+        let program: ProgramSettings = parse(&[Self { key, ..self.clone() }]).unwrap_or_default();
+        let any = |scheme| players.iter().any(|player| player.starts_with(scheme));
+        match (program.build_flag(), program.start_flag()) {
+            (Some(_), _) => any("git:"),
+            (_, Some(_)) => any("git:") || any("uci:"),
+            _ => true,
         }
     }
 }

@@ -65,5 +65,5 @@ pub(super) async fn of_variant(
             return Err(Error::new(format!("{name} has another program than base")));
         }
     };
-    Ok(Change { label: variant.label.clone(), settings })
+    Ok(Change::new(variant.label.clone(), settings))
 }

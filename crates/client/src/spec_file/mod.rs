@@ -8,6 +8,7 @@ mod table;
 mod write;
 
 pub use self::read::read;
+pub(crate) use self::table::line;
 pub use self::write::document;
 
 const FORMAT: i64 = 1;

@@ -71,6 +71,6 @@ fn scalar(value: &Value) -> Result<String> {
     }
 }
 
-pub(super) fn line(text: &str, span: Range<usize>) -> String {
+pub(crate) fn line(text: &str, span: Range<usize>) -> String {
     format!("line {}", 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count())
 }

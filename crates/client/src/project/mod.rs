@@ -1,0 +1,75 @@
+//! `rokade.toml`: how an engine's repository is built and tested. Its keys are the names of flags.
+//!
+//! The file comes with a clone, so anybody may have written it. It cannot say where the coordinator
+//! is, and it cannot have a file sent that is not the repository's.
+
+mod build;
+mod paths;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use clap::Command;
+
+pub use self::build::build_folders;
+pub use self::write::Outline;
+use crate::settings::Given;
+use crate::{Error, Result, files};
+
+pub const FILE_NAME: &str = "rokade.toml";
+const FORMAT: i64 = 1;
+
+#[derive(Default)]
+pub struct Project {
+    pub name: String,
+    /// The branch to test against, if the file names one.
+    pub base: Option<String>,
+    /// The presets that a bare `rokade test` runs: by default the first. Empty if there are none.
+    pub stages: Vec<String>,
+    /// The file has a table `[engine]`, so its repository is an engine's.
+    pub has_engine: bool,
+    path: PathBuf,
+    engine: Vec<Given>,
+    games: Vec<Given>,
+    presets: Vec<(String, Vec<Given>)>,
+}
+
+impl Project {
+    /// The file in the folder `top`. `flags` has those that its tables may set.
+    pub fn open(top: &Path, flags: &Command) -> Result<Self> {
+        let path = top.join(FILE_NAME);
+        if !path.exists() {
+            let top = top.display();
+            return Err(Error::usage(format!(
+                "{top} has no {FILE_NAME}; `rokade init` writes one"
+            )));
+        }
+        let project = Self::parse(&files::read_text(&path)?, flags);
+        Ok(Self { path: path.clone(), ..project.map_err(|error| error.in_file(&path))? })
+    }
+
+    /// The settings of `[engine]`, of `[games]` and of a preset, with paths that lead from anywhere.
+    pub fn layers(&self, preset: Option<&str>) -> Result<[Vec<Given>; 3]> {
+        let own = preset.map(|name| self.preset(name)).transpose()?.unwrap_or_default();
+        let top = self.path.parent().unwrap_or(Path::new(""));
+        let anchored = |layer: &[Given]| {
+            let layer = layer.iter().map(|given| paths::anchor(given, top)).collect::<Result<_>>();
+            layer.map_err(|error| error.in_file(&self.path))
+        };
+        Ok([anchored(&self.engine)?, anchored(&self.games)?, anchored(own)?])
+    }
+
+    fn preset(&self, name: &str) -> Result<&[Given]> {
+        let exact = self.presets.iter().find(|(own, _)| own == name);
+        let alike = || self.presets.iter().find(|(own, _)| read::spelt(own) == read::spelt(name));
+        let (_, settings) = exact.or_else(alike).ok_or_else(|| {
+            let names: Vec<_> = self.presets.iter().take(20).map(|(name, _)| &**name).collect();
+            let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            Error::usage(format!("there is no preset {name:.64?}; {FILE_NAME} has {known:.400}"))
+        })?;
+        Ok(settings)
+    }
+}
