@@ -11,18 +11,22 @@
 
 pub mod changes;
 mod connection;
+mod downloads;
 pub mod draft;
 mod error;
 mod files;
 mod notice;
 pub mod programs;
+pub mod project;
 mod run_name;
 pub mod settings;
 pub mod spec_file;
 mod temporary;
+
 mod url;
 
 pub use self::connection::{Access, Connection, Invitation, News, Pairs, Pruned, Updates};
+pub use self::downloads::{Downloads, web_agent};
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::notice::{Listener, Notice};
 pub use self::run_name::RunName;

@@ -24,6 +24,10 @@ pub struct Commit {
     pub(crate) id: String,
     /// What its message states.
     pub(crate) bench: Option<u64>,
+    /// The branch or the tag that named it; empty if none did.
+    pub(crate) branch: String,
+    /// The first line of its message.
+    pub(crate) subject: String,
     /// Of its archive.
     pub(crate) digest: Digest,
 }
@@ -60,7 +64,8 @@ impl Address {
         let is_id =
             self.revision.len() >= 40 && self.revision.bytes().all(|b| b.is_ascii_hexdigit());
         let (url, id) = (without_credentials(&self.url), self.revision.clone());
-        is_id.then_some(Commit { url, id, bench: None, digest })
+        let (branch, subject) = Default::default();
+        is_id.then_some(Commit { url, id, bench: None, branch, subject, digest })
     }
 }
 

@@ -64,7 +64,7 @@ impl Draft {
             };
             let label = shortened(&wording.label);
             match settings {
-                Ok(settings) => changes.push(Change { label, settings }),
+                Ok(settings) => changes.push(Change::new(label, settings)),
                 Err(error) => faults.push((at, label, error.message)),
             }
             if faults.len() > FAULTS_NAMED {

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use rokade_runs::{Binary, ExternalEngine, File, Program, RequestedPlayer, Source};
 
-use super::label::label_with;
+use super::label::{label_with, shortened};
 use super::{Entry, Origin, Uploads, address, folder, neighbours, options, platform};
 use crate::settings::{Limits, ProgramSettings};
 use crate::{Error, Result};
@@ -81,7 +81,11 @@ fn source(
     {
         return Err(Error::usage(format!("--build-folder {folder} is not inside the repository")));
     }
-    let network = program.network.as_ref().map(|path| uploads.file(&origin.path(path), origin));
+    let network = program.network.as_ref().map(|text| {
+        let path = origin.path(text);
+        let path = if origin.pins(&path) { path } else { uploads.locate(text, path)? };
+        uploads.file(&path, origin)
+    });
     let network = network.transpose()?;
     let commit = uploads.commit(text, origin)?;
     if program.bench.is_none() && commit.bench.is_none() {
@@ -98,18 +102,19 @@ fn source(
         output: program.build_output.clone().unwrap_or_default(),
         network,
         bench: program.bench.map_or(commit.bench, |given| given.0),
+        branch: shortened(&commit.branch),
+        subject: shortened(&commit.subject),
+        patches: Vec::new(),
     })
 }
 
 /// Whether two players are one program with the same settings, whatever their files are called.
 pub(super) fn are_twins(players: [&RequestedPlayer; 2]) -> bool {
     let [one, other] = players.map(|player| {
-        let mut engine = player.external()?.clone();
+        let mut engine = player.external()?.anonymous();
         match &mut engine.program {
             Program::Binary(binary) => binary.file.name.clear(),
-            Program::Source(source) => {
-                (source.url, source.commit, source.bench) = Default::default();
-            }
+            Program::Source(source) => source.bench = None,
         }
         for option in &mut engine.options {
             option.name.make_ascii_lowercase();

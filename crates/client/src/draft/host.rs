@@ -14,6 +14,10 @@ pub trait Host: Send + Sync {
     /// The top folder of the repository around `folder`, or else `folder`.
     fn repository_around(&self, folder: PathBuf) -> PathBuf;
 
+    /// The path of a copy of what an `https` address or a stored file's name stands for, if the text
+    /// is either.
+    fn locate(&self, text: &str) -> Result<Option<PathBuf>>;
+
     /// The commit that an address names now, and a file that holds its archive.
     fn pack(&self, address: &Address) -> Result<(Commit, Temporary<NamedTempFile>)>;
 }

@@ -21,7 +21,8 @@ mod platform;
 pub mod tuned;
 mod uploads;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rokade_arena::{Book, Syzygy};
@@ -36,7 +37,7 @@ pub use self::entry::Entry;
 pub use self::host::Host;
 pub(crate) use self::label::shortened;
 pub(crate) use self::neighbours::Neighbours;
-pub(crate) use self::options::spelling;
+pub(crate) use self::options::{is_a_network, spelling};
 pub(crate) use self::origin::Origin;
 pub(crate) use self::uploads::Uploads;
 use crate::changes::Places;
@@ -50,6 +51,8 @@ pub struct Draft {
     pub author: Author,
     /// A book that the coordinator may lack.
     pub(crate) book: Option<Arc<Book>>,
+    /// Each that was read, for this request or an earlier one, by its path and its plies.
+    books: BTreeMap<(PathBuf, Option<u32>), Arc<Book>>,
     pub(crate) uploads: Uploads,
     /// By the player's name, for each program that is on this machine.
     pub(crate) neighbours: BTreeMap<String, Neighbours>,
@@ -62,16 +65,35 @@ pub struct Draft {
 impl Draft {
     /// A run with no players yet, and the default conditions.
     pub fn new(goal: Goal, host: Box<dyn Host>) -> Self {
-        let mut request = Request::new(goal);
-        request.adjudication.syzygy_pieces = Some(Syzygy::pieces()).filter(|&pieces| pieces > 0);
-        Self::of(request, Author::User, host)
+        Self::of(blank(goal), Author::User, host)
+    }
+
+    /// Gives its request, and starts on a new one. All of them get the same commit for the same
+    /// words, and it keeps their files for [`upload`](Self::upload).
+    pub fn take_request(&mut self) -> Request {
+        (self.own_limits, self.book, self.neighbours) = Default::default();
+        let next = blank(self.request.goal.clone());
+        std::mem::replace(&mut self.request, next)
+    }
+
+    /// The files on this machine that its engines bring.
+    pub fn local_files(&self) -> impl Iterator<Item = &Path> {
+        self.uploads.paths()
+    }
+
+    /// Refuses a test whose dev could not share games with others on its base.
+    pub fn check_sharable(&self) -> Result {
+        let [dev, base] = &self.request.players[..] else { return Ok(()) };
+        let [dev, base] = [dev, base].map(|it| it.clone().try_map(|_| Err(())).ok());
+        // The coordinator alone knows the embedded engine's values.
+        dev.zip(base).map_or(Ok(()), |(dev, base)| Ok(Change::between(&dev, &base).map(drop)?))
     }
 
     /// A run like an earlier one.
     pub fn of(request: Request, author: Author, host: Box<dyn Host>) -> Self {
-        let (own_limits, book, neighbours, variants, places) = Default::default();
+        let (own_limits, book, books, neighbours, variants, places) = Default::default();
         let uploads = Uploads::new(host);
-        Self { request, own_limits, author, book, uploads, neighbours, variants, places }
+        Self { request, own_limits, author, book, books, uploads, neighbours, variants, places }
     }
 
     /// Adds the players of a command line. `shared` goes to those that it suits.
@@ -151,18 +173,24 @@ impl Draft {
     pub async fn upload(&self, connection: &Connection) -> Result {
         connection.check_features(&self.request).await?;
         self.uploads.send(connection).await?;
-        if let Some(book) = &self.book {
+        for book in self.book.iter().chain(self.books.values()) {
             connection.put_book(Arc::clone(book)).await?;
         }
         Ok(())
     }
 
-    /// Uploads again if the coordinator has cleared away what was sent, as it does when it starts.
-    pub async fn submit(self, connection: &Connection, attached: bool) -> Result<Run> {
-        match connection.submit(&self.request, attached).await {
+    /// Submits its request, or one that was taken from it. It uploads again if the coordinator has
+    /// cleared away what was sent, as it does when it starts.
+    pub async fn submit(
+        &self,
+        request: &Request,
+        connection: &Connection,
+        attached: bool,
+    ) -> Result<Run> {
+        match connection.submit(request, attached).await {
             Err(error) if error.message.ends_with(NOT_UPLOADED) => {
                 self.upload(connection).await?;
-                connection.submit(&self.request, attached).await
+                connection.submit(request, attached).await
             }
             outcome => outcome,
         }
@@ -182,17 +210,30 @@ impl Draft {
         }
     }
 
-    fn read_book(&mut self, path: &std::path::Path, plies: Option<u32>) -> Result {
-        let (book, report) = Book::read_capped(path, plies).map_err(Error::new)?;
-        if report.duplicates > 0 {
-            let (path, count) = (path.display(), report.duplicates);
-            self.uploads.note(format!("{path}: skipped {count} repeated openings"));
-        }
+    fn read_book(&mut self, given: &Path, plies: Option<u32>) -> Result {
+        let path = self.uploads.locate(&given.to_string_lossy(), given.to_owned())?;
+        let book = match self.books.entry((path.clone(), plies)) {
+            btree_map::Entry::Occupied(known) => known.into_mut(),
+            btree_map::Entry::Vacant(place) => {
+                let (book, report) = Book::read_capped(&path, plies).map_err(Error::new)?;
+                if report.duplicates > 0 {
+                    let (path, count) = (path.display(), report.duplicates);
+                    self.uploads.note(format!("{path}: skipped {count} repeated openings"));
+                }
+                place.insert(Arc::new(book))
+            }
+        };
         let name = shortened(&path.file_name().unwrap_or_default().to_string_lossy());
         self.request.book = Some(RequestedBook { sha256: book.sha256(), name, plies });
-        self.book = Some(Arc::new(book));
+        self.book = Some(Arc::clone(book));
         Ok(())
     }
+}
+
+fn blank(goal: Goal) -> Request {
+    let mut request = Request::new(goal);
+    request.adjudication.syzygy_pieces = Some(Syzygy::pieces()).filter(|&pieces| pieces > 0);
+    request
 }
 
 /// Refuses settings that none of the players has a use for.

@@ -112,7 +112,7 @@ fn looks_like_a_path(value: &str) -> bool {
 }
 
 /// Or a book.
-pub(super) fn is_a_network(name: &str) -> bool {
+pub(crate) fn is_a_network(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     ENDINGS.iter().any(|ending| lower.ends_with(ending))
 }

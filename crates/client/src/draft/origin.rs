@@ -23,7 +23,7 @@ impl Origin {
     }
 
     /// No shell expands a `~` that follows `uci:` or `NAME=`.
-    pub(super) fn path(&self, text: &str) -> PathBuf {
+    pub(crate) fn path(&self, text: &str) -> PathBuf {
         match (Path::new(text).strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => self.folder().join(text),

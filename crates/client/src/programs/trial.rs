@@ -12,24 +12,12 @@ use crate::draft::{Draft, tuned};
 use crate::{Connection, Error, Result, Temporary, files};
 
 /// An uploaded engine in a temporary folder, laid out as a worker lays it out.
-pub struct LocalCopy {
-    pub player: rokade_arena::Player,
+struct LocalCopy {
+    player: rokade_arena::Player,
     _folder: Temporary<TempDir>,
 }
 
 impl LocalCopy {
-    /// `None` unless the player is a ready program that this machine can run.
-    pub async fn fetch(player: &Player, connection: &Connection) -> Result<Option<Self>> {
-        let Some(mut copy) = Self::new(player, |_| None, connection).await? else {
-            return Ok(None);
-        };
-        // A worker may have had to choose another size than the run's.
-        if player.default_hash {
-            copy.player.hash_mb = copy.try_out(player)?.hash_mb;
-        }
-        Ok(Some(copy))
-    }
-
     fn try_out<P>(&self, player: &Player<P>) -> Result<Tried> {
         let explain = |error: SetupError| match error.is_of_start() {
             true => Error::new(format!("{error}. {}", ExternalEngine::START_ADVICE))
@@ -40,7 +28,8 @@ impl LocalCopy {
         tried.map_err(|error| explain(error).at(who(player)))
     }
 
-    /// Files that are not `local` are fetched.
+    /// `None` unless the player is a ready program that this machine can run. Files that are not
+    /// `local` are fetched.
     async fn new<'a, P>(
         player: &Player<P>,
         local: impl Fn(&File) -> Option<&'a Path>,

@@ -2,6 +2,7 @@
 
 mod archive;
 mod bench;
+mod checkout;
 mod repository;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use rokade_arena::Digest;
 use rokade_proto::MAX_FILE_BYTES;
 use tempfile::NamedTempFile;
 
+pub use self::checkout::Checkout;
 use self::repository::Repository;
 use crate::draft::{Address, Commit};
 use crate::url::without_credentials;
@@ -43,8 +45,14 @@ pub(super) fn pack(
             Repository::fetch(&address.url, revision, true)?
         }
     };
-    let bench = bench::stated_in(&repository.message(&id)?);
+    let message = repository.message(&id)?;
+    let (bench, subject) = (bench::stated_in(&message), message.lines().next().unwrap_or_default());
+    let branch = match revision.as_str() {
+        "HEAD" => address.folder.as_ref().and_then(|_| repository.branch()).unwrap_or_default(),
+        _ if id.starts_with(&revision.to_ascii_lowercase()) => String::new(),
+        _ => revision.clone(),
+    };
     let archive = archive::write(&repository, &id, tell)?;
     let digest = Digest::of(&files::read(archive.path(), MAX_FILE_BYTES)?);
-    Ok((Commit { url, id, bench, digest }, archive))
+    Ok((Commit { url, id, bench, branch, subject: subject.trim().to_owned(), digest }, archive))
 }

@@ -74,6 +74,12 @@ impl Repository {
         Ok(object.split_once("\n\n").map_or("", |(_, message)| message).to_owned())
     }
 
+    /// The branch that is checked out, if one is.
+    pub(super) fn branch(&self) -> Option<String> {
+        let name = self.text(&["symbolic-ref", "--quiet", "HEAD"]).ok()?;
+        name.strip_prefix("refs/heads/").map(str::to_owned)
+    }
+
     /// Whether tracked files differ from `HEAD`.
     pub(super) fn is_dirty(&self) -> bool {
         let status = ["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"];
@@ -127,7 +133,7 @@ impl Repository {
         run(&mut self.command(args), "")
     }
 
-    fn text(&self, args: &[&str]) -> Result<String> {
+    pub(super) fn text(&self, args: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.output(args)?).trim_end().to_owned())
     }
 }
