@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, ValueEnum};
 use rokade_client::RunName;
 use rokade_runs::{RunFilter, RunId, State, kinds};
 
@@ -31,9 +31,27 @@ pub(crate) struct ListArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct WaitArgs {
+#[command(after_help = "Example:\n  rokade show latest\n  rokade show 12 --format openbench")]
+pub(crate) struct ShowArgs {
     /// The run's number, or `latest`
     pub run: RunName,
+    /// Whose block to write
+    #[arg(long, default_value = "rokade")]
+    pub format: BlockFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum BlockFormat {
+    Rokade,
+    Openbench,
+    Fishtest,
+}
+
+#[derive(Args)]
+pub(crate) struct WaitArgs {
+    /// The run's number, or `latest`. Several are followed together, as `test` follows branches
+    #[arg(value_name = "RUN", required = true)]
+    pub runs: Vec<RunName>,
     /// Exit with 3 if the test is rejected, and with 4 if it is inconclusive
     #[arg(long)]
     pub gate: bool,
@@ -71,8 +89,9 @@ pub(crate) struct WatchArgs {
 
 #[derive(Args)]
 pub(crate) struct ResumeArgs {
-    /// The run's number, or `latest`
-    pub run: RunName,
+    /// The run's number, or `latest`. Several are followed together, as `test` follows branches
+    #[arg(value_name = "RUN", required = true)]
+    pub runs: Vec<RunName>,
     #[command(flatten)]
     pub play: PlayArgs,
 }

@@ -19,7 +19,7 @@ use crate::failure::{Failure, Result};
                         rokade tune --dev uci:./mine --spsa-file search.txt --pairs 20000 --tc 8+0.08"
 )]
 pub(crate) struct TuneArgs {
-    /// Tune these parameters, or spin options of a uci: player; * is a wildcard
+    /// Tune these parameters, or spin options of an external engine; * is a wildcard
     #[arg(long, value_name = "PATTERN", num_args = 1..)]
     pub params: Vec<String>,
     /// Tune what this file lists, with its constants, in Fishtest's or OpenBench's form

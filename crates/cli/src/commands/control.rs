@@ -1,15 +1,14 @@
 //! Commands that change a run: `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
 
 use rokade_client::RunName;
-use rokade_report::introduction;
+
 use rokade_runs::State;
 use serde_json::json;
 
 use crate::args::runs::{ExtendArgs, PruneArgs, ResumeArgs};
 use crate::context::Context;
 use crate::failure::Result;
-use crate::play::Follower;
-use crate::terminal;
+use crate::play::{self, Follower};
 
 pub(super) async fn pause(context: &Context, name: RunName) -> Result {
     let connection = &context.connection;
@@ -22,21 +21,23 @@ pub(super) async fn stop(context: &Context, name: RunName) -> Result {
 }
 
 pub(super) async fn resume(context: &Context, args: ResumeArgs) -> Result {
-    let run = args.run.run(&context.connection).await?;
-    let follower = Follower::rejoining(context, args.play, &run).await?;
-    let run = context.connection.resume(run.id, follower.attached).await?;
-    terminal::note(&introduction(&run));
-    follower.follow(context, run).await
+    let mut runs = play::named(&context.connection, &args.runs).await?;
+    let follower = Follower::rejoining(context, args.play, &runs).await?;
+    for run in &mut runs {
+        *run = context.connection.resume(run.id, follower.attached).await?;
+        play::announce(context, run).await;
+    }
+    follower.follow_all(context, runs).await
 }
 
 pub(super) async fn extend(context: &Context, args: ExtendArgs) -> Result {
     let run = args.run.run(&context.connection).await?;
     let played = run.tally.pairs().div_ceil(run.spec.pairings().len() as u64);
     let so_far = run.spec.goal.rounds().filter(|_| run.state != State::Finished).unwrap_or(played);
-    let follower = Follower::rejoining(context, args.play, &run).await?;
+    let follower = Follower::rejoining(context, args.play, std::slice::from_ref(&run)).await?;
     let rounds = so_far.saturating_add(args.pairs);
     let run = context.connection.extend(run.id, rounds, follower.attached).await?;
-    terminal::note(&introduction(&run));
+    play::announce(context, &run).await;
     follower.follow(context, run).await
 }
 

@@ -2,14 +2,16 @@
 
 use rokade_arena::{GameRecord, Player, PlayerEngine, Table};
 use rokade_client::draft::Author;
-use rokade_client::programs::LocalCopy;
+
 use rokade_engine::Control;
-use rokade_runs::{Engine, PlayedPair};
+use rokade_proto::platform;
+use rokade_runs::{Assignment, Engine, PlayedPair};
 use serde_json::json;
 
 use crate::args::runs::ReplayArgs;
 use crate::context::Context;
 use crate::failure::{Failure, Result};
+use crate::installer;
 use crate::play::{require_build, require_tables};
 
 pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
@@ -25,10 +27,10 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     let PlayedPair { assignment, games: before } = stored.ok_or_else(|| {
         Failure::new(format!("the games of pair {index} of run {id} were pruned"))
     })?;
-    let mut players: Vec<_> = spec.players.iter().map(|player| player.outline()).collect();
+    let players: Vec<_> = spec.players.iter().map(|player| player.outline()).collect();
     if !assignment.seats(&players)?.into_iter().all(Player::may_be_deterministic) {
         return Err(Failure::new(format!(
-            "run {id} is not reproducible: it used a wall clock or several threads"
+            "run {id} is timed or has several threads, so its games cannot be played again"
         )));
     }
     spec.required_build().map(require_build).transpose()?;
@@ -37,26 +39,32 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     let has_others = is_open && assignment.changes.iter().any(|side| !side.is_empty());
     if has_others && spec.players[0].external().is_some() && !args.allow_external {
         return Err(Failure::usage(
-            "that pair has the options of other shared tests, which may be other users'; give \
+            "that pair has the changes of other shared tests, which may be other users'; give \
              --allow-external to run them here",
         ));
     }
-    let mut copies = Vec::new();
-    for at in assignment.players.map(|at| at as usize) {
-        let player = &spec.players[at];
-        players[at] = match player.engine {
+    let (mut local, mut installed) = (None, Vec::new());
+    let mut seated = Vec::new();
+    for player in assignment.patched(&spec.players)? {
+        seated.push(match &player.engine {
             Engine::Embedded(digest) => {
-                player.with_engine(PlayerEngine::Embedded(connection.stored_params(digest).await?))
+                player.with_engine(PlayerEngine::Embedded(connection.stored_params(*digest).await?))
             }
-            Engine::External(_) => {
+            Engine::External(engine) => {
                 if !args.allow_external {
                     Author::of(&run, connection).await?.require_trust()?;
                 }
-                let copy = LocalCopy::fetch(player, connection).await?;
-                copies.push_mut(copy.ok_or_else(|| not_for_here(&player.label))?).player.clone()
+                if let Some(needed) = engine.platform().filter(|needed| *needed != platform()) {
+                    let label = &player.label;
+                    return Err(Failure::new(format!("{label} is a program for {needed}")));
+                }
+                let local = local.get_or_insert_with(|| installer::start(context));
+                local.connect(connection.connect().await.map_err(Failure::new)?);
+                installed.push_mut(local.install(engine).await?).player(&player)
             }
-        };
+        });
     }
+    let (players, assignment) = (seated, Assignment { players: [0, 1], ..assignment });
     let (book, tuned) = (connection.book(spec.book.sha256).await?, spec.goal.tuned_names());
     let again = assignment.with_setup(&players, &tuned, &book, spec.adjudication, |setup| {
         Table::new().play_games(setup, before.len() == 1, &Control::default())
@@ -76,18 +84,12 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     let json = || json!({"run": id.0, "pair": index, "same": same});
     let shown = context.output.emit(json, || games().enumerate().map(describe).collect());
     shown.or_else(Failure::unless_output_closed)?;
-    let who = if copies.is_empty() { "this build plays" } else { "its engines play here" };
+    let who = if installed.is_empty() { "this build plays" } else { "its engines play here" };
     if same {
         Ok(())
     } else {
         Err(Failure::new(format!("pair {index} of run {id} is not what {who}")))
     }
-}
-
-fn not_for_here(label: &str) -> Failure {
-    Failure::new(format!(
-        "{label} is not a ready program for this machine; `spec` and `submit` play the run again"
-    ))
 }
 
 fn first_difference(before: &GameRecord, again: &GameRecord) -> Option<usize> {
