@@ -16,14 +16,14 @@ use crate::worker_name::worker_home;
 pub(super) async fn plan(
     context: &Context,
     args: PlayArgs,
-    request: &Request,
+    requests: &[Request],
     build: Option<&Build>,
     author: &Author,
 ) -> Result<Option<Config>> {
     let (connection, all) = (&context.connection, machine::cores());
-    let mut cores =
-        args.cores.unwrap_or(if connection.is_local() && !args.detach { all } else { 0 });
-    let external = request.players.iter().any(|player| player.external().is_some());
+    let (mut cores, stages) = (cores(context, &args), requests.iter().flat_map(Request::stages));
+    let players = || stages.clone().flat_map(|stage| &stage.players);
+    let external = players().any(|player| player.external().is_some());
     if external && cores > 0 && !args.allow_external {
         author.require_trust()?;
     }
@@ -33,10 +33,10 @@ pub(super) async fn plan(
                 "--detach needs a coordinator that stays: start `rokade serve`",
             ));
         }
-        check_fit(request, cores)?;
+        stages.clone().try_for_each(|stage| check_fit(stage, cores))?;
         build.map(require_build).transpose()?;
     }
-    let timed = request.players.iter().any(|player| player.limit.is_timed());
+    let timed = players().any(|player| player.limit.is_timed());
     if timed && cores > all {
         return Err(Failure::usage(format!(
             "timed games need a core each, and this machine has {all}"
@@ -52,6 +52,12 @@ pub(super) async fn plan(
     config.cache = external.then(|| worker_home(&context.folder).join("cache"));
     configure_tables(args.tables, &mut config)?;
     Ok((cores > 0).then_some(config))
+}
+
+/// How many of this machine's cores a command offers.
+pub(crate) fn cores(context: &Context, args: &PlayArgs) -> u32 {
+    let plays = context.connection.is_local() && !args.detach;
+    args.cores.unwrap_or(if plays { machine::cores() } else { 0 })
 }
 
 pub(crate) fn configure_tables(args: TableArgs, config: &mut Config) -> Result {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use console::{Style, Term, truncate_str};
+use rokade_report::stages::{self, Branch};
 use rokade_report::text::{join, plain};
 use rokade_report::{Board, Gauge, Overview, Tone, board};
 use rokade_runs::{Run, State};
@@ -13,6 +14,8 @@ use crate::terminal;
 
 /// Between lines in a log.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
+/// A table is logged after this many of those.
+const TABLE_INTERVALS: u32 = 6;
 const GAUGE_CELLS: usize = 31;
 /// The columns of the LLR's line beside its gauge.
 const GAUGE_LABELS: usize = 38;
@@ -86,6 +89,25 @@ impl Progress {
                 }
                 Gauge::Share(_) => line,
             });
+        }
+    }
+
+    /// A line for each branch, and one for the builds.
+    pub fn show_branches(&mut self, branches: &[Branch]) {
+        let building = self.building.as_ref().is_some_and(|builds| builds.load(Relaxed) > 0);
+        if self.terminal.is_none() && self.logged.elapsed() < LOG_INTERVAL * TABLE_INTERVALS {
+            return;
+        }
+        let table = stages::table(branches);
+        let lines = table.lines().chain(building.then_some("Building engines")).map(plain);
+        if let Some(term) = &self.terminal {
+            let (height, width) =
+                (usize::from(term.size().0), usize::from(term.size().1).max(2) - 1);
+            let fit = |line: String| truncate_str(&line, width, "…").into_owned();
+            self.draw(&lines.take(height.saturating_sub(1)).map(fit).collect::<Vec<_>>());
+        } else {
+            lines.for_each(|line| terminal::note(line.trim_end()));
+            self.logged = Instant::now();
         }
     }
 

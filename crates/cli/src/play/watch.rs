@@ -1,5 +1,6 @@
 //! A run's updates.
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use rokade_client::{Connection, Error};
@@ -16,12 +17,13 @@ pub(super) const PAUSE_PATIENCE: Duration = Duration::from_secs(10);
 
 const REFRESH: Duration = Duration::from_secs(1);
 
-/// Keeps `run` current until it has ended, through any outage.
+/// Keeps `run` current until it has ended, through any outage, and has it shown as it changes.
 pub(super) async fn watch(
     connection: &Connection,
     attach: bool,
     run: &mut Run,
-    progress: &mut Progress,
+    progress: &RefCell<Progress>,
+    show: impl Fn(&Run),
 ) -> Result {
     let mut backoff = Backoff::default();
 
@@ -49,15 +51,17 @@ pub(super) async fn watch(
                             "run {id} was interrupted; `rokade resume {id}` goes on with it"
                         )));
                     }
-                    progress.show(run);
+                    show(run);
                 }
-                progress.show(run);
+                show(run);
             }
         }
         .await;
         match outcome {
             Err(error) if !error.is_transient() => return Err(error.into()),
-            Err(error) if !connection.is_local() => progress.say(&format!("{error}; trying again")),
+            Err(error) if !connection.is_local() => {
+                progress.borrow_mut().say(&format!("{error}; trying again"))
+            }
             _ => {}
         }
         if !run.state.has_ended() {
