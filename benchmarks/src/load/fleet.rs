@@ -109,7 +109,9 @@ impl Worker {
 
     async fn work(&mut self, connected: &mut bool) -> Result<()> {
         let (outbound, messages) = mpsc::unbounded_channel();
-        let send = |kind| drop(outbound.send(v1::WorkerMessage { kind: Some(kind) }));
+        let send = |kind| {
+            drop(outbound.send(v1::WorkerMessage { kind: Some(kind), ..Default::default() }))
+        };
         send(Out::Hello(self.hello.clone()));
         let mut inbound =
             self.client.workers().work(UnboundedReceiverStream::new(messages)).await?.into_inner();
@@ -173,6 +175,7 @@ impl Worker {
             index: assignment.index,
             games,
             elapsed_micros: elapsed.as_micros() as u64,
+            ..Default::default()
         };
         let results = v1::Results {
             job: job.id,

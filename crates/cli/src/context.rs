@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rokade_client::Connection;
 use rokade_client::draft::{Choice, Host};
 use rokade_client::programs::ThisMachine;
+use rokade_client::{Connection, Downloads};
 use rokade_coordinator::{DataFolder, LocalToken};
 use rokade_engine::ParamSet;
 use rokade_report::Report;
@@ -30,6 +30,14 @@ impl Context {
         Ok(Self { connection: Arc::new(connection), folder, output: Output { json: common.json } })
     }
 
+    /// The host of a draft: it prints on the terminal, runs the user's `git`, and fetches files.
+    pub fn host(&self) -> Box<dyn Host> {
+        let (folder, connection) =
+            (self.folder.path().join("downloads"), Arc::clone(&self.connection));
+        let downloads = Downloads { folder, connection, tell: terminal::tell };
+        Box::new(ThisMachine { tell: terminal::tell, downloads: Some(downloads) })
+    }
+
     pub async fn show(&self, run: Run) -> Result {
         self.print(&self.report(run).await?)
     }
@@ -44,7 +52,7 @@ impl Context {
             Some(_) => Some(self.connection.tune(run.id).await?),
             None => None,
         };
-        let successor = match run.successor {
+        let successor = match run.verification() {
             Some(id) => Some(self.connection.run(id).await?),
             None => None,
         };
@@ -73,9 +81,4 @@ pub(crate) fn choose(player: &str) -> Result<Choice> {
     let (choice, warnings) = Choice::named(player, Path::new(""))?;
     terminal::warn(&warnings);
     Ok(choice)
-}
-
-/// The host of a command's draft: it prints on the terminal, and runs the user's `git`.
-pub(crate) fn this_machine() -> Box<dyn Host> {
-    Box::new(ThisMachine(terminal::tell))
 }

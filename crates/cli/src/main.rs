@@ -10,9 +10,11 @@ mod context;
 mod dashboard;
 mod export;
 mod failure;
+mod installer;
 mod logging;
 mod machine;
 mod play;
+mod presets;
 #[cfg(test)]
 mod reference;
 mod replacement;

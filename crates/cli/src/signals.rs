@@ -40,6 +40,11 @@ pub(crate) fn clean_up_on_signals() {
 /// Fires on Ctrl-C or SIGTERM. From this call on, the first no longer ends the process by itself;
 /// a second does.
 pub(crate) fn interruption() -> CancellationToken {
+    static TOKEN: std::sync::OnceLock<CancellationToken> = std::sync::OnceLock::new();
+    TOKEN.get_or_init(listen).child_token()
+}
+
+fn listen() -> CancellationToken {
     let token = CancellationToken::new();
     let (fire, mut signals) = (token.clone(), Signals::listen());
     HEEDS_INTERRUPTION.store(true, Relaxed);

@@ -5,10 +5,12 @@ pub(crate) mod admin;
 mod bounds;
 pub(crate) mod changes;
 pub(crate) mod data;
+pub(crate) mod files;
 pub(crate) mod params;
 mod pasted;
 mod players;
 pub(crate) mod playing;
+pub(crate) mod project;
 pub(crate) mod runs;
 pub(crate) mod serve;
 mod sides;
@@ -28,6 +30,7 @@ use rokade_client::Access;
 use rokade_coordinator::DataFolder;
 use rokade_proto::Target;
 
+use self::project::WithPreset;
 use crate::failure::{Failure, Result};
 
 /// Is this change stronger? Rokade plays the games and tells you, on one laptop or a cluster.
@@ -98,38 +101,41 @@ impl Common {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Write a rokade.toml that says how to build and test this repository's engine
+    Init(project::InitArgs),
+    /// Test branches against their base, stage by stage, as rokade.toml says
+    Test(project::BranchArgs),
     /// Test whether dev is stronger than base
-    Sprt(start::SprtArgs),
+    Sprt(WithPreset<start::SprtArgs>),
     /// Test many changes in the same games, and then the accepted ones together
     Batch(changes::BatchArgs),
     /// Find the best variant of one idea, and test it against base
     Race(changes::RaceArgs),
     /// Measure how much stronger dev is than base
-    Match(start::MatchArgs),
+    Match(WithPreset<start::MatchArgs>),
     /// Rate several players against each other
     Tournament(start::TournamentArgs),
     /// Tune parameters or UCI options by SPSA, and test the result
-    Tune(tune::TuneArgs),
+    Tune(WithPreset<tune::TuneArgs>),
     /// Test a tune's values so far against its start
     Verify(tune::VerifyArgs),
     /// Play self-play games, as data for `fit` or another trainer
-    Datagen(start::DatagenArgs),
+    Datagen(WithPreset<start::DatagenArgs>),
     /// Fit the evaluation's weights to positions from games
     Fit(data::FitArgs),
     /// List runs, newest first
     Runs(runs::ListArgs),
     /// Show a run's result so far
-    #[command(after_help = "Example:\n  rokade show latest")]
-    Show(runs::RunArg),
+    Show(runs::ShowArgs),
     /// Follow runs on a live dashboard
     Watch(runs::WatchArgs),
-    /// Follow a run until it ends
+    /// Follow runs until they end
     #[command(after_help = "Example:\n  rokade wait 12 --gate")]
     Wait(runs::WaitArgs),
     /// Pause a run
     #[command(after_help = "Example:\n  rokade pause 12")]
     Pause(runs::RunArg),
-    /// Go on with a paused, stopped or failed run
+    /// Go on with runs that are paused, stopped or failed
     #[command(after_help = "Example:\n  rokade resume 12 --cores 4")]
     Resume(runs::ResumeArgs),
     /// End a run without a verdict
@@ -163,6 +169,10 @@ pub(crate) enum Command {
     #[command(subcommand)]
     #[command(after_help = "Example:\n  rokade params list 'material.*'")]
     Params(params::ParamsCommand),
+    /// Books and networks that the coordinator stores under a name
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  rokade files list")]
+    Files(files::FilesCommand),
     /// Run a coordinator that workers and clients connect to
     Serve(serve::ServeArgs),
     /// Play games for a coordinator

@@ -7,7 +7,7 @@ use rokade_client::RunName;
 use rokade_client::settings::{Conditions, Limits};
 use rokade_runs::kinds::{Share, SprtGoal};
 
-use super::bounds::BoundsArgs;
+use super::bounds::{Amendments, BoundsArgs};
 use super::data::Format;
 use super::players::{FieldArgs, PlayerArgs};
 use super::playing::PlayArgs;
@@ -30,6 +30,9 @@ pub(crate) struct TestArgs {
 // All that a run of dev, against base or itself, takes but for its goal.
 #[derive(Args)]
 pub(crate) struct DuelArgs {
+    /// The name of the project whose file gave settings.
+    #[arg(skip)]
+    pub project: String,
     #[command(flatten)]
     pub players: PlayerArgs,
     #[command(flatten)]
@@ -51,6 +54,9 @@ pub(crate) struct SprtArgs {
     /// an acceptance by an ordinary test
     #[arg(long)]
     share: bool,
+    /// Play games of its own, whatever a preset says
+    #[arg(long)]
+    no_share: bool,
     /// Do not confirm an acceptance in shared games
     #[arg(long, requires = "share", conflicts_with = "promote")]
     no_verify: bool,
@@ -96,7 +102,7 @@ pub(crate) struct TournamentArgs {
 #[derive(Args)]
 #[command(
     after_help = "What is not given stays as it was, but for the seed, which is drawn anew.\n\n\
-                        Example:\n  rokade rerun 12 --tc 60+0.6"
+                        Example:\n  rokade rerun 12 --tc 60+0.6 --bounds 0,2"
 )]
 pub(crate) struct RerunArgs {
     /// The run whose players and goal to take
@@ -104,6 +110,8 @@ pub(crate) struct RerunArgs {
     /// Make dev the baseline if it is accepted
     #[arg(long)]
     pub promote: bool,
+    #[command(flatten)]
+    pub test: Amendments,
     #[command(flatten)]
     pub sides: Sides<Limits>,
     #[command(flatten)]
@@ -147,7 +155,8 @@ impl TestArgs {
 
 impl SprtArgs {
     pub fn goal(&self) -> Result<SprtGoal> {
-        let share = self.share.then_some(Share { verify: !self.no_verify, lag: self.lag });
+        let share = (self.share && !self.no_share)
+            .then_some(Share { verify: !self.no_verify, lag: self.lag });
         Ok(SprtGoal { share, ..self.test.goal()? })
     }
 }

@@ -6,7 +6,7 @@ use rokade_runs::Goal;
 use rokade_runs::kinds::{BatchGoal, RaceGoal};
 
 use crate::args::changes::{BatchArgs, OnBaseArgs, RaceArgs};
-use crate::context::{Context, this_machine};
+use crate::context::Context;
 use crate::failure::Result;
 use crate::play;
 
@@ -31,7 +31,7 @@ pub(super) async fn race(context: &Context, args: RaceArgs) -> Result {
 
 async fn start(context: &Context, goal: Goal, changes: Changes, args: OnBaseArgs) -> Result {
     let (base, program) = args.base.entry();
-    let mut draft = Draft::new(goal, this_machine());
+    let mut draft = Draft::new(goal, context.host());
     draft.add_players(vec![base], &program)?;
     draft.apply(&args.conditions)?;
     draft.set_changes(changes, &context.connection).await?;

@@ -6,7 +6,9 @@ mod changes;
 mod control;
 mod engine;
 mod export;
+mod files;
 mod fit;
+mod init;
 mod manual;
 mod params;
 mod pgn;
@@ -15,6 +17,7 @@ mod runs;
 mod serve;
 mod start;
 mod stats;
+mod test;
 mod token;
 mod tune;
 mod watch;
@@ -42,6 +45,9 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         }};
     }
     match command {
+        Command::Init(args) => connected!(init::run, args),
+        Command::Test(args) => connected!(test::run, args),
+        Command::Files(args) => connected!(files::run, args),
         Command::Sprt(args) => connected!(start::sprt, args),
         Command::Batch(args) => connected!(changes::batch, args),
         Command::Race(args) => connected!(changes::race, args),
@@ -55,7 +61,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Rerun(args) => connected!(start::rerun, args),
         Command::Submit(args) => connected!(start::submit, args),
         Command::Runs(args) => connected!(runs::list, args),
-        Command::Show(args) => connected!(runs::show, args.run),
+        Command::Show(args) => connected!(runs::show, args),
         Command::Watch(args) => connected!(watch::run, args),
         Command::Wait(args) => connected!(runs::wait, args),
         Command::Spec(args) => connected!(runs::spec, args.run),

@@ -1,12 +1,12 @@
 //! Commands that read runs: `runs`, `show`, `wait` and `spec`.
 
 use rokade_client::{Error, ErrorKind, RunName, spec_file};
-use rokade_report::json;
+use rokade_report::{blocks, json};
 
-use crate::args::runs::{ListArgs, WaitArgs};
+use crate::args::runs::{BlockFormat, ListArgs, ShowArgs, WaitArgs};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
-use crate::play::{Follower, ride_out};
+use crate::play::{self, Follower, ride_out};
 use crate::terminal;
 
 pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
@@ -21,15 +21,34 @@ pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
     Ok(())
 }
 
-pub(super) async fn show(context: &Context, name: RunName) -> Result {
-    context.show(name.run(&context.connection).await?).await
+pub(super) async fn show(context: &Context, args: ShowArgs) -> Result {
+    let run = args.run.run(&context.connection).await?;
+    let block = match args.format {
+        BlockFormat::Rokade => return context.show(run).await,
+        _ if context.output.json => return Err(Failure::usage("--format cannot go with --json")),
+        BlockFormat::Openbench => blocks::openbench,
+        BlockFormat::Fishtest => blocks::fishtest,
+    };
+    // The run that tests a result has the figures that decide.
+    let run = match run.verification() {
+        Some(id) => {
+            terminal::note(&format!("This is run {id}, which tests the result of run {}.", run.id));
+            context.connection.run(id).await?
+        }
+        None => run,
+    };
+    let (id, kind) = (run.id, run.spec.goal.name());
+    terminal::print_lines(&block(&run).ok_or_else(|| {
+        Failure::usage(format!("run {id} is a {kind}, and that format is for a test or a match"))
+    })?)
 }
 
 pub(super) async fn wait(context: &Context, args: WaitArgs) -> Result {
     // Any other failure of the first call may be a wrong address, which would never pass.
     let is_busy = |error: &Error| error.kind == ErrorKind::Busy;
-    let run = ride_out(is_busy, async || args.run.run(&context.connection).await).await?;
-    Follower::onlooker(args.gate).follow(context, run).await
+    let runs =
+        ride_out(is_busy, async || play::named(&context.connection, &args.runs).await).await?;
+    Follower::onlooker(args.gate).follow_all(context, runs).await
 }
 
 pub(super) async fn spec(context: &Context, name: RunName) -> Result {

@@ -15,6 +15,9 @@ use crate::replacement::Replacement;
 use crate::terminal::{self, Output};
 use crate::{machine, signals};
 
+const EXTERNAL_ADVICE: &str =
+    "A worker builds and runs git: and uci: engines only if you add --allow-external to its line.";
+
 impl ServeArgs {
     /// How to protect what is served at an address, if it `needs` that.
     fn security(&self, plaintext: bool, needs: bool) -> Result<Security> {
@@ -72,6 +75,7 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
     let pages = args.pages(common, &host)?;
     let pages_url =
         args.http_url.map(|url| url.to_string()).or(pages.as_ref().map(|it| it.url(&host)));
+    pages_url.iter().for_each(|url| coordinator.announce_pages(url.clone()));
     if let Some(address) = hook {
         let format = args.webhook_format.map(|format| match format {
             WebhookFormat::Json => webhook::Format::Json,
@@ -102,7 +106,7 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
             let pages = pages_url.as_ref().map(|url| format!("The pages are at {url}\n"));
             let advice = advice(join.as_deref(), args.join_file.as_deref(), loopback);
             let (folder, pages) = (folder.path().display(), pages.unwrap_or_default());
-            format!("Serving {folder} at {}\n{pages}{advice}", about.url)
+            format!("Serving {folder} at {}\n{pages}{advice}\n{EXTERNAL_ADVICE}", about.url)
         },
     );
     if interruption.run_until_cancelled(coordinator.stopped()).await.is_some() {

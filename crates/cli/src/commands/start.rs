@@ -7,35 +7,40 @@ use rokade_runs::kinds::{DatagenGoal, MatchGoal, Seating, TournamentGoal};
 use rokade_runs::{Goal, Request};
 
 use crate::args::playing::PlayArgs;
+use crate::args::project::WithPreset;
 use crate::args::start::{
     DatagenArgs, DuelArgs, MatchArgs, RerunArgs, SprtArgs, SubmitArgs, TournamentArgs,
 };
-use crate::context::{Context, this_machine};
+use crate::context::Context;
 use crate::export::Export;
 use crate::failure::{Failure, Result};
-use crate::{play, terminal};
+use crate::{play, presets, terminal};
 
-pub(super) async fn sprt(context: &Context, args: SprtArgs) -> Result {
-    let (draft, play) = draft_duel(Goal::Sprt(args.goal()?), args.duel)?;
+pub(super) async fn sprt(context: &Context, args: WithPreset<SprtArgs>) -> Result {
+    let args = presets::apply(args, Seating::DevAgainstBase, |args| &mut args.duel)?;
+    let (draft, play) = draft_duel(context, Goal::Sprt(args.goal()?), args.duel)?;
     play::start(context, draft, play, None).await
 }
 
-pub(super) async fn measure(context: &Context, args: MatchArgs) -> Result {
+pub(super) async fn measure(context: &Context, args: WithPreset<MatchArgs>) -> Result {
+    let args = presets::apply(args, Seating::DevAgainstBase, |args| &mut args.duel)?;
     let goal = MatchGoal { pairs: args.pairs, margin: args.margin };
-    let (draft, play) = draft_duel(Goal::Match(goal), args.duel)?;
+    let (draft, play) = draft_duel(context, Goal::Match(goal), args.duel)?;
     play::start(context, draft, play, None).await
 }
 
-pub(super) async fn datagen(context: &Context, args: DatagenArgs) -> Result {
+pub(super) async fn datagen(context: &Context, args: WithPreset<DatagenArgs>) -> Result {
+    let args = presets::apply(args, Seating::SelfPlay, |args| &mut args.duel)?;
     let export = args.out.map(|path| Export::to_file(path, args.format)).transpose()?;
-    let (draft, play) = draft_duel(Goal::Datagen(DatagenGoal { games: args.games }), args.duel)?;
+    let (draft, play) =
+        draft_duel(context, Goal::Datagen(DatagenGoal { games: args.games }), args.duel)?;
     play::start(context, draft, play, export).await
 }
 
 pub(super) async fn tournament(context: &Context, args: TournamentArgs) -> Result {
     let goal = TournamentGoal { pairs: args.pairs, gauntlet: args.gauntlet };
     let (entries, shared) = args.field.entries()?;
-    let mut draft = Draft::new(Goal::Tournament(goal), this_machine());
+    let mut draft = Draft::new(Goal::Tournament(goal), context.host());
     draft.add_players(entries, &shared)?;
     draft.apply(&args.conditions)?;
     play::start(context, draft, args.play, None).await
@@ -45,6 +50,7 @@ pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
     let original = args.run.known_run(&context.connection).await?;
     let mut request = Request { seed: None, skip_openings: 0, ..original.spec.to_request() };
     request.goal.rerun(args.promote).map_err(Failure::usage)?;
+    args.test.apply(&mut request.goal)?;
     let own_limits = vec![args.sides.dev, args.sides.base];
     let has_sides = request.goal.seating() == Seating::DevAgainstBase;
     if !has_sides && own_limits.iter().any(|side| *side != Limits::default()) {
@@ -56,19 +62,31 @@ pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
         request.players[0].name = "base".to_owned();
     }
     let author = Author::of(&original, &context.connection).await?;
-    let mut draft = Draft::of(request, author, this_machine());
+    let mut draft = Draft::of(request, author, context.host());
     draft.own_limits = own_limits;
     draft.apply(&args.conditions)?;
     play::start(context, draft, args.play, None).await
 }
 
 pub(super) async fn submit(context: &Context, args: SubmitArgs) -> Result {
-    let draft = spec_file::read(&args.file, &context.connection, this_machine()).await?;
+    let draft = spec_file::read(&args.file, &context.connection, context.host()).await?;
     play::start(context, draft, args.play, None).await
 }
 
 /// A run of dev, against base or against itself.
-pub(super) fn draft_duel(goal: Goal, args: DuelArgs) -> Result<(Draft, PlayArgs)> {
+pub(super) fn draft_duel(
+    context: &Context,
+    goal: Goal,
+    args: DuelArgs,
+) -> Result<(Draft, PlayArgs)> {
+    let mut draft = Draft::new(goal, context.host());
+    let play = fill_duel(&mut draft, args)?;
+    Ok((draft, play))
+}
+
+/// Gives a draft that has only its goal the players and the conditions of such a run.
+pub(super) fn fill_duel(draft: &mut Draft, args: DuelArgs) -> Result<PlayArgs> {
+    let goal = &draft.request.goal;
     let (kind, is_self_play) = (goal.name(), goal.seating() == Seating::SelfPlay);
     if is_self_play && args.players.sets_base() {
         return Err(Failure::usage(format!(
@@ -79,8 +97,8 @@ pub(super) fn draft_duel(goal: Goal, args: DuelArgs) -> Result<(Draft, PlayArgs)
         terminal::warn(&[format!("in a {kind} dev plays itself, so --base has no part")]);
     }
     let ([dev, base], shared) = args.players.entries();
-    let mut draft = Draft::new(goal, this_machine());
+    draft.request.project = args.project;
     draft.add_players(if is_self_play { vec![dev] } else { vec![dev, base] }, &shared)?;
     draft.apply(&args.conditions)?;
-    Ok((draft, args.play))
+    Ok(args.play)
 }
