@@ -1,65 +1,12 @@
 //! Engines that workers build from git.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use crate::harness::*;
 
 /// The branch `main` has the better engine.
 const PLAYERS: &str = "--dev git:repo#main --base git:repo#random --nodes 200 --seed 1";
-
-/// A repository of the engine in `fixtures/pawn`, in a site's folder. Each build adds a line to
-/// `builds` beside it, leaves its environment in `environment`, and then runs `hook.sh`.
-struct Repo<'a>(&'a Site);
-
-impl<'a> Repo<'a> {
-    fn new(site: &'a Site) -> Self {
-        let (repo, fixture) =
-            (Self(site), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/pawn"));
-        fs::create_dir(site.path("repo")).unwrap();
-        for name in ["pawn.c", "skill.h"] {
-            fs::copy(fixture.join(name), site.path("repo").join(name)).unwrap();
-        }
-        let (makefile, here) =
-            (fs::read_to_string(fixture.join("Makefile")).unwrap(), site.path(""));
-        let record =
-            format!("\tcd {here:?} && env > environment && echo >> builds && sh hook.sh\n");
-        site.write("repo/Makefile", makefile + &record);
-        site.write("hook.sh", "");
-        repo.git(&["init", "--initial-branch=main"]);
-        repo.commit("Count material");
-        repo.git(&["switch", "--create", "random"]);
-        site.write("repo/skill.h", "#define SKILL 0\n");
-        repo.commit("Play at random");
-        repo.git(&["switch", "main"]);
-        repo
-    }
-
-    fn git(&self, args: &[&str]) {
-        let mut git = Command::new("git");
-        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(args);
-        Process::start(git.current_dir(self.0.path("repo"))).finish().exits(0);
-    }
-
-    fn commit(&self, message: &str) {
-        self.git(&["add", "."]);
-        self.git(&["commit", "--allow-empty", "--message", message]);
-    }
-
-    fn builds(&self) -> usize {
-        fs::read_to_string(self.0.path("builds")).unwrap_or_default().lines().count()
-    }
-
-    /// The true count of `main`.
-    fn bench(&self) -> u64 {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", "cc -o pawn repo/pawn.c && ./pawn bench"]).current_dir(self.0.path(""));
-        let output = Process::start(&mut shell).finish().exits(0).stdout;
-        output.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap()
-    }
-}
 
 fn start_worker(server: &Server, name: &str) -> Process {
     server
@@ -85,7 +32,7 @@ fn two_commits_are_built_once_and_tested_and_a_damaged_engine_is_built_again() {
     assert_eq!((&run["verdict"], &run["crashes"]), (&"accepted".into(), &0.into()), "{run}");
     assert_eq!(run["reproducible"], false);
     assert_eq!(repo.builds(), 2);
-    assert_mentions(&(workers[0].stderr() + &workers[1].stderr()), &["bench is right"]);
+    assert_mentions(&(workers[0].stderr() + &workers[1].stderr()), &["bench is done"]);
 
     workers.iter_mut().for_each(Process::kill);
     let worker = start_worker(&server, "one");

@@ -119,6 +119,7 @@ fn a_worker_that_cannot_play_is_set_aside_and_it_takes_a_second_to_fail_the_run(
         let mut worker = server.scripted(name, 1);
         let job = worker.task().job.id;
         worker.send(Out::Failure(v1::Failure {
+            patches: Vec::new(),
             log: String::new(),
             job,
             error: "no engine".to_owned(),

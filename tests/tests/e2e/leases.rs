@@ -128,5 +128,5 @@ fn a_wall_clock_match_is_played_on_scaled_clocks_and_cannot_be_replayed() {
         site.play("match --pairs 2 --base textbook --dev default --tc 1+0.02 --reference-nps 1");
     assert_eq!((&run["pairs"], &run["reproducible"]), (&2.into(), &false.into()));
     assert!(site.games(1).iter().all(|game| game.tags["TimeControl"] == "0.1+0.002"));
-    site.run("replay 1 0").fails(1, &["not reproducible"]);
+    site.run("replay 1 0").fails(1, &["is timed"]);
 }

@@ -8,6 +8,7 @@ mod bad_input;
 mod batch;
 mod books;
 #[cfg(target_os = "linux")]
+mod branches;
 mod browser;
 #[cfg(target_os = "linux")]
 mod builds;
@@ -43,6 +44,7 @@ mod pgn_stats;
 mod pool_faults;
 #[cfg(unix)]
 mod pools;
+mod projects;
 mod race;
 mod receipts;
 #[cfg(unix)]
@@ -51,6 +53,7 @@ mod reproducibility;
 #[cfg(unix)]
 mod sources;
 mod stored;
+mod stored_files;
 mod tools;
 mod tournaments;
 mod transport;

@@ -25,7 +25,9 @@ struct Call {
 
 impl Call {
     fn send(&self, kind: Out) {
-        self.outbound.send(Ok(v1::CoordinatorMessage { kind: Some(kind) })).unwrap();
+        self.outbound
+            .send(Ok(v1::CoordinatorMessage { kind: Some(kind), ..Default::default() }))
+            .unwrap();
     }
 
     fn receive(&mut self) -> In {

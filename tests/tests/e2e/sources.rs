@@ -82,7 +82,9 @@ fn submodules_links_and_ignored_exports_are_built_and_a_spec_pins_the_commit() {
     let original = playing.finish().exits(0).json();
     assert_eq!(json!([original["pairs"], original["crashes"]]), json!([2, 0]));
     server.write("test.toml", server.ok("spec 1"));
-    assert_eq!(source(&server.play("submit test.toml")), source(&original));
+    let mut pinned = source(&original);
+    pinned["branch"] = Value::Null;
+    assert_eq!(source(&server.play("submit test.toml")), pinned);
 
     std::fs::remove_dir_all(server.path("engine")).unwrap();
     server.run("submit test.toml").fails(2, &["--allow-external"]);

@@ -3,6 +3,7 @@
 mod binaries;
 mod games;
 mod process;
+mod repo;
 mod scripted;
 mod server;
 mod site;
@@ -15,6 +16,7 @@ use tokio::runtime::Runtime;
 pub use self::binaries::binary;
 pub use self::games::{Game, assert_same_result, pair_scores};
 pub use self::process::{Output, Process};
+pub use self::repo::Repo;
 pub use self::scripted::{Scripted, Task, hello};
 pub use self::server::{Server, free_address};
 pub use self::site::Site;

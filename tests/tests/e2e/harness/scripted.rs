@@ -44,7 +44,9 @@ pub fn hello(name: &str, cores: u32) -> v1::Hello {
 impl Scripted {
     pub fn connect(client: Client, hello: v1::Hello) -> Result<Self, Status> {
         let (outbound, messages) = mpsc::unbounded_channel();
-        outbound.send(v1::WorkerMessage { kind: Some(Out::Hello(hello)) }).unwrap();
+        outbound
+            .send(v1::WorkerMessage { kind: Some(Out::Hello(hello)), ..Default::default() })
+            .unwrap();
         let inbound = block_on(client.workers().work(UnboundedReceiverStream::new(messages)))?;
         let mut worker =
             Self { client, outbound, inbound: inbound.into_inner(), tasks: VecDeque::new() };
@@ -53,7 +55,7 @@ impl Scripted {
     }
 
     pub fn send(&self, kind: Out) {
-        let _ = self.outbound.send(v1::WorkerMessage { kind: Some(kind) });
+        let _ = self.outbound.send(v1::WorkerMessage { kind: Some(kind), ..Default::default() });
     }
 
     pub fn receive(&mut self) -> Result<In, Status> {
@@ -96,7 +98,12 @@ impl Scripted {
         task: &Task,
         games: Vec<Vec<u8>>,
     ) -> Result<v1::Receipt, Status> {
-        let pairs = vec![v1::PairResult { index: task.index(), games, elapsed_micros: 1_000_000 }];
+        let pairs = vec![v1::PairResult {
+            index: task.index(),
+            games,
+            elapsed_micros: 1_000_000,
+            ..Default::default()
+        }];
         self.send(Out::Results(v1::Results {
             job: task.job.id,
             ticket: task.job.ticket.clone(),
