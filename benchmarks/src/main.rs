@@ -2,6 +2,7 @@
 //! so it needs Linux, and an otherwise idle machine.
 
 mod beside;
+mod branches;
 mod engine;
 mod fastchess;
 mod games;
@@ -27,7 +28,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Rokade's benchmarks. The peers `ethereal-chess`, `stockfish` and `fastchess` are taken from PATH.
 #[derive(Parser)]
 struct Args {
-    /// What to measure [default: everything but `shared`, which takes long]
+    /// What to measure [default: everything but `shared` and `branches`, which take long]
     which: Vec<Benchmark>,
     /// Times that each side of a ratio is measured, in turn; the median ratio counts
     #[arg(long, default_value = "5", value_parser = clap::value_parser!(u32).range(1..))]
@@ -46,6 +47,8 @@ struct Args {
     load: load::Settings,
     #[command(flatten)]
     shared: shared::Settings,
+    #[command(flatten)]
+    branches: branches::Settings,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -64,6 +67,7 @@ enum Benchmark {
     Pools,
     BusyCores,
     Shared,
+    Branches,
 }
 
 impl Args {
@@ -100,6 +104,7 @@ impl Args {
             Benchmark::Pools => load::pools::rate(programs, &self.load),
             Benchmark::BusyCores => load::pools::busy(programs, &self.load, self.scale),
             Benchmark::Shared => shared::run(programs, &self.shared),
+            Benchmark::Branches => branches::run(programs, &self.branches),
         }
     }
 }
@@ -112,7 +117,7 @@ fn main() -> Result<()> {
     if which.is_empty() {
         which.extend(Benchmark::value_variants());
         which.retain(|benchmark| match benchmark {
-            Benchmark::Shared => false,
+            Benchmark::Shared | Benchmark::Branches => false,
             // The other build may be one without shared games.
             Benchmark::Portable | Benchmark::Pools | Benchmark::BusyCores => other.is_none(),
             _ => true,
