@@ -50,6 +50,9 @@ pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
     let original = args.run.known_run(&context.connection).await?;
     let mut request = Request { seed: None, skip_openings: 0, ..original.spec.to_request() };
     request.goal.rerun(args.promote).map_err(Failure::usage)?;
+    if !original.spec.later_stages.is_empty() {
+        terminal::note("Only this stage is played again, and not those after it.");
+    }
     args.test.apply(&mut request.goal)?;
     let own_limits = vec![args.sides.dev, args.sides.base];
     let has_sides = request.goal.seating() == Seating::DevAgainstBase;
