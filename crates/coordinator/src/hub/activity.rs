@@ -109,7 +109,10 @@ fn waiting_for(
         _ if activity.auditing => "audits of its pairs".to_owned(),
         None if activity.workers == 0 && run.started && is_stalled => "its turn".to_owned(),
         None => return None,
-        Some(Obstacle::NoWorkers) => "a worker".to_owned(),
+        Some(Obstacle::NoWorkers | Obstacle::ExternalNotAllowed) if run.pool.as_ref().is_some_and(|pool| pool.is_mixed()) => {
+"a worker with --allow-external, as its games have other users' changes; your own cores \
+             can play a test that is not shared".to_owned() }
+Some(Obstacle::NoWorkers) => "a worker".to_owned(),
         Some(Obstacle::OtherBuild) => match lacked() {
             Some(features) => format!("a worker with {features}; upgrade Rokade on the workers"),
             None => format!("a worker with build {}", context.build.label()),

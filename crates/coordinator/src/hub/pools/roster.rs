@@ -240,6 +240,12 @@ impl ActivePool {
         members.filter(|(it, _)| may_play(it) || it.is_open() && it.record.is_vetted).collect()
     }
 
+    /// Whether it has the changes of several users, so that no user's own cores may play it.
+    pub fn is_mixed(&self) -> bool {
+        let guests = self.guests();
+        guests.iter().any(|(_, user)| *user != guests[0].1)
+    }
+
     /// Whether only other users' tests that need no more pairs keep a user's cores away.
     pub(super) fn is_held_up(&self) -> bool {
         let (staying, leaving): (Vec<_>, Vec<_>) =
