@@ -38,10 +38,15 @@ impl HubState {
             (self.pool_or_new(found, &wanted)?, Record { is_vetted: true, ..Record::default() });
         store::members::vacate(&self.db, id)?;
         store::members::insert(&self.db, pool, id, &change, &record)?;
+        self.start_anew(id, row.attached)
+    }
+
+    /// Plays a test that has left its pool from its first pair.
+    pub(super) fn start_anew(&mut self, id: RunId, attached: bool) -> Result<()> {
         store::pairs::start_over(&self.db, id)?;
 
         self.after_commit(move |shared| shared.histories.forget(id));
-        self.activate(store::runs::get(&self.db, id)?, row.attached).map(drop)
+        self.activate(store::runs::get(&self.db, id)?, attached).map(drop)
     }
 
     fn pool_or_new(&self, found: Option<RunRow>, wanted: &Spec) -> Result<RunId> {

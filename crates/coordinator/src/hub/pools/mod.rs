@@ -95,6 +95,9 @@ impl HubState {
             }
             match end {
                 End::Concluded(conclusion) => self.finish(run, conclusion)?,
+                _ if self.pool(id).is_some_and(|pool| pool.is_patch(run)) => {
+                    self.unshare(run, id)?
+                }
                 End::Blamed(Breakdowns { own, other }) => self.fail(
                     run,
                     &format!(

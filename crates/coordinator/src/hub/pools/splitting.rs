@@ -3,7 +3,7 @@
 
 use rokade_arena::Digest;
 use rokade_runs::pool::Member;
-use rokade_runs::{Assignment, RunId};
+use rokade_runs::{Assignment, Goal, RunId};
 
 use super::ActivePool;
 use crate::error::Result;
@@ -53,6 +53,24 @@ impl HubState {
         Ok(true)
     }
 
+    /// Starts a test anew as an ordinary one, as its patch breaks down in its pool. It did not when
+    /// it was vetted, so the fault may lie in a combination.
+    pub(super) fn unshare(&mut self, id: RunId, pool: RunId) -> Result<()> {
+        tracing::info!(run = id.0, pool = pool.0, "a patch breaks down in its pool, and leaves");
+        if let Some(active) = self.pool(pool) {
+            active.number_of(id).into_iter().for_each(|at| active.pool.set_rules(at, None));
+            active.forget(id);
+        }
+        self.tend_later(pool, None);
+        let mut row = store::runs::get(&self.db, id)?;
+        if let Goal::Sprt(test) = &mut row.spec.goal {
+            test.share = None;
+        }
+        store::specs::update_goal(&self.db, &row)?;
+        store::members::vacate(&self.db, id)?;
+        self.start_anew(id, row.attached)
+    }
+
     /// Says whether it did, after which the pool's uncounted pairs must go.
     pub(super) fn part_misfits(&mut self, id: RunId) -> Result<bool> {
         let Some(active) = self.pool(id) else { return Ok(false) };
@@ -72,6 +90,10 @@ impl HubState {
 }
 
 impl ActivePool {
+    pub(super) fn is_patch(&self, run: RunId) -> bool {
+        self.number_of(run).is_some_and(|at| self.pool.members()[at].change.patch.is_some())
+    }
+
     fn remedy(&self, patches: &[Digest]) -> Option<Remedy> {
         let is_named = |member: &Member| {
             member.change.patch.as_ref().is_some_and(|it| patches.contains(&it.archive.digest))
