@@ -1,11 +1,12 @@
 //! A result as other communities paste it, and what makes any block safe in a commit message.
 
 use rokade_arena::Limit;
-use rokade_runs::Run;
+use rokade_runs::{Run, State};
 use rokade_stats::{Model, Penta};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::figures::{Figures, has_elo};
+use crate::text::counted;
 
 /// After these, OpenBench takes a number for the commit's bench.
 const BENCH_WORDS: [&str; 2] = ["bench", "nodes"];
@@ -77,8 +78,15 @@ pub fn fishtest(run: &Run) -> Option<String> {
 fn notes(run: &Run) -> impl Iterator<Item = String> {
     let others = run.sharing.map(|sharing| sharing.others).filter(|&others| others > 0);
     let [dev, base] = [0, 1].map(|at| &run.spec.players[at]);
+    let breakdowns: u64 = run.tally.forfeits.iter().flat_map(|[_time, others @ ..]| others).sum();
     let notes = [
-        others.map(|others| format!("from games shared with up to {others} other changes")),
+        (run.state == State::Failed).then(|| "the run failed, so this is no result".to_owned()),
+        (breakdowns > 0).then(|| {
+            format!("{} ended in a crash, a stall or an illegal move", counted(breakdowns, "game"))
+        }),
+        others.map(|others| {
+            format!("from games shared with up to {}", counted(others.into(), "other change"))
+        }),
         ((dev.limit, dev.threads) != (base.limit, base.threads)).then(|| {
             format!("base played at {} Threads={}", openbench_limit(base.limit), base.threads)
         }),
@@ -203,5 +211,15 @@ mod tests {
             without_benches(text),
             "Fix, Bench: (1,234) and NODES=(5); 500 nodes, bench of 7"
         );
+    }
+
+    #[test]
+    fn a_failure_and_breakdowns_are_noted() {
+        let mut run = run(Some([0.0, 3.0]), [2, 0, 1, 0, 0], [0, 4, 2]);
+        (run.state, run.tally.forfeits) = (State::Failed, [[1, 2, 0, 1], [0; 4]]);
+        assert!(openbench(&run).unwrap().ends_with(
+            "Note  | the run failed, so this is no result\n\
+             Note  | 3 games ended in a crash, a stall or an illegal move\n"
+        ));
     }
 }

@@ -1,7 +1,7 @@
 //! Commands that read runs: `runs`, `show`, `wait` and `spec`.
 
 use rokade_client::{Error, ErrorKind, RunName, spec_file};
-use rokade_report::{blocks, json};
+use rokade_report::{blocks, introduction, json};
 
 use crate::args::runs::{BlockFormat, ListArgs, ShowArgs, WaitArgs};
 use crate::context::Context;
@@ -38,6 +38,8 @@ pub(super) async fn show(context: &Context, args: ShowArgs) -> Result {
         None => run,
     };
     let (id, kind) = (run.id, run.spec.goal.name());
+    // The block does not say whose it is, and `latest` may be anybody's.
+    terminal::note(&format!("{}; by {}", introduction(&run), run.user));
     terminal::print_lines(&block(&run).ok_or_else(|| {
         Failure::usage(format!("run {id} is a {kind}, and that format is for a test or a match"))
     })?)
