@@ -16,7 +16,9 @@ fn batch(run: &Run) -> Option<RunId> {
 
 /// Such as `shared with 15`.
 pub(crate) fn company(run: &Run) -> Option<String> {
-    others(run).map(|others| format!("shared with {others}"))
+    others(run).map(
+        |others| if others == 0 { "shared".to_owned() } else { format!("shared with {others}") },
+    )
 }
 
 pub(crate) fn row(run: &Run) -> Option<Row> {

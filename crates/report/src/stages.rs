@@ -1,6 +1,6 @@
 //! What `test` tells of each branch: the runs of its stages, and the last one's verdict.
 
-use rokade_runs::{Run, State, Verdict};
+use rokade_runs::{Run, Verdict};
 use serde_json::{Value, json};
 
 use crate::figures::Figures;
@@ -78,7 +78,11 @@ pub fn table(branches: &[Branch]) -> String {
     let row = |branch: &Branch| {
         let run = branch.last();
         let figures = Figures::of(run);
-        let note = if run.state == State::Finished { String::new() } else { explanation(run) };
+        let note = if run.verdict.is_some_and(Verdict::is_final) {
+            String::new()
+        } else {
+            explanation(run)
+        };
         [
             branch.name.clone(),
             run.id.to_string(),

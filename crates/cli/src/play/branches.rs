@@ -29,7 +29,8 @@ impl Follower {
         } else {
             branches = self.see_all_through(context, branches).await?;
         }
-        let shown = context.output.emit(|| stages::json(&branches), || stages::text(&branches));
+        let text = if self.detach { stages::table } else { stages::text };
+        let shown = context.output.emit(|| stages::json(&branches), || text(&branches));
         shown.or_else(Failure::unless_output_closed)?;
         if self.detach { Ok(()) } else { self.status(&branches) }
     }
