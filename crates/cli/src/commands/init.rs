@@ -65,7 +65,11 @@ pub(super) async fn run(context: &Context, args: InitArgs) -> Result {
 
 /// The settings to try, the likeliest first. There is at least one.
 fn builds(checkout: &Checkout, typed: Vec<Given>) -> Result<Vec<Vec<Given>>> {
-    if value(&typed, "build-folder").or(value(&typed, "build-command")).is_some() {
+    let has_no_recipe =
+        |command: &str| !matches!(command.split(' ').next(), Some("make" | "cargo"));
+    if value(&typed, "build-folder").is_some()
+        || value(&typed, "build-command").is_some_and(has_no_recipe)
+    {
         return Ok(vec![typed]);
     }
     let folders = build_folders(&checkout.files()?);
