@@ -16,8 +16,9 @@ const TOP_KEYS: [&str; 7] = ["format", "name", "base", "stages", "engine", "game
 /// Each user chooses these, so that no repository can have a token sent elsewhere.
 const OF_THE_USER: [&str; 7] = ["server", "token", "pin", "ca", "plaintext", "data", "join-file"];
 /// Flags of `sprt` that concern one machine or one test.
-const OF_THE_COMMAND: [&str; 10] = [
+const OF_THE_COMMAND: [&str; 11] = [
     "no-share",
+    "no-verify",
     "cores",
     "detach",
     "gate",
@@ -43,7 +44,11 @@ impl Project {
     pub fn parse(text: &str, flags: &Command) -> Result<Self> {
         let document = DeTable::parse(text).map_err(|error| {
             let place = error.span().map_or_else(|| "its text".to_owned(), |span| line(text, span));
-            Error::new(error.message().trim()).at(place)
+            let cause = error.message().trim();
+            let is_bare =
+                ["invalid float", "invalid integer"].iter().any(|it| cause.starts_with(it));
+            let advice = if is_bare { "; a value such as \"8+0.08\" needs its quotes" } else { "" };
+            Error::new(format!("{cause}{advice}")).at(place)
         })?;
         let (mut reader, mut project) = (Reader { text, flags, settings: 0 }, Self::default());
         let mut entries = reader.entries(document.get_ref())?;
@@ -147,6 +152,9 @@ impl Reader<'_> {
             DeValue::Table(table) if key.ends_with("book") || key.ends_with("network") => {
                 vec![address(table)?]
             }
+            DeValue::Boolean(false) if ["resign", "draw", "bench"].contains(&key) => {
+                vec!["off".into()]
+            }
             _ => vec![scalar(value)?],
         };
         let count = self.settings + texts.len();
@@ -188,8 +196,9 @@ fn unknown<'a>(key: &str, known: impl Iterator<Item = &'a str>) -> Error {
     } else if OF_THE_COMMAND.contains(&&*key) {
         format!("`{shown}` is no key of this table; give --{key} on the command line")
     } else {
+        let key = if ["time-control", "clock"].contains(&&*key) { "tc" } else { &key };
         let likeness = |other: &&str| {
-            strsim::normalized_damerau_levenshtein(&key, other) + strsim::jaro_winkler(&key, other)
+            strsim::normalized_damerau_levenshtein(key, other) + strsim::jaro_winkler(key, other)
         };
         let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
         format!("`{shown}` is not a key; the nearest is `{}`", nearest.replace('-', "_"))
