@@ -1,6 +1,6 @@
 //! Lays a command's flags over the project file of the repository in which it is run.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use clap::Args;
 use rokade_client::programs::Checkout;
@@ -12,9 +12,11 @@ use crate::args::project::WithPreset;
 use crate::args::start::{DuelArgs, SprtArgs, TestArgs};
 use crate::failure::{Failure, Result};
 
-/// The project file in the folder `top`.
-pub(crate) fn open(top: &std::path::Path) -> Result<Project> {
-    Ok(Project::open(top, &definition::<SprtArgs>())?)
+/// The project file of a checkout, or else of the current folder.
+pub(crate) fn open(checkout: Option<&Checkout>) -> Result<Project> {
+    let (top, committed) =
+        (checkout.map_or(Path::new("."), Checkout::top), checkout.map(Checkout::files));
+    Ok(Project::open(top, &committed.transpose()?.unwrap_or_default(), &definition::<SprtArgs>())?)
 }
 
 /// The flags of a command, with what its `--preset` adds. Without one, no file is read.
@@ -25,15 +27,16 @@ pub(crate) fn apply<T: Args>(
 ) -> Result<T> {
     let Some(preset) = preset else { return Ok(flags.args) };
     let (checkout, mut typed) = (Checkout::here().ok(), flags.given);
-    let project = open(&checkout.as_ref().map_or(PathBuf::from("."), |it| it.top().to_owned()))?;
-    // `--base` alone names dev too, as it does without a preset.
-    if let Some(checkout) =
-        checkout.filter(|_| project.has_engine && value(&typed, "base").is_none())
-    {
+    let project = open(checkout.as_ref())?;
+    // As without a preset, `--base` names dev too in a run of one player, or with `--set`.
+    let (has_base, has_sides) =
+        (value(&typed, "base").is_some(), seating == Seating::DevAgainstBase);
+    let base_is_dev = has_base && (!has_sides || value(&typed, "set").is_some());
+    if let Some(checkout) = checkout.filter(|_| project.has_engine && !base_is_dev) {
         if value(&typed, "dev").is_none() {
             typed.push(given("dev", player(&checkout.current()?)));
         }
-        if seating == Seating::DevAgainstBase {
+        if has_sides && !has_base {
             typed.push(given("base", player(&base(&project, &checkout)?)));
         }
     }
@@ -42,8 +45,7 @@ pub(crate) fn apply<T: Args>(
     let is_of_test = |key: &str| test.get_arguments().any(|flag| flag.get_long() == Some(key));
     // A tune has a `--lag` of its own, and the flags of a test only if it is verified.
     let suits = |Given { key, .. }: &Given| {
-        seating == Seating::DevAgainstBase
-            || !(key == "lag" || key.starts_with("base-") || is_of_test(key) && !is_verified)
+        has_sides || !(key == "lag" || key.starts_with("base-") || is_of_test(key) && !is_verified)
     };
     let mut args =
         layered(&[&settings(&project, Some(&preset), &typed, suits)?[..], &[typed]].concat())?;

@@ -20,7 +20,7 @@ use crate::terminal;
 
 pub(super) async fn run(context: &Context, args: BranchArgs) -> Result {
     let checkout = Checkout::here()?;
-    let project = presets::open(checkout.top())?;
+    let project = presets::open(Some(&checkout))?;
     let typed = args.flags.given;
     let (branches, base) = choose(&checkout, &project, args.branches, &typed)?;
     let names = if args.preset.is_empty() { &project.stages } else { &args.preset };
@@ -129,8 +129,7 @@ impl Plan<'_> {
             let (is_last, is_only) = (at + 1 >= presets.len(), presets.len() <= 1);
             // The stage that decides a merge is not shared: a sole one is confirmed after it.
             let mut args = self.flags(branch, preset, is_only || !is_last)?;
-            let mut goal = args.goal()?;
-            goal.share.iter_mut().for_each(|share| share.verify &= is_last);
+            let goal = args.goal()?;
             args.duel.project.clone_from(&self.project.name);
             draft.request.goal = Goal::Sprt(goal);
             fill_duel(draft, args.duel)?;

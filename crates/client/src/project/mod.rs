@@ -10,6 +10,7 @@ mod read;
 mod tests;
 mod write;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Command;
@@ -32,14 +33,16 @@ pub struct Project {
     /// The file has a table `[engine]`, so its repository is an engine's.
     pub has_engine: bool,
     path: PathBuf,
+    committed: HashSet<PathBuf>,
     engine: Vec<Given>,
     games: Vec<Given>,
     presets: Vec<(String, Vec<Given>)>,
 }
 
 impl Project {
-    /// The file in the folder `top`. `flags` has those that its tables may set.
-    pub fn open(top: &Path, flags: &Command) -> Result<Self> {
+    /// The file in the folder `top`, in which git has these `committed` paths. `flags` has those that
+    /// its tables may set.
+    pub fn open(top: &Path, committed: &[String], flags: &Command) -> Result<Self> {
         let path = top.join(FILE_NAME);
         if !path.exists() {
             let top = top.display();
@@ -48,7 +51,8 @@ impl Project {
             )));
         }
         let project = Self::parse(&files::read_text(&path)?, flags);
-        Ok(Self { path: path.clone(), ..project.map_err(|error| error.in_file(&path))? })
+        let committed = committed.iter().map(PathBuf::from).collect();
+        Ok(Self { path: path.clone(), committed, ..project.map_err(|error| error.in_file(&path))? })
     }
 
     /// The settings of `[engine]`, of `[games]` and of a preset, with paths that lead from anywhere.
@@ -56,7 +60,10 @@ impl Project {
         let own = preset.map(|name| self.preset(name)).transpose()?.unwrap_or_default();
         let top = self.path.parent().unwrap_or(Path::new(""));
         let anchored = |layer: &[Given]| {
-            let layer = layer.iter().map(|given| paths::anchor(given, top)).collect::<Result<_>>();
+            let layer = layer
+                .iter()
+                .map(|given| paths::anchor(given, top, &self.committed))
+                .collect::<Result<_>>();
             layer.map_err(|error| error.in_file(&self.path))
         };
         Ok([anchored(&self.engine)?, anchored(&self.games)?, anchored(own)?])

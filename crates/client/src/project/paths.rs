@@ -1,5 +1,6 @@
 //! The paths in a project file, which lead from its folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::draft::{Origin, is_a_network};
@@ -7,8 +8,8 @@ use crate::settings::Given;
 use crate::{Error, Result};
 
 /// The same setting with a path that leads from anywhere. Refuses one that would send workers a
-/// file from outside the repository, such as a key. A book is sent only as its openings.
-pub(super) fn anchor(given: &Given, top: &Path) -> Result<Given> {
+/// file that is not committed, such as a key. A book is sent only as its openings.
+pub(super) fn anchor(given: &Given, top: &Path, committed: &HashSet<PathBuf>) -> Result<Given> {
     let key = given.key.trim_start_matches("dev-").trim_start_matches("base-");
     let (name, text) = match (key, given.value.split_once('=')) {
         ("option" | "set", Some((name, text))) => (format!("{name}="), text.trim()),
@@ -25,24 +26,31 @@ pub(super) fn anchor(given: &Given, top: &Path) -> Result<Given> {
         let value = if is_path { own.display().to_string() } else { given.value.clone() };
         return Ok(Given { value, ..given.clone() });
     };
-    if key != "book" && !may_send(path, top) {
+    if key != "book" && !may_send(path, top, committed) {
         let (path, flag) = (path.display(), &given.key);
-        let cause =
-            format!("{path} is outside the repository; to send it to workers, give --{flag}");
+        let cause = format!(
+            "{path} is not committed to the repository; to send it to workers, give --{flag}"
+        );
         return Err(Error::new(cause).at(&given.place));
     }
     Ok(Given { value: format!("{name}{}", path.display()), ..given.clone() })
 }
 
-/// Networks are too large for git, so they may lie anywhere.
-fn may_send(path: &Path, top: &Path) -> bool {
+/// Networks are too large for git. Outside the repository, only `.nnue` marks one beyond doubt.
+fn may_send(path: &Path, top: &Path, committed: &HashSet<PathBuf>) -> bool {
     let (Ok(path), Ok(top)) = (path.canonicalize(), top.canonicalize()) else { return false };
-    let is_network =
-        |name: &str| is_a_network(name) && !name.ends_with(".gz") && !name.ends_with(".zst");
-    match path.strip_prefix(top) {
-        Ok(inside) => inside.iter().next().is_some_and(|first| !first.eq_ignore_ascii_case(".git")),
-        Err(_) => path.is_file() && is_network(&path.to_string_lossy().to_ascii_lowercase()),
-    }
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    let Ok(inside) = path.strip_prefix(&top) else {
+        return path.is_file() && name.ends_with(".nnue");
+    };
+    let Ok(mut entries) = path.read_dir() else {
+        let is_archive = name.ends_with(".gz") || name.ends_with(".zst");
+        return committed.contains(inside) || is_a_network(&name) && !is_archive;
+    };
+    // A link to a folder might lead in a circle.
+    let is_plain = |entry: &Path| !(entry.is_symlink() && entry.is_dir());
+    entries
+        .all(|it| it.is_ok_and(|it| is_plain(&it.path()) && may_send(&it.path(), &top, committed)))
 }
 
 impl Given {

@@ -29,6 +29,12 @@ fn other_spellings_give_the_same_settings() {
 }
 
 #[test]
+fn false_turns_an_adjudication_off() {
+    let project = Project::parse("[games]\nresign = false", &flags()).unwrap();
+    assert_eq!(settings(&project, None).unwrap(), "resign=off");
+}
+
+#[test]
 fn a_fault_is_given_with_its_line() {
     for (text, expected) in [
         ("[games]\n\nhsah = 16", "line 3: `hsah` is not a key; the nearest is `hash`"),
@@ -45,6 +51,12 @@ fn a_fault_is_given_with_its_line() {
         ("[presets]\ntc = '8'", "line 2: expected a table"),
         ("novelty = 1\nformat = 2", "line 2: format 2 is that of a newer Rokade"),
         ("name = 'a'\n[games", "line 2: "),
+        ("[games]\ntime_control = '8'", "line 2: `time_control` is not a key; the nearest is `tc`"),
+        (
+            "[games]\ntc = 8+0.08",
+            "line 2: invalid float, expected nothing; a value such as \"8+0.08\" needs",
+        ),
+        ("[games]\nno_verify = true", "line 2: `no_verify` is no key of this table"),
     ] {
         assert!(error(text).starts_with(expected), "{}", error(text));
     }
@@ -64,26 +76,37 @@ fn no_table_says_where_the_coordinator_is() {
 fn only_the_repositorys_files_and_networks_are_sent() {
     let home = tempfile::tempdir().unwrap();
     let top = home.path().join("engine");
-    fs::create_dir_all(top.join(".git")).unwrap();
-    for name in ["secret", "big.nnue", "engine/small", "engine/.git/config"] {
+    [".git", "data"].iter().for_each(|it| fs::create_dir_all(top.join(it)).unwrap());
+    for name in [
+        "secret",
+        "wallet.bin",
+        "big.nnue",
+        "engine/small",
+        "engine/net.bin",
+        "engine/.env",
+        "engine/data/a",
+        "engine/.git/config",
+    ] {
         fs::write(home.path().join(name), "x").unwrap();
     }
     std::os::unix::fs::symlink("../secret", top.join("link.nnue")).unwrap();
     let read = |setting: &str| {
         fs::write(top.join(FILE_NAME), format!("[engine]\n{setting}")).unwrap();
-        settings(&Project::open(&top, &flags())?, None)
+        settings(
+            &Project::open(&top, &["small".into(), "data/a".into(), "link.nnue".into()], &flags())?,
+            None,
+        )
     };
-    for path in ["../secret", "link.nnue", ".git/config"] {
+    for path in ["../secret", "../wallet.bin", "link.nnue", ".env", ".git/config"] {
         for setting in ["network = 'PATH'", "file = ['PATH']", "option = { A = 'PATH' }"] {
             let error = read(&setting.replace("PATH", path)).unwrap_err().message;
-            assert!(
-                error.contains("line 2") && error.contains("outside the repository"),
-                "{error}"
-            );
+            assert!(error.contains("line 2") && error.contains("not committed"), "{error}");
         }
     }
-    assert!(read("file = '.'").is_err());
-    for path in ["small", "../big.nnue"] {
+    assert!(read("file = '.'").is_err() && read("file = 'data'").is_ok());
+    fs::write(top.join("data/key"), "x").unwrap();
+    assert!(read("file = 'data'").is_err());
+    for path in ["small", "net.bin", "../big.nnue"] {
         let expected = format!("network={}", top.join(path).display());
         assert_eq!(read(&format!("network = '{path}'")).unwrap(), expected);
     }
