@@ -106,3 +106,30 @@ fn interrupted_branches_are_resumed_together() {
     site.write("hook.sh", "");
     assert_eq!(outcomes(&site.play(&format!("resume {advice}"))), ["accepted", "rejected"]);
 }
+
+#[test]
+#[ignore = "needs git and make"]
+fn two_branches_that_crash_only_together_both_get_their_verdicts() {
+    let site = Site::new();
+    let repo = project(&site);
+    repo.branch("one", "A.h", "#define A 100\n#define ONE\n");
+    let crashing =
+        "#ifdef ONE\n#define B (p->ply > 6 ? abort(), 0 : 0)\n#else\n#define B 100\n#endif\n";
+    repo.branch("other", "B.h", crashing);
+    let test = repo.run("test one other --preset short --bounds 0,40 --cores 1 --gate --json");
+    let test = test.exits(0).json();
+    assert_eq!(outcomes(&test), ["accepted", "accepted"]);
+    let firsts = column(&test, "/stages/0");
+    let alone = firsts.as_array().unwrap().iter().find(|run| run["shared"].is_null());
+    assert_eq!(alone.expect("one has left the pool")["crashes"], 0);
+}
+
+#[test]
+#[ignore = "needs git and make"]
+fn a_shared_stage_that_is_played_again_by_itself_is_confirmed() {
+    let site = Site::new();
+    let repo = project(&site);
+    repo.branch("good", "A.h", "#define A 100\n");
+    repo.run("test good --max-pairs 1 --cores 1").exits(0);
+    assert_eq!(site.play("rerun 1")["shared"]["verify"], true);
+}

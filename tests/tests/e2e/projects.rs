@@ -90,6 +90,7 @@ fn stages_follow_each_other_and_a_flag_wins_over_a_preset_and_that_over_the_game
     assert_eq!(nodes("test --preset long --nodes 70 --max-pairs 1")[1], 70);
     assert_eq!(nodes("match --pairs 1 --preset long"), json!(["git:.#main", 200]));
     assert_eq!(nodes("sprt --max-pairs 1 --preset short")[1], 100);
+    assert_eq!(nodes("match --pairs 1 --preset short --base git:.#random")[0], "git:.#main");
     assert_eq!(nodes("datagen --games 1 --preset short")[1], 100);
     assert_eq!(
         nodes("match --pairs 1 --preset short --dev textbook --base default"),
