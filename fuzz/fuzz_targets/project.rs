@@ -8,8 +8,9 @@ use libfuzzer_sys::fuzz_target;
 use rokade_client::project::Project;
 use rokade_client::settings::{Conditions, ProgramSettings, definition};
 
-static FLAGS: LazyLock<clap::Command> =
-    LazyLock::new(|| definition::<Conditions>().args(definition::<ProgramSettings>().get_arguments()));
+static FLAGS: LazyLock<clap::Command> = LazyLock::new(|| {
+    definition::<Conditions>().args(definition::<ProgramSettings>().get_arguments())
+});
 
 fuzz_target!(|text: &str| {
     let Ok(project) = Project::parse(text, &FLAGS) else { return };
