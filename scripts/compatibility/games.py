@@ -20,6 +20,8 @@ def check(builds: Builds, scratch: Path, findings: Findings) -> None:
     fingerprints = ({"fingerprint": it.json("show 1")["build"]["fingerprint"]} for it in (old, new))
     findings.compare("the build", *fingerprints)
 
+    # A tune with the release's default constants, which its spec file pins.
+    old.json(f"{runs.TUNE} --pairs {PAIRS} --nodes {NODES} --seed 7 --cores 1")
     files = {}
     shutil.copy(builds.old / "rokade-engine", scratch)
     for run in reversed(old.json("runs")):

@@ -17,11 +17,14 @@ def kinds(engines: Path, pairs: int, nodes: int) -> dict[str, str]:
     close = "--base default --set material.knight.mg=200"
     field = "--player default --player textbook --player weak=default --for weak:nodes=50"
     engine = shlex.quote(f"uci:{engines / 'rokade-engine'}")
+    # The default constants differ between releases, so this tune brings its own.
+    constants = shlex.quote(str(Path(__file__).with_name("tune.csv")))
+    tune = f"tune --dev default --spsa-file {constants} --average --lag 4"
     lines = {
         "sprt": f"sprt --dev default --base textbook --bounds 0,{1000 // pairs}",
         "match": f"match {close} --pairs {pairs}",
         "tournament": f"tournament {field} --pairs {pairs // 3}",
-        "tune": f"{TUNE} --pairs {pairs} --save tuned --verify --max-pairs 4",
+        "tune": f"{tune} --pairs {pairs} --save tuned --verify --max-pairs 4",
         "datagen": f"datagen --dev default --games {2 * pairs}",
         "uci": f"match --dev {engine} {close} --pairs {pairs}",
     }
