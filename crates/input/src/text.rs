@@ -5,7 +5,7 @@
 //! the rule for unmarked UTF-16, and [`string`] the one for Latin-1.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -38,9 +38,11 @@ pub(crate) fn string(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// All the text of a [`transcoded`] source.
-pub(crate) fn read(mut source: impl Read, expected_bytes: usize) -> io::Result<String> {
+pub(crate) fn read(source: impl Read, expected_bytes: usize) -> io::Result<String> {
     let mut bytes = Vec::with_capacity(expected_bytes);
-    source.read_to_end(&mut bytes)?;
+    // `read_to_end` may ask for under four bytes, and the decoder then cuts its last character.
+    let mut source = BufReader::new(source);
+    while source.read_until(b'\n', &mut bytes)? > 0 {}
     if bytes.contains(&b'\r') {
         end_lines_with_feeds(&mut bytes);
     }

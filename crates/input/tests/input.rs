@@ -75,6 +75,19 @@ fn assert_refused(bytes: &[u8], cause: &str) {
 }
 
 #[test]
+fn half_a_character_at_the_end_is_dropped_at_every_length() {
+    for length in 1..100 {
+        let text = "王".repeat(length) + "\n";
+        let marked = format!("\u{feff}{text}");
+        let file: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).chain([0x1a]).collect();
+        assert_eq!(decode(&file), text);
+        for input in inputs(&file) {
+            assert_eq!(input.unwrap().into_text().unwrap(), text);
+        }
+    }
+}
+
+#[test]
 fn the_encoding_the_line_ends_and_the_packing_make_no_difference() {
     let mut files = Vec::new();
     for text in ["\n", "\r\n", "\r"].map(|end| TEXT.replace('\n', end)) {
