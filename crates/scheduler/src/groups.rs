@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::run::Run;
 use crate::{PairIndex, RunId, Scheduler, SessionId, WorkerId};
@@ -11,7 +12,8 @@ use crate::{PairIndex, RunId, Scheduler, SessionId, WorkerId};
 const PATIENCE: usize = 32;
 
 pub(crate) struct Groups {
-    of_pair: Box<dyn Fn(PairIndex) -> u64 + Send + Sync>,
+    /// The bounds keep the auto traits with which [`Scheduler`] was released.
+    of_pair: Box<dyn Fn(PairIndex) -> u64 + Send + Sync + UnwindSafe + RefUnwindSafe>,
     workers: BTreeMap<u64, BTreeSet<WorkerId>>,
 }
 
@@ -28,7 +30,7 @@ impl Scheduler {
     pub fn group_pairs(
         &mut self,
         id: RunId,
-        group: impl Fn(PairIndex) -> u64 + Send + Sync + 'static,
+        group: impl Fn(PairIndex) -> u64 + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
     ) {
         if let Some(run) = self.runs.get_mut(&id) {
             let workers = run.groups.take().map(|groups| groups.workers).unwrap_or_default();

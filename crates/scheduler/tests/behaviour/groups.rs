@@ -1,12 +1,17 @@
 //! Pairs for which a worker must set up, as by a build.
 
 use std::collections::BTreeSet;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use rokade_scheduler::Conclusion;
+use rokade_scheduler::{Conclusion, Scheduler};
 
 use crate::rig::*;
 
 const GROUPS: u64 = 8;
+
+// The closure that groups pairs must not cost the scheduler an auto trait that it was released with.
+const _: () = has_auto_traits::<Scheduler>();
+const fn has_auto_traits<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
 
 /// Plays 2,000 pairs on workers that take so many seconds for one, and gives how many groups each
 /// had to set up for.
