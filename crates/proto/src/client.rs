@@ -20,6 +20,7 @@ use crate::v1::engine_service_client::EngineServiceClient;
 use crate::v1::file_service_client::FileServiceClient;
 use crate::v1::monitor_service_client::MonitorServiceClient;
 use crate::v1::parameter_service_client::ParameterServiceClient;
+use crate::v1::review_service_client::ReviewServiceClient;
 use crate::v1::run_service_client::RunServiceClient;
 use crate::v1::worker_service_client::WorkerServiceClient;
 
@@ -180,6 +181,11 @@ impl Client {
     /// Runs.
     pub fn runs(&self) -> RunServiceClient<Transport> {
         RunServiceClient::new(self.transport()).max_decoding_message_size(MAX_VIEW_BYTES)
+    }
+
+    /// Looking into runs, and steering them.
+    pub fn review(&self) -> ReviewServiceClient<Transport> {
+        ReviewServiceClient::new(self.transport()).max_decoding_message_size(MAX_VIEW_BYTES)
     }
 
     /// Snapshots of the cluster.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::blocks::without_benches;
 use crate::conditions::{conditions, setting};
 use crate::text::{FEW, Row, join, row, rows_under, table};
-use crate::{batch, board, incidents, json, kinds, players, rating_table, tune};
+use crate::{batch, board, history, incidents, json, kinds, players, rating_table, tune};
 
 /// All that `show` tells of a run.
 pub struct Report {
@@ -31,6 +31,7 @@ impl Report {
             board(&self.run).map(|board| board.table()),
             Some(batch::failures(&self.changes)),
             successor.map(block),
+            Some(history::text(&self.run)),
             batch::closing(&self.run, successor),
         ];
         join(parts.into_iter().flatten(), "\n")

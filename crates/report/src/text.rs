@@ -69,6 +69,11 @@ pub fn timestamp(seconds: i64) -> String {
     jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()
 }
 
+/// The same to the minute, for people.
+pub fn minute(seconds: i64) -> String {
+    format!("{:.16} UTC", timestamp(seconds)).replacen('T', " ", 1)
+}
+
 pub(crate) fn row(heading: &str, text: String) -> Row {
     [heading.to_owned(), text]
 }

@@ -29,6 +29,7 @@ pub fn run(id: u64, name: &str, goal: Goal) -> Run {
         reference_nps: None,
         build: Build { version: "0.1.0".to_owned(), fingerprint: digest },
         project: String::new(),
+        about: Default::default(),
         stage: String::new(),
         later_stages: Vec::new(),
         unknown_features: Vec::new(),

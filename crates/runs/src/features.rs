@@ -35,6 +35,8 @@ pub enum Feature {
     Describe,
     /// Keeping books and networks under a name.
     Files,
+    /// Notes, edits, approvals, diffs, and the newer filters of runs and games.
+    Review,
 }
 
 /// Each feature with its name in the protocol, which never changes.
@@ -52,6 +54,7 @@ const NAMES: &[(Feature, &str)] = &[
     (Feature::Stages, "stages"),
     (Feature::Describe, "describe"),
     (Feature::Files, "files"),
+    (Feature::Review, "review"),
 ];
 
 /// A set of features.

@@ -9,8 +9,10 @@
 #![warn(unreachable_pub)]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod about;
 mod change;
 mod check;
+mod edit;
 mod error;
 #[cfg(feature = "examples")]
 pub mod examples;
@@ -25,8 +27,10 @@ mod spec;
 mod stages;
 mod view;
 
+pub use about::{About, MAX_NOTES};
 pub use change::Change;
 pub use check::{check_name, check_opponents, check_promotion, check_text};
+pub use edit::{Edit, Event, FieldChange};
 pub use error::{Error, Result};
 pub use external::{Binary, EngineOption, ExternalEngine, File, MAX_FILES, Patch, Program, Source};
 pub use features::{Feature, Features};

@@ -4,7 +4,7 @@ use rokade_arena::{Adjudication, Digest, Order};
 use rokade_scheduler::Goal as StopRules;
 
 use crate::kinds::{MAX_SKIPPED_OPENINGS, PoolGoal, SprtGoal};
-use crate::{ExternalEngine, Feature, Features, Goal, Player, RequestedPlayer};
+use crate::{About, ExternalEngine, Feature, Features, Goal, Player, RequestedPlayer};
 
 /// The name of the book of a run that was given none.
 pub const BUILT_IN_BOOK: &str = "built-in";
@@ -34,6 +34,8 @@ pub struct Request {
     pub reference_nps: Option<u64>,
     /// The name of the engine's project, if it has one.
     pub project: String,
+    /// What only people read.
+    pub about: About,
     /// Its name among the stages of a test, if it is one.
     pub stage: String,
     /// The tests that follow it, each once the one before is accepted. They have none of their own.
@@ -57,6 +59,7 @@ pub struct Spec {
     pub adjudication: Adjudication,
     pub reference_nps: Option<u64>,
     pub project: String,
+    pub about: About,
     pub stage: String,
     pub later_stages: Vec<Spec>,
     /// The build of the coordinator that took the run. See [`Spec::required_build`].
@@ -128,6 +131,7 @@ impl Request {
             adjudication: Adjudication::default(),
             reference_nps: None,
             project: String::new(),
+            about: About::default(),
             stage: String::new(),
             later_stages: Vec::new(),
         }
@@ -138,6 +142,8 @@ impl Request {
         let own = features(&self.goal, &self.players, &self.adjudication);
         let is_staged = !(self.stage.is_empty() && self.later_stages.is_empty());
         let own = own.with(is_staged.then_some(Feature::Stages).into_iter().collect());
+        let has_notes = !self.about.notes.is_empty();
+        let own = own.with(has_notes.then_some(Feature::Review).into_iter().collect());
         self.later_stages.iter().map(Self::features).fold(own, Features::with)
     }
 
@@ -168,6 +174,7 @@ impl Spec {
             adjudication: self.adjudication,
             reference_nps: self.reference_nps,
             project: self.project.clone(),
+            about: self.about.clone(),
             stage: String::new(),
             later_stages: Vec::new(),
         }
@@ -204,6 +211,7 @@ impl Spec {
             build,
             unknown_features: Vec::new(),
             project: self.project.clone(),
+            about: self.about.handed_on(),
             stage: String::new(),
             later_stages: Vec::new(),
             ..*self
@@ -239,6 +247,7 @@ impl Spec {
     ) -> Request {
         let mut request = Request {
             name,
+            about: self.about.handed_on(),
             players: players.into(),
             goal: Goal::Sprt(SprtGoal { share: None, ..test }),
             skip_openings: self.skip_openings.saturating_add(used),

@@ -2,7 +2,7 @@
 
 use axum::response::Html;
 use maud::{DOCTYPE, Markup, html};
-use rokade_report::text::{counted, timestamp};
+use rokade_report::text::{counted, minute, timestamp};
 use rokade_report::{Tone, health, speed_text};
 use rokade_runs::Fleet;
 
@@ -60,8 +60,7 @@ pub(crate) fn fleet(fleet: &Fleet) -> Markup {
 
 /// Seconds since 1970, to the minute.
 pub(crate) fn time(seconds: i64) -> Markup {
-    let exact = timestamp(seconds);
-    html! { time datetime=(exact) { (format!("{exact:.16}").replace('T', " ")) " UTC" } }
+    html! { time datetime=(timestamp(seconds)) { (minute(seconds)) } }
 }
 
 /// A table that scrolls sideways where it does not fit.

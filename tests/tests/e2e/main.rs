@@ -16,6 +16,7 @@ mod control;
 mod damage;
 #[cfg(target_os = "linux")]
 mod dashboard;
+mod editing;
 #[cfg(unix)]
 mod engine_files;
 #[cfg(unix)]

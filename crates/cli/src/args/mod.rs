@@ -132,6 +132,8 @@ pub(crate) enum Command {
     /// Follow runs until they end
     #[command(after_help = "Example:\n  rokade wait 12 --gate")]
     Wait(runs::WaitArgs),
+    /// Change a run's priority, name, notes or limit of pairs
+    Edit(runs::EditArgs),
     /// Pause a run
     #[command(after_help = "Example:\n  rokade pause 12")]
     Pause(runs::RunArg),

@@ -88,6 +88,34 @@ pub(crate) struct WatchArgs {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true).multiple(true))]
+#[command(
+    after_help = "Bounds cannot be edited, as the test would lose its error rates. `rokade rerun` takes new ones.
+
+Example:\n  rokade edit 12 --priority 10 --notes 'Needed for the release'"
+)]
+pub(crate) struct EditArgs {
+    /// The run's number, or `latest`
+    pub run: RunName,
+    /// From -100 to 100; higher goes first
+    #[arg(long, value_name = "N", group = "what", allow_negative_numbers = true)]
+    pub priority: Option<i32>,
+    /// A name for the run; an empty one removes it
+    #[arg(long, value_name = "TEXT", group = "what")]
+    pub name: Option<String>,
+    /// Notes on the run, in place of those that it has
+    #[arg(long, value_name = "TEXT", group = "what")]
+    pub notes: Option<String>,
+    /// The most pairs: in a tournament for each two players that meet, and in a datagen single games
+    #[arg(long, value_name = "N", group = "what")]
+    pub max_pairs: Option<u64>,
+    // These are taken only to say why they cannot be.
+    #[arg(long, hide = true, group = "what", allow_hyphen_values = true)]
+    #[arg(aliases = ["alpha", "beta", "model"], num_args = 1, action = clap::ArgAction::Append)]
+    pub bounds: Vec<String>,
+}
+
+#[derive(Args)]
 pub(crate) struct ResumeArgs {
     /// The run's number, or `latest`. Several are followed together, as `test` follows branches
     #[arg(value_name = "RUN", required = true)]

@@ -1,14 +1,27 @@
-//! Commands that change a run: `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
+//! Commands that change a run: `edit`, `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
 
 use rokade_client::RunName;
-
-use rokade_runs::State;
+use rokade_runs::{Edit, State};
 use serde_json::json;
 
-use crate::args::runs::{ExtendArgs, PruneArgs, ResumeArgs};
+use crate::args::runs::{EditArgs, ExtendArgs, PruneArgs, ResumeArgs};
 use crate::context::Context;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::play::{self, Follower};
+
+pub(super) async fn edit(context: &Context, args: EditArgs) -> Result {
+    let EditArgs { run, priority, name, notes, max_pairs, bounds } = args;
+    let id = run.id(&context.connection).await?;
+    if !bounds.is_empty() {
+        return Err(Failure::usage(format!(
+            "a test's bounds cannot be edited, as it would lose its error rates; \
+             `rokade rerun {id} --bounds ELO0,ELO1` starts a test with other bounds"
+        )));
+    }
+    context
+        .show(context.connection.edit(id, Edit { priority, name, notes, max_pairs }).await?)
+        .await
+}
 
 pub(super) async fn pause(context: &Context, name: RunName) -> Result {
     let connection = &context.connection;

@@ -146,7 +146,8 @@ impl Plan<'_> {
                 ..draft.take_request()
             });
         }
-        let later_stages = stages.split_off(1);
+        let mut later_stages = stages.split_off(1);
+        later_stages.iter_mut().for_each(|stage| stage.about.notes.clear());
         let request = Request { later_stages, ..stages.remove(0) };
         request.check_stages().map_err(Failure::usage)?;
 

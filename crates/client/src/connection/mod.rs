@@ -18,6 +18,7 @@ mod invitation;
 mod once;
 mod pairs;
 mod remote;
+mod review;
 mod runs;
 mod sets;
 mod watchdog;

@@ -43,6 +43,9 @@ pub struct Conditions {
     /// A name for the run
     #[arg(long, value_name = "TEXT")]
     pub(crate) name: Option<String>,
+    /// Notes on the run, for whoever looks at it
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) notes: Option<String>,
     /// From -100 to 100; higher goes first [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(crate) priority: Option<i32>,
@@ -75,6 +78,7 @@ impl Conditions {
         request.reference_nps = self.reference_nps.or(request.reference_nps);
         request.priority = self.priority.unwrap_or(request.priority);
         self.name.iter().for_each(|name| request.name.clone_from(name));
+        self.notes.iter().for_each(|notes| request.about.notes.clone_from(notes));
         Ok(())
     }
 }

@@ -24,6 +24,7 @@ use crate::{Connection, Error, Result, files};
 struct SpecFile {
     format: Option<i64>,
     name: Option<String>,
+    notes: Option<String>,
     priority: Option<i32>,
     /// The fingerprint of the engine that played the original.
     fingerprint: Option<String>,
@@ -72,6 +73,7 @@ async fn draft(
     let sha256: Option<Digest> = file.games.take_parsed("book_sha256")?;
     let mut conditions: Conditions = settings::parse(&file.games.into_flags(text)?)?;
     conditions.name = file.name.or(conditions.name);
+    conditions.notes = file.notes.or(conditions.notes);
     conditions.priority = file.priority.or(conditions.priority);
 
     let SpecFile { sprt, measure, tournament, tune, datagen, batch, race, .. } = file;

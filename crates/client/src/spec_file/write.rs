@@ -19,6 +19,7 @@ pub async fn document(spec: &Spec, connection: &Connection) -> Result<Table> {
     let mut file = table(json!({
         "format": FORMAT,
         "name": spec.name,
+        "notes": Some(&spec.about.notes).filter(|notes| !notes.is_empty()),
         "priority": Some(spec.priority).filter(|&priority| priority != 0),
         "fingerprint": spec.build.fingerprint.to_string(),
     }));

@@ -8,6 +8,7 @@ mod files;
 mod monitor;
 mod once;
 mod parameters;
+mod review;
 pub(crate) mod routes;
 mod run_streams;
 mod runs;

@@ -8,6 +8,7 @@ use rokade_proto::v1::engine_service_server::EngineServiceServer;
 use rokade_proto::v1::file_service_server::FileServiceServer;
 use rokade_proto::v1::monitor_service_server::MonitorServiceServer;
 use rokade_proto::v1::parameter_service_server::ParameterServiceServer;
+use rokade_proto::v1::review_service_server::ReviewServiceServer;
 use rokade_proto::v1::run_service_server::RunServiceServer;
 use rokade_proto::v1::worker_service_server::WorkerServiceServer;
 use rokade_proto::{DESCRIPTORS, MAX_MESSAGE_BYTES};
@@ -34,6 +35,7 @@ pub(crate) fn all(services: &Services) -> Routes {
     }
     add!(
         RunServiceServer,
+        ReviewServiceServer,
         MonitorServiceServer,
         ParameterServiceServer,
         BlobServiceServer,

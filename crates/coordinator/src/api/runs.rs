@@ -143,7 +143,7 @@ impl Services {
     }
 
     /// Changes a run on the hub, and answers with it.
-    async fn change(
+    pub(super) async fn change(
         &self,
         call: Call,
         task: impl FnOnce(&mut HubState) -> Result<RunId> + Send + 'static,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rokade_arena::Book;
-use rokade_runs::{Reason, Request, RunId, Spec, State, check_text};
+use rokade_runs::{FieldChange, Reason, Request, RunId, Spec, State, check_text};
 
 use super::HubState;
 use crate::auth::Caller;
@@ -57,6 +57,9 @@ impl HubState {
         if row.state.has_ended() {
             return Err(Error::conflict(format!("run {} has ended", row.id)));
         }
+        if (row.state, row.reason) != (State::Paused, Some(Reason::ByHand)) {
+            store::events::add(&self.db, row.id, caller.user(), "paused", None)?;
+        }
         row.enter(State::Paused, Some(Reason::ByHand));
         self.deactivate(&row)
     }
@@ -66,6 +69,7 @@ impl HubState {
         if row.state.has_ended() {
             return Ok(row.id);
         }
+        store::events::add(&self.db, row.id, caller.user(), "stopped", None)?;
         row.enter(State::Stopped, Some(Reason::ByHand));
         row.verdict = row.spec.goal.verdict_if_cut_short();
         self.deactivate(&row)
@@ -95,6 +99,7 @@ impl HubState {
                 self.check_room()?;
                 self.check_rejoining(&row)?;
                 store::pairs::check_playable(&self.db, &row)?;
+                store::events::add(&self.db, id, caller.user(), "resumed", None)?;
                 self.activate(row, attached)
             }
         }
@@ -122,6 +127,7 @@ impl HubState {
                 "run {id} can only be extended past {least} pairs"
             )));
         }
+        let before = row.spec.clone();
         row.spec.goal.extend(rounds);
         row.spec.goal.check(row.spec.players.len())?;
         if let Some(last) = store::links::last_successor(&self.db, &row)?
@@ -133,14 +139,16 @@ impl HubState {
             )));
         }
         store::pairs::check_playable(&self.db, &row)?;
-        store::specs::update_goal(&self.db, &row)?;
+        store::specs::update(&self.db, &row)?;
+        let change = FieldChange::between(&before, &row.spec).pop();
+        store::events::add(&self.db, id, caller.user(), "extended", change)?;
         store::links::clear_successor(&self.db, &mut row)?;
         row.extended = true;
         let attached = attached && (row.attached || !row.state.is_active());
         self.activate(row, attached)
     }
 
-    fn check_extensible(&self, row: &RunRow) -> Result<()> {
+    pub(super) fn check_extensible(&self, row: &RunRow) -> Result<()> {
         let pool = row.pool.map(|pool| store::members::pool_facts(&self.db, pool)).transpose()?;
         let what = match pool {
             Some(pool) if pool.is_batch => "test of a batch",
@@ -190,7 +198,7 @@ impl HubState {
     }
 
     /// To its user, a run goes on until its last successor has finished.
-    fn run_to_control(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
+    pub(super) fn run_to_control(&self, caller: &Caller, id: RunId) -> Result<RunRow> {
         let row = self.own_run(caller, id)?;
         let last = store::links::last_successor(&self.db, &row)?;
         Ok(last.filter(|last| last.state != State::Finished).unwrap_or(row))
@@ -208,7 +216,7 @@ impl HubState {
     }
 }
 
-fn refuse_if_final(row: &RunRow) -> Result<()> {
+pub(super) fn refuse_if_final(row: &RunRow) -> Result<()> {
     let end = match row.verdict.filter(|verdict| verdict.is_final()) {
         Some(verdict) => format!("is {}", verdict.name()),
         None if row.pool.is_some() && row.reason == Some(Reason::BoundCrossed) => {

@@ -6,6 +6,7 @@ mod attachments;
 mod clocks;
 mod control;
 mod deletion;
+mod editing;
 mod effects;
 mod files;
 mod finish;

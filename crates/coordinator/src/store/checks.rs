@@ -76,8 +76,10 @@ pub(super) const MEMBERS: Table =
     table("members", "pool, number", "run, suspended, pruned_to, record, change", Sealed::Always);
 
 pub(super) const FILES: Table = table("files", "name", "digest, user", Sealed::Always);
+pub(super) const EVENTS: Table = table("events", "run, number", "event", Sealed::Always);
 
-const TABLES: [Table; 14] = [
+const TABLES: [Table; 15] = [
+    EVENTS,
     FILES,
     MEMBERS,
     RUNS,

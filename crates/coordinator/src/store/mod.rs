@@ -6,6 +6,7 @@ pub(crate) mod calls;
 mod checks;
 mod columns;
 mod damage;
+pub(crate) mod events;
 pub(crate) mod file;
 pub(crate) mod files;
 pub(crate) mod flags;

@@ -79,10 +79,6 @@ pub(crate) fn by_request(db: &Db, user: &str, request_id: &str) -> Result<Option
 pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Result<RunRow> {
     let (encoded, state) = (specs::encode(spec), number(State::Queued));
     let reproducible = spec.players.iter().all(|player| player.outline().is_deterministic());
-    let labels = spec.players.iter().map(|player| &*player.label);
-    let title = spec.players[0].source().into_iter().flat_map(|it| [&*it.branch, &it.subject]);
-    let names = [&*spec.name].into_iter().chain(labels).chain(title);
-    let names = names.collect::<Vec<_>>().join("\n").to_lowercase();
     let id = db.sql.query_row(
         "INSERT INTO runs (user, request_id, kind, names, spec, reproducible, state, attached,
                            created_at, spec_crc)
@@ -91,7 +87,7 @@ pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Resu
             user,
             request_id,
             spec.goal.name(),
-            names,
+            specs::names(spec),
             encoded,
             reproducible,
             state,
@@ -105,7 +101,7 @@ pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Resu
     get(db, id)
 }
 
-/// Stores all that can change but the goal, the links, `issued` and `rewinds`.
+/// Stores all that can change but the spec, the links, `issued` and `rewinds`.
 pub(crate) fn update(db: &Db, row: &RunRow) -> Result<()> {
     row.check_intact()?;
     let mut update = db.sql.prepare_cached(
@@ -175,6 +171,7 @@ pub(crate) fn delete(db: &Db, id: RunId) -> Result<()> {
         "INSERT OR IGNORE INTO baseline_workers SELECT worker, run FROM contributions
          WHERE run = ?1 AND losses + draws + wins > 0 AND run IN (SELECT run FROM baselines)",
         "DELETE FROM flags WHERE run = ?1 AND NOT EXISTS (SELECT 1 FROM baselines WHERE run = ?1)",
+        "DELETE FROM events WHERE run = ?",
         "DELETE FROM standings WHERE run = ?",
         "DELETE FROM contributions WHERE run = ?",
         "DELETE FROM setup_failures WHERE run = ?",

@@ -49,6 +49,7 @@ pub(super) fn stand_in() -> Spec {
         adjudication: Default::default(),
         reference_nps: None,
         project: String::new(),
+        about: Default::default(),
         stage: String::new(),
         later_stages: Vec::new(),
         build: Build { version: unknown(), fingerprint: none },
@@ -61,12 +62,20 @@ fn stored(db: &Db, id: RunId) -> Result<v1::RunSpec> {
     Ok(select.query_row([id.0], |row| message_at(row, 0))?)
 }
 
-/// Stores a row's goal, which is the only part of a spec that can change.
-pub(crate) fn update_goal(db: &Db, row: &RunRow) -> Result<()> {
+/// The texts in which a search by name looks, in lower case and a line each.
+pub(super) fn names(spec: &Spec) -> String {
+    let labels = spec.players.iter().map(|player| &*player.label);
+    let title = spec.players[0].source().into_iter().flat_map(|it| [&*it.branch, &it.subject]);
+    let names = [&*spec.name].into_iter().chain(labels).chain(title);
+    names.collect::<Vec<_>>().join("\n").to_lowercase()
+}
+
+/// Stores a row's spec, whose players and rules of play cannot change.
+pub(crate) fn update(db: &Db, row: &RunRow) -> Result<()> {
     let v1::RunSpec { players, adjudication, order, .. } = stored(db, row.id)?;
     let spec = v1::RunSpec { players, adjudication, order, ..(&row.spec).into() };
-    let sql = "UPDATE runs SET spec = ?1, spec_crc = crc32(?1) WHERE id = ?2";
-    db.sql.execute(sql, (spec.encode_to_vec(), row.id.0))?;
+    let sql = "UPDATE runs SET spec = ?1, spec_crc = crc32(?1), names = ?2 WHERE id = ?3";
+    db.sql.execute(sql, (spec.encode_to_vec(), names(&row.spec), row.id.0))?;
     Ok(())
 }
 
@@ -114,7 +123,7 @@ mod tests {
                 (first_identity(id, &stored(&db, id).unwrap()), runs::get(&db, id).unwrap());
             assert_eq!(identity(&db, &row).unwrap(), before, "run {id}");
             row.spec.goal.extend(500);
-            update_goal(&db, &row).unwrap();
+            update(&db, &row).unwrap();
             let row = runs::get(&db, id).unwrap();
             assert_eq!((identity(&db, &row).unwrap(), row.spec.goal.rounds()), (before, Some(500)));
         }

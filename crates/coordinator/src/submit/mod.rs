@@ -159,6 +159,7 @@ fn write(
         adjudication: request.adjudication,
         reference_nps: request.reference_nps,
         project: request.project,
+        about: request.about,
         stage: request.stage,
         later_stages: Vec::new(),
         build,

@@ -48,6 +48,7 @@ pub(crate) fn listed(db: &Db, shared: &CoordinatorState, mut row: RunRow) -> Res
 
 fn abridge(spec: &mut Spec) {
     spec.goal.abridge();
+    spec.about = Default::default();
     spec.later_stages.truncate(1);
     spec.later_stages.iter_mut().for_each(abridge);
     for player in &mut spec.players {
@@ -62,6 +63,7 @@ fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run>
     let mut run = brief(db, shared, row)?;
     run.incidents = incidents(db, run.id, pairs.as_ref(), &run.tally)?;
     let player = pairs.filter(|_| run.state != State::Finished).map_or(run.id, |pairs| pairs.pool);
+    run.history = store::events::latest(db, run.id)?;
     run.setup_failure = store::runs::setup_failure(db, player)?;
     Ok(run)
 }
@@ -105,6 +107,7 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
         setup_failure: None,
         clock_scaling: Some(scaling).filter(|scaling| scaling.most_permille > 0),
         activity: row.state.is_active().then(|| shared.activity(row.id)),
+        history: Vec::new(),
         created_at: row.created_at,
         ended_at: row.ended_at,
         error: row.error,

@@ -12,6 +12,7 @@ mod files;
 mod goal;
 mod job;
 mod player;
+mod review;
 mod run;
 mod shared;
 mod spec;

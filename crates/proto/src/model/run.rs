@@ -64,6 +64,7 @@ impl TryFrom<v1::Run> for Run {
                 waiting_for: given(activity.waiting_for),
                 idle_cores: activity.idle_cores,
             }),
+            history: message.history.into_iter().map(Into::into).collect(),
             created_at: message.created_at,
             ended_at: message.ended_at,
         })
@@ -117,6 +118,7 @@ impl From<Run> for v1::Run {
                 waiting_for: or_empty(&activity.waiting_for),
                 idle_cores: activity.idle_cores,
             }),
+            history: run.history.into_iter().map(Into::into).collect(),
             created_at: run.created_at,
             ended_at: run.ended_at,
         }

@@ -1,7 +1,7 @@
 //! Requests and pinned specs, which share a message.
 
 use rokade_arena::Order;
-use rokade_runs::{Build, Features, PinnedBook, Request, RequestedBook, Spec};
+use rokade_runs::{About, Build, Features, PinnedBook, Request, RequestedBook, Spec};
 
 use super::{Result, digest, goal, invalid, parse_all, required, write_all};
 use crate::{InvalidMessage, v1};
@@ -12,7 +12,7 @@ impl TryFrom<v1::RunSpec> for Request {
 
     fn try_from(mut message: v1::RunSpec) -> Result<Self> {
         Features::check_known(&Features::unknown(message.features.clone()))?;
-        let goal = goal::parse(&mut message)?;
+        let (goal, about) = (goal::parse(&mut message)?, about(&mut message));
         let book = |book: v1::Book| -> Result<_> {
             Ok(RequestedBook { sha256: book.blob()?, name: book.name, plies: book.plies })
         };
@@ -28,6 +28,7 @@ impl TryFrom<v1::RunSpec> for Request {
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             reference_nps: message.reference_nps,
             project: message.project,
+            about,
             stage: message.stage,
             later_stages: parse_all(message.later_stages)?,
         })
@@ -59,6 +60,7 @@ impl From<&Request> for v1::RunSpec {
             reference_nps: request.reference_nps,
             build: None,
             project: request.project.clone(),
+            notes: request.about.notes.clone(),
             stage: request.stage.clone(),
             later_stages: write_all(&request.later_stages),
             features: request.features().added_later().names(),
@@ -75,7 +77,7 @@ impl TryFrom<v1::RunSpec> for Spec {
         if message.players.len() < 2 {
             return Err(invalid("a run has fewer than two players"));
         }
-        let goal = goal::parse(&mut message)?;
+        let (goal, about) = (goal::parse(&mut message)?, about(&mut message));
         Ok(Self {
             name: message.name,
             priority: message.priority,
@@ -89,6 +91,7 @@ impl TryFrom<v1::RunSpec> for Spec {
             reference_nps: message.reference_nps,
             build: required("a run's build", message.build)?,
             project: message.project,
+            about,
             stage: message.stage,
             later_stages: parse_all(message.later_stages)?,
             unknown_features: Features::unknown(message.features),
@@ -110,6 +113,10 @@ impl From<&Spec> for v1::RunSpec {
         message.features.extend_from_slice(&spec.unknown_features);
         message
     }
+}
+
+fn about(message: &mut v1::RunSpec) -> About {
+    About { notes: std::mem::take(&mut message.notes) }
 }
 
 fn order(number: i32) -> Result<Order> {

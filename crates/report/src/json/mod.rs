@@ -13,7 +13,7 @@ use crate::conditions::clock_factors;
 use crate::figures::Figures;
 use crate::forfeits::{Forfeits, forfeits_json};
 use crate::text::timestamp;
-use crate::{incidents, kinds, players, shared, time_left};
+use crate::{history, incidents, kinds, players, shared, time_left};
 
 /// All of a run, with a tune's parameters if they are at hand.
 pub fn run(run: &Run, tune: Option<&TuneReport>) -> Value {
@@ -107,6 +107,8 @@ fn setting(run: &Run, whole: bool) -> Value {
         "max_pairs": spec.pair_limit(),
         "margin": spec.goal.margin(),
         "priority": spec.priority,
+        "notes": whole.then_some(&spec.about.notes),
+        "history": whole.then(|| history::json(run)),
         "players": spec.players.iter().map(|it| player::json(it, whole)).collect::<Value>(),
         "differences": whole.then(|| run.differences.iter()
             .map(|d| json!({"name": d.name, "dev": d.dev, "base": d.base}))

@@ -50,6 +50,7 @@ impl Request {
     /// Refuses texts and numbers that are past their limits.
     pub fn check_conditions(&self) -> Result {
         check_text("the run's name", &self.name)?;
+        self.about.check()?;
         check_text("the stage's name", &self.stage)?;
         check_text("the project's name", &self.project)?;
         check_text("the book's name", self.book.as_ref().map_or("", |book| &book.name))?;

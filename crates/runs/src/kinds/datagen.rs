@@ -1,7 +1,7 @@
 //! Games of dev against itself, as data to fit an evaluation to.
 
 use super::{Kind, Seating, Unit};
-use crate::{Feature, Features};
+use crate::{Feature, Features, Result};
 
 /// Single games, each from an opening of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,11 @@ impl Kind for DatagenGoal {
 
     fn rounds(&self) -> Option<u64> {
         Some(self.games)
+    }
+
+    fn set_limit(&mut self, rounds: u64) -> Result {
+        self.extend(rounds);
+        Ok(())
     }
 
     fn extend(&mut self, rounds: u64) {

@@ -173,6 +173,14 @@ pub trait Kind {
     /// Allows it `rounds` in all, which is more than it has played.
     fn extend(&mut self, rounds: u64);
 
+    /// Gives a run that has not finished another limit, which may be lower.
+    fn set_limit(&mut self, _rounds: u64) -> Result {
+        let kind = self.name();
+        Err(Error::Conflict(format!(
+            "a {kind} is planned for its length, so that cannot be edited; `rokade rerun` starts anew"
+        )))
+    }
+
     /// Makes it fit for a new run with the same players, which may `promote` dev.
     fn rerun(&mut self, promote: bool) -> Result {
         if promote {

@@ -43,6 +43,11 @@ impl Kind for MatchGoal {
         Some([played.pairs() as f64 * ((now / wanted).powi(2) - 1.0); 2])
     }
 
+    fn set_limit(&mut self, rounds: u64) -> Result {
+        self.pairs = Some(rounds);
+        Ok(())
+    }
+
     fn extend(&mut self, rounds: u64) {
         *self = Self { pairs: Some(rounds), margin: None };
     }

@@ -111,6 +111,11 @@ impl Kind for SprtGoal {
         FollowUp { successor, verdict, ..FollowUp::default() }
     }
 
+    fn set_limit(&mut self, rounds: u64) -> Result {
+        self.extend(rounds);
+        Ok(())
+    }
+
     fn extend(&mut self, rounds: u64) {
         self.max_pairs = Some(rounds);
     }

@@ -41,6 +41,11 @@ impl Kind for TournamentGoal {
         Some(self.pairs)
     }
 
+    fn set_limit(&mut self, rounds: u64) -> Result {
+        self.extend(rounds);
+        Ok(())
+    }
+
     fn extend(&mut self, rounds: u64) {
         self.pairs = rounds;
     }

@@ -1,11 +1,11 @@
 //! A run as clients see it.
 
 use crate::{
-    BatchReport, Promotion, Reason, RunId, Sharing, Spec, State, Tally, Verdict, WorkerId,
+    BatchReport, Event, Promotion, Reason, RunId, Sharing, Spec, State, Tally, Verdict, WorkerId,
 };
 
 /// A run as it stands. A list leaves out its long parts: differences, incidents, the set-up
-/// failure, tuned parameters, a batch's changes, and the settings of external engines.
+/// failure, notes, history, tuned parameters, a batch's changes, and external engines' settings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     /// Counts up from 1, and is never reused.
@@ -56,6 +56,8 @@ pub struct Run {
     pub clock_scaling: Option<ClockScaling>,
     /// Present while it is queued or running.
     pub activity: Option<Activity>,
+    /// The latest things that people did to it, the oldest first.
+    pub history: Vec<Event>,
     /// When it was submitted.
     pub created_at: i64,
     /// When it ended.
@@ -90,6 +92,7 @@ impl Run {
             setup_failure: None,
             clock_scaling: None,
             activity: None,
+            history: Vec::new(),
             created_at: 0,
             ended_at: None,
         }

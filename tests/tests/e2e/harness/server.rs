@@ -105,6 +105,11 @@ impl Server {
         self.ok(&format!("token create {name} --role {role}")).trim().to_owned()
     }
 
+    /// The flags with which a command acts as a new user.
+    pub fn as_user(&self, name: &str, role: &str) -> String {
+        format!("--server {} --token {}", self.url, self.create_token(name, role))
+    }
+
     /// A new connection.
     pub fn client(&self, token: &str) -> Client {
         block_on(async { Client::new(&self.url.parse().unwrap(), &Trust::System, token).unwrap() })

@@ -66,7 +66,7 @@ impl HubState {
         if let Goal::Sprt(test) = &mut row.spec.goal {
             test.share = None;
         }
-        store::specs::update_goal(&self.db, &row)?;
+        store::specs::update(&self.db, &row)?;
         store::members::vacate(&self.db, id)?;
         self.start_anew(id, row.attached)
     }
