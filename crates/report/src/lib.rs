@@ -8,6 +8,7 @@
 #![allow(missing_docs, reason = "an internal crate documents what a name does not say")]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod approval;
 mod batch;
 pub mod blocks;
 mod board;
@@ -36,6 +37,7 @@ mod tone;
 mod tune;
 pub mod workers;
 
+pub use self::approval::programs;
 pub use self::board::{Board, BoardLine};
 pub use self::conditions::setting;
 pub use self::figures::{Figures, bounds, sprt_json};

@@ -126,6 +126,6 @@ fn value(option: &EngineOption) -> String {
     option.file.as_ref().map_or_else(|| option.value.clone(), pinned)
 }
 
-fn pinned(file: &File) -> String {
+pub(crate) fn pinned(file: &File) -> String {
     format!("{} (sha256 {:.12})", file.name, file.digest)
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::blocks::without_benches;
 use crate::conditions::{conditions, setting};
 use crate::text::{FEW, Row, join, row, rows_under, table};
-use crate::{batch, board, history, incidents, json, kinds, players, rating_table, tune};
+use crate::{approval, batch, board, history, incidents, json, kinds, players, rating_table, tune};
 
 /// All that `show` tells of a run.
 pub struct Report {
@@ -31,6 +31,7 @@ impl Report {
             board(&self.run).map(|board| board.table()),
             Some(batch::failures(&self.changes)),
             successor.map(block),
+            Some(approval::text(&self.run)),
             Some(history::text(&self.run)),
             batch::closing(&self.run, successor),
         ];
@@ -82,9 +83,12 @@ fn stage(run: &Run) -> String {
     if run.spec.stage.is_empty() { String::new() } else { format!(" ({})", run.spec.stage) }
 }
 
-/// Its verdict once it has finished, and else its state.
+/// Its verdict once it has finished, and else its state, or that it awaits approval.
 pub(crate) fn status(run: &Run) -> &'static str {
-    status_of(run.state, run.verdict)
+    match run.state {
+        State::Queued if run.awaits_approval => "unapproved",
+        state => status_of(state, run.verdict),
+    }
 }
 
 pub(crate) fn status_of(state: State, verdict: Option<Verdict>) -> &'static str {

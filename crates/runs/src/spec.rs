@@ -185,6 +185,11 @@ impl Spec {
         features(&self.goal, &self.players, &self.adjudication).of_workers()
     }
 
+    /// Whether a worker would run a user's program for it, in any of its stages.
+    pub fn brings_code(&self) -> bool {
+        self.stages().flat_map(|stage| &stage.players).any(|player| player.external().is_some())
+    }
+
     /// The build that must play it. A run with no embedded player can be played by any.
     pub fn required_build(&self) -> Option<&Build> {
         self.players.iter().any(|player| player.parameters().is_some()).then_some(&self.build)

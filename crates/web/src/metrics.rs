@@ -106,7 +106,8 @@ fn of_shared_games(run: &Run) -> [Option<f64>; 6] {
 /// a batch costs as many as those before it have.
 fn queued_pairs(runs: &[Run]) -> f64 {
     let (mut by_player, mut waiting) = (BTreeMap::new(), 0.0);
-    for run in runs {
+    // More workers would not help a run that awaits approval.
+    for run in runs.iter().filter(|run| !run.awaits_approval) {
         let left = pairs_left(run, &Figures::of(run));
         let left = left.map_or(1.0, |[low, high]| (low * high).sqrt().ceil());
         let most = by_player.entry(run.sharing.map_or(run.id, |it| it.pool)).or_insert(0.0);

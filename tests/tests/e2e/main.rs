@@ -4,6 +4,8 @@
 //! the same sources. None depends on how fast anything is, or on which moves the engine prefers.
 
 mod access;
+#[cfg(unix)]
+mod approval;
 mod bad_input;
 mod batch;
 mod books;

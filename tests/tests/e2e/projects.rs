@@ -10,7 +10,7 @@ const PROJECT: &str = "name = 'pawn'\nbase = 'random'\nstages = ['short', 'long'
     [games]\nnodes = 50\nbounds = [0, 100]\nseed = 1\ndraw = 'off'\n\
     [presets.short]\nnodes = 100\n[presets.long]\nnodes = 200\n[presets.plain]\n";
 
-fn project(site: &Site) -> Repo<'_> {
+pub fn project(site: &Site) -> Repo<'_> {
     let repo = Repo::new(site);
     site.write("repo/.git/info/exclude", "rokade.toml");
     site.write("repo/rokade.toml", PROJECT);

@@ -27,6 +27,9 @@ pub(crate) struct CreateArgs {
     /// What it allows
     #[arg(long, default_value = "user")]
     pub role: Role,
+    /// Let a user's token approve other users' runs too
+    #[arg(long)]
+    pub approver: bool,
     /// Whose runs and workers it acts for [default: its name]
     #[arg(long)]
     pub user: Option<String>,

@@ -134,6 +134,11 @@ pub(crate) enum Command {
     Wait(runs::WaitArgs),
     /// Change a run's priority, name, notes or limit of pairs
     Edit(runs::EditArgs),
+    /// Let workers play a run that awaits approval
+    #[command(
+        after_help = "`rokade show 12` lists all that they would run.\n\nExample:\n  rokade approve 12"
+    )]
+    Approve(runs::RunArg),
     /// Pause a run
     #[command(after_help = "Example:\n  rokade pause 12")]
     Pause(runs::RunArg),

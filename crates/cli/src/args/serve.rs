@@ -44,6 +44,9 @@ pub(crate) struct ServeArgs {
     #[arg(long, env = "ROKADE_LEASE_TIMEOUT", value_name = "DURATION", default_value = "30s")]
     #[arg(value_parser = time::timeout)]
     pub lease_timeout: Duration,
+    /// Give no worker a run that brings code until somebody has approved it
+    #[arg(long, env = "ROKADE_REQUIRE_APPROVAL", value_parser = clap::builder::BoolishValueParser::new())]
+    pub require_approval: bool,
     /// Serve web pages and /metrics here; beyond loopback, with TLS and only to viewers' tokens
     #[arg(long, env = "ROKADE_HTTP", value_name = "ADDR", value_parser = address)]
     pub http: Option<SocketAddr>,

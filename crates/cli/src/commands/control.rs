@@ -1,4 +1,4 @@
-//! Commands that change a run: `edit`, `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
+//! Commands that change a run: `edit`, `approve`, `pause`, `resume`, `stop`, `extend`, `delete` and `prune`.
 
 use rokade_client::RunName;
 use rokade_runs::{Edit, State};
@@ -21,6 +21,11 @@ pub(super) async fn edit(context: &Context, args: EditArgs) -> Result {
     context
         .show(context.connection.edit(id, Edit { priority, name, notes, max_pairs }).await?)
         .await
+}
+
+pub(super) async fn approve(context: &Context, name: RunName) -> Result {
+    let id = name.id(&context.connection).await?;
+    context.show(context.connection.approve(id).await?).await
 }
 
 pub(super) async fn pause(context: &Context, name: RunName) -> Result {

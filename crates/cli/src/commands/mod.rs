@@ -66,6 +66,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Wait(args) => connected!(runs::wait, args),
         Command::Spec(args) => connected!(runs::spec, args.run),
         Command::Edit(args) => connected!(control::edit, args),
+        Command::Approve(args) => connected!(control::approve, args.run),
         Command::Pause(args) => connected!(control::pause, args.run),
         Command::Resume(args) => connected!(control::resume, args),
         Command::Stop(args) => connected!(control::stop, args.run),

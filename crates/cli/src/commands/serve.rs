@@ -65,6 +65,7 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
     options.persistent = true;
     options.audit_rate = args.audit_rate;
     options.lease_timeout = args.lease_timeout;
+    options.require_approval = args.require_approval;
     options.health = args.health;
     // Each worker takes a file descriptor, and the usual soft limit is 1,024.
     if let Err(error) = rlimit::increase_nofile_limit(1 << 20) {

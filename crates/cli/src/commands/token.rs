@@ -21,7 +21,7 @@ pub(super) async fn run(context: &Context, command: TokenCommand) -> Result {
                 let revoked = t.revoked_at.map(timestamp).unwrap_or_default();
                 [
                     t.name.clone(),
-                    t.role.name().to_owned(),
+                    t.role.name().to_owned() + if t.is_approver { ", approver" } else { "" },
                     t.user.clone(),
                     timestamp(t.created_at),
                     revoked,
@@ -62,7 +62,8 @@ async fn create(context: &Context, args: CreateArgs) -> Result {
         }
         None => None,
     };
-    let (token, secret) = context.connection.create_token(args.name, args.user, role).await?;
+    let (token, secret) =
+        context.connection.create_token(args.name, args.user, role, args.approver).await?;
     let (invitation, mut document) = (Invitation::to(&server, &secret)?, json::token(&token));
     if let Some((file, path)) = file.zip(args.join_file) {
         file.finish_with(invitation.file_text().as_bytes())?;

@@ -67,6 +67,12 @@ pub(crate) async fn prepare(context: &Context, draft: &mut Draft, is_trusted: bo
 /// Says that a run has started, and where its page is.
 pub(crate) async fn announce(context: &Context, run: &Run) {
     terminal::note(&introduction(run));
+    if run.awaits_approval {
+        let id = run.id;
+        terminal::note(&format!(
+            "It waits until an admin or an approver gives `rokade approve {id}`."
+        ));
+    }
     if let Ok(server) = context.connection.server().await
         && let Some(url) = &server.pages_url
     {

@@ -96,9 +96,13 @@ impl Connection {
         name: String,
         user: Option<String>,
         role: Role,
+        approver: bool,
     ) -> Result<(Token, String)> {
+        if approver {
+            self.require_review("make an approver's token").await?;
+        }
         let (user, role) = (user.unwrap_or_default(), v1::Role::from(role).into());
-        let request = v1::CreateTokenRequest { name, user, role };
+        let request = v1::CreateTokenRequest { name, user, role, approver };
         let created = call!(self, admin.create_token(Change::new(request)?)).await?;
         Ok((parse(created.token.unwrap_or_default())?, created.secret))
     }

@@ -14,6 +14,11 @@ impl Connection {
         parse(call!(self, review.edit_run(Change::new(request)?)).await?)
     }
 
+    pub async fn approve(&self, RunId(id): RunId) -> Result<Run> {
+        self.require_review("approve a run").await?;
+        parse(call!(self, review.approve_run(Change::new(v1::ApproveRunRequest { id })?)).await?)
+    }
+
     pub async fn has_review(&self) -> Result<bool> {
         Ok(self.server().await?.features.contains(Feature::Review))
     }

@@ -38,7 +38,8 @@ impl AdminService for Services {
         let create = self.once(call, move |hub| {
             let user = if request.user.is_empty() { &request.name } else { &request.user };
             let salt = hex::encode(auth::random::<32>());
-            let token = hub.create_token(&request.name, user, role, &secret(&salt))?;
+            let token =
+                hub.create_token(&request.name, user, (role, request.approver), &secret(&salt))?;
             Ok(v1::CreateTokenResponse { token: Some(token.into()), secret: salt })
         });
         let stored = create.await?;

@@ -15,4 +15,10 @@ impl ReviewService for Services {
         let id = RunId(request.id);
         self.change(call, move |hub| hub.edit(&caller, id, request.into())).await
     }
+
+    async fn approve_run(&self, request: Request<v1::ApproveRunRequest>) -> Answer<v1::Run> {
+        let (caller, call, request) = authorize_change(request, Right::Submit)?;
+        let _book = self.book_of(RunId(request.id)).await?;
+        self.change(call, move |hub| hub.approve(&caller, RunId(request.id))).await
+    }
 }

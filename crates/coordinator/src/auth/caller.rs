@@ -69,7 +69,7 @@ impl Caller {
     /// Lets the owner of a thing through, and admins.
     pub fn require_owner(&self, owner: &str, thing: &str) -> Result<()> {
         self.require(Right::Submit)?;
-        if owner == self.user() || self.has(Right::Administer) {
+        if self.token.may_change(owner) {
             return Ok(());
         }
         Err(Error::Forbidden(format!("{thing} belongs to {owner}")))

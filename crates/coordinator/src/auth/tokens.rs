@@ -31,8 +31,14 @@ impl ValidTokens {
     /// Admits a viewer that the store does not know, and gives its secret.
     pub fn admit_guest(&self) -> String {
         let (secret, name) = (hex::encode(random::<32>()), "(guest)".to_owned());
-        let token =
-            Token { user: name.clone(), name, role: Role::Viewer, created_at: 0, revoked_at: None };
+        let token = Token {
+            user: name.clone(),
+            name,
+            role: Role::Viewer,
+            is_approver: false,
+            created_at: 0,
+            revoked_at: None,
+        };
         self.admit(Digest::of(secret.as_bytes()), token);
         secret
     }

@@ -55,6 +55,9 @@ impl HubState {
     pub(super) fn activate(&mut self, mut row: RunRow, attached: bool) -> Result<RunId> {
         row.enter(State::Queued, None);
         row.attached = attached;
+        if !row.unapproved {
+            self.join_pool(&mut row)?;
+        }
         store::runs::update(&self.db, &row)?;
         store::runs::set_setup_failure(&self.db, row.id, None)?;
         self.announce_transition();
@@ -112,8 +115,12 @@ impl HubState {
         if is_current { self.fail(context.id, error) } else { Ok(()) }
     }
 
-    /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it.
+    /// Gets a run ready for the scheduler, or fails it if this build cannot make sense of it. Every
+    /// way to a worker leads through here, so this is where an unapproved run stops.
     fn load(&mut self, id: RunId) -> Result<Option<(RunPlan, Needs, RunProgress)>> {
+        if store::runs::get(&self.db, id)?.unapproved {
+            return Ok(None);
+        }
         let pool = match self.load_pool(id) {
             Err(error) if error.is_refusal() => {
                 return self.fail(id, &error.to_string()).map(|()| None);

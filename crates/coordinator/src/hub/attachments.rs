@@ -7,7 +7,7 @@ use rokade_runs::{Reason, RunId, State};
 
 use super::HubState;
 use crate::auth::Caller;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store;
 
 /// How long an attached run waits for its client's first call.
@@ -32,7 +32,11 @@ impl HubState {
         let own = self.runs.iter().filter(|(_, run)| run.attached && run.vetted_for.is_none());
         let pools = self.runs.values().filter_map(|run| run.pool.as_ref());
         let attached = own.map(|(&id, _)| id).chain(pools.flat_map(|pool| pool.attached_runs()));
-        attached.filter(|id| self.attachments.get(id).is_none_or(|calls| calls.strong_count() == 0))
+        attached.filter(|&id| self.has_no_client(id))
+    }
+
+    fn has_no_client(&self, id: RunId) -> bool {
+        self.attachments.get(&id).is_none_or(|calls| calls.strong_count() == 0)
     }
 
     /// Pauses the runs that have been without their clients for too long.
@@ -44,11 +48,15 @@ impl HubState {
     }
 
     pub fn pause_if_abandoned(&mut self, id: RunId) -> Result<()> {
-        if !self.without_clients().any(|abandoned| abandoned == id) {
-            return Ok(());
-        }
-        let mut row = store::runs::get(&self.db, id)?;
-        if row.state.is_active() {
+        let mut row = match store::runs::get(&self.db, id) {
+            Err(Error::NotFound(_)) => return Ok(()),
+            row => row?,
+        };
+        let is_abandoned = match row.unapproved {
+            true => row.attached && self.has_no_client(id),
+            false => self.without_clients().any(|abandoned| abandoned == id),
+        };
+        if is_abandoned && row.state.is_active() {
             row.enter(State::Paused, Some(Reason::Interrupted));
             self.deactivate(&row)?;
         }

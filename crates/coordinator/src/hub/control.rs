@@ -33,22 +33,21 @@ impl HubState {
         }
         let gave_seed = request.seed.is_some();
         let spec = submit::pin(&self.db, request, books)?;
+        let unapproved = self.shared.options.require_approval && spec.brings_code();
         let row = self.insert((user, request_id), spec, gave_seed)?;
-        tracing::info!(run = row.id.0, user, "run submitted");
-        self.activate(row, attached)
+        tracing::info!(run = row.id.0, user, unapproved, "run submitted");
+        self.activate(RunRow { unapproved, ..row }, attached)
     }
 
-    /// Stores a new run, with its place in a pool or with its batch's tests.
+    /// Stores a new run, with its tests if it is a batch. It must be activated next.
     pub(super) fn insert(
         &mut self,
-        origin: (&str, &str),
+        (user, request_id): (&str, &str),
         spec: Spec,
         gave_seed: bool,
     ) -> Result<RunRow> {
-        let row = match spec.goal.share() {
-            Some(_) => self.insert_shared(origin, spec, gave_seed)?,
-            None => store::runs::insert(&self.db, origin.0, origin.1, &spec)?,
-        };
+        let mut row = store::runs::insert(&self.db, user, request_id, &spec)?;
+        row.keeps_seed = spec.goal.share().map(|_| gave_seed);
         self.insert_tests(&row).map(|()| row)
     }
 
@@ -207,6 +206,7 @@ impl HubState {
     fn check_room(&self) -> Result<()> {
         let pools = self.runs.values().filter_map(|run| run.pool.as_ref());
         let own = self.runs.values().filter(|run| run.vetted_for.is_none()).count();
+        let own = own + store::runs::count_unapproved(&self.db)?;
         if own + pools.map(|pool| pool.separate_runs()).sum::<usize>() >= MAX_ACTIVE_RUNS {
             return Err(Error::conflict(format!(
                 "{MAX_ACTIVE_RUNS} runs are active, which is the limit"

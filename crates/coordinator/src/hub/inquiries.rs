@@ -27,6 +27,9 @@ impl Inquiries {
 
 impl HubState {
     pub fn inquire(&mut self, player: Player) -> Result<oneshot::Receiver<Finding>> {
+        if self.shared.options.require_approval {
+            return Err(Error::conflict("workers build only the engines of approved runs"));
+        }
         submit::check_uploads(&self.db, &[player.to_requested()])?;
         if self.inquiries.0.len() >= MOST_AT_ONCE {
             return Err(Error::TooManyCalls);

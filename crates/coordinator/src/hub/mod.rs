@@ -2,6 +2,7 @@
 
 mod active;
 mod activity;
+mod approval;
 mod attachments;
 mod clocks;
 mod control;

@@ -50,7 +50,7 @@ impl HubState {
         let hash = Digest::of(secret.as_bytes());
         let is_known = store::tokens::list(&self.db)?.iter().any(|(known, _)| *known == hash);
         if !is_known && store::tokens::valid(&self.db, LOCAL_WORKER)?.is_none() {
-            self.add_token(&secret, LOCAL_WORKER, OPERATOR, Role::Worker)?;
+            self.add_token(&secret, LOCAL_WORKER, OPERATOR, (Role::Worker, false))?;
         }
         Ok(())
     }
@@ -83,7 +83,7 @@ impl HubState {
             let written = self.shared.folder.write_token(which, &secret);
             written.map_err(|error| Error::Internal(error.to_string()))?;
             valid.map(|hash| self.end_token(hash)).transpose()?;
-            self.add_token(&secret, name, OPERATOR, role)?;
+            self.add_token(&secret, name, OPERATOR, (role, false))?;
         }
         Ok(())
     }
@@ -92,7 +92,7 @@ impl HubState {
         &mut self,
         name: &str,
         user: &str,
-        role: Role,
+        (role, is_approver): (Role, bool),
         secret: &str,
     ) -> Result<Token> {
         check_name("a token's name", name)?;
@@ -100,13 +100,18 @@ impl HubState {
         if store::tokens::valid(&self.db, name)?.is_some() {
             return Err(Error::AlreadyExists(format!("there is a token named {name} already")));
         }
-        self.add_token(secret, name, user, role)
+        if is_approver && role != Role::User {
+            return Err(Error::invalid(
+                "an approver's token has the role user; an admin approves anyway",
+            ));
+        }
+        self.add_token(secret, name, user, (role, is_approver))
     }
 
     /// Gives its secret.
     fn create_worker_token(&mut self, name: &str) -> Result<String> {
         let secret = new_secret();
-        self.create_token(name, OPERATOR, Role::Worker, &secret).map(|_| secret)
+        self.create_token(name, OPERATOR, (Role::Worker, false), &secret).map(|_| secret)
     }
 
     /// A worker's token, unless one of that name was ever made.
@@ -145,9 +150,15 @@ impl HubState {
         Ok(Token { revoked_at, ..token })
     }
 
-    fn add_token(&mut self, secret: &str, name: &str, user: &str, role: Role) -> Result<Token> {
+    fn add_token(
+        &mut self,
+        secret: &str,
+        name: &str,
+        user: &str,
+        rights: (Role, bool),
+    ) -> Result<Token> {
         let hash = Digest::of(secret.as_bytes());
-        let token = store::tokens::insert(&self.db, hash, name, user, role)?;
+        let token = store::tokens::insert(&self.db, hash, name, user, rights)?;
         let admitted = token.clone();
         self.after_commit(move |shared| shared.tokens.admit(hash, admitted));
         Ok(token)

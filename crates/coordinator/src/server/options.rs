@@ -27,6 +27,8 @@ pub struct Options {
     pub audit_rate: f64,
     /// Each run that ends goes into the [`Outbox`](crate::Outbox).
     pub outbox: bool,
+    /// A new run that brings code reaches no worker until somebody approves it.
+    pub require_approval: bool,
 }
 
 impl Default for Options {
@@ -41,6 +43,7 @@ impl Default for Options {
             lease_timeout: Duration::from_secs(30),
             audit_rate: 0.01,
             outbox: false,
+            require_approval: false,
         }
     }
 }

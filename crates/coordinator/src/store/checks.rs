@@ -47,7 +47,7 @@ pub(super) const RUNS: Table = table(
     "id",
     "user, request_id, kind, names, reproducible, state, verdict, reason, error, \
      promotion, attached, extended, pruned, issued, openings, rewinds, successor, parent, \
-     saved, scaling, notice",
+     saved, scaling, notice, unapproved, keeps_seed",
     Sealed::Always,
 );
 pub(super) const PAIRS: Table = table(
@@ -70,7 +70,7 @@ pub(super) const BASELINES: Table =
 pub(super) const WORKERS: Table =
     table("workers", "id", "user, name, hello, quarantined, quarantine_reason", Sealed::Afresh);
 pub(super) const TOKENS: Table =
-    table("tokens", "hash", "name, user, role, revoked_at", Sealed::Always);
+    table("tokens", "hash", "name, user, role, revoked_at, approver", Sealed::Always);
 pub(super) const OUTBOX: Table = table("outbox", "id", "run", Sealed::Always);
 pub(super) const MEMBERS: Table =
     table("members", "pool, number", "run, suspended, pruned_to, record, change", Sealed::Always);

@@ -37,6 +37,7 @@ pub(crate) struct MemberRow {
 /// What a member's view takes from its pool's run.
 pub(crate) struct PoolFacts {
     pub is_batch: bool,
+    pub unapproved: bool,
     pub scaling: ClockScaling,
 }
 
@@ -86,9 +87,9 @@ pub(crate) fn of_pool(db: &Db, pool: RunId) -> Result<Vec<MemberRow>> {
     Ok(members)
 }
 
-/// `None` unless the run is a shared test.
+/// `None` unless the run is a shared test that has joined a pool.
 pub(crate) fn of_run(db: &Db, row: &RunRow) -> Result<Option<MemberRow>> {
-    if row.spec.goal.share().is_none() {
+    if row.spec.goal.share().is_none() || row.keeps_seed.is_some() {
         return Ok(None);
     }
     let member = select(db, "run = ?", row.id)?.pop();
@@ -111,11 +112,12 @@ pub(crate) fn runs(db: &Db, pool: RunId) -> Result<Vec<RunId>> {
 }
 
 pub(crate) fn pool_facts(db: &Db, pool: RunId) -> Result<PoolFacts> {
-    let mut select =
-        db.sql.prepare_cached("SELECT kind = 'batch', scaling FROM runs WHERE id = ?")?;
+    let mut select = db
+        .sql
+        .prepare_cached("SELECT kind = 'batch', scaling, unapproved FROM runs WHERE id = ?")?;
     let read = |row: &Row<'_>| {
         let scaling = message_at::<v1::ClockScaling>(row, 1)?.into();
-        Ok(PoolFacts { is_batch: row.get(0)?, scaling })
+        Ok(PoolFacts { is_batch: row.get(0)?, unapproved: row.get(2)?, scaling })
     };
     select
         .query_map([pool.0], read)?

@@ -17,7 +17,8 @@ pub(super) static COLUMNS: LazyLock<String> = LazyLock::new(|| {
     format!(
         "id, user, spec, reproducible, state, verdict, reason, error, promotion, attached, extended,
          pruned, issued, created_at, ended_at, openings, rewinds, successor, notice, saved, parent,
-         scaling, changed_at, spec_crc, {}, (SELECT pool FROM members WHERE run = runs.id)",
+         scaling, changed_at, spec_crc, {}, (SELECT pool FROM members WHERE run = runs.id),
+         unapproved, keeps_seed",
         RUNS.intact()
     )
 });
@@ -58,6 +59,10 @@ pub(crate) struct RunRow {
     pub successor: Option<RunId>,
     /// The run that plays its pairs, if it is a shared test.
     pub pool: Option<RunId>,
+    /// It brings code, and no worker may get it yet.
+    pub unapproved: bool,
+    /// Set while it is a shared test that has yet to join a pool: whether it must keep its seed.
+    pub keeps_seed: Option<bool>,
     /// The values that it last saved as its result.
     pub saved: Option<Digest>,
     pub scaling: ClockScaling,
@@ -108,6 +113,8 @@ impl RunRow {
             saved: row.get::<_, Option<[u8; 32]>>(19)?.map(Digest::from),
             parent: run_at(20)?,
             pool: run_at(25)?,
+            unapproved: row.get(26)?,
+            keeps_seed: row.get(27)?,
             scaling: message_at::<v1::ClockScaling>(row, 21)?.into(),
             changed_at: row.get(22)?,
         })
@@ -139,6 +146,8 @@ impl RunRow {
             rewinds: 0,
             parent: None,
             pool: None,
+            unapproved: false,
+            keeps_seed: None,
             successor: None,
             saved: None,
             scaling: ClockScaling::default(),

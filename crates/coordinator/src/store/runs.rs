@@ -65,6 +65,13 @@ pub(crate) fn active(db: &Db) -> Result<Vec<RunRow>> {
     Ok(rows)
 }
 
+/// The queued runs that await approval.
+pub(crate) fn count_unapproved(db: &Db) -> Result<usize> {
+    let mut select =
+        db.sql.prepare_cached("SELECT count(*) FROM runs WHERE state = ? AND unapproved")?;
+    Ok(select.query_row([number(State::Queued)], |row| row.get(0))?)
+}
+
 /// For 0 `seconds`, all that have ended, even if the clock has been set back since.
 pub(crate) fn ended_ago(db: &Db, seconds: u64) -> Result<Vec<RunRow>> {
     let latest = if seconds == 0 { i64::MAX } else { now().saturating_sub(bounded(seconds)) };
@@ -107,7 +114,7 @@ pub(crate) fn update(db: &Db, row: &RunRow) -> Result<()> {
     let mut update = db.sql.prepare_cached(
         "UPDATE runs SET state = ?, verdict = ?, reason = ?, error = ?, promotion = ?, attached = ?,
                          extended = ?, pruned = ?, ended_at = ?, openings = ?, notice = ?,
-                         saved = ?, scaling = ?, changed_at = ?
+                         saved = ?, scaling = ?, changed_at = ?, unapproved = ?, keeps_seed = ?
          WHERE id = ?",
     )?;
     update.execute(params![
@@ -125,6 +132,8 @@ pub(crate) fn update(db: &Db, row: &RunRow) -> Result<()> {
         row.saved.map(bytes),
         v1::ClockScaling::from(row.scaling).encode_to_vec(),
         row.changed_at,
+        row.unapproved,
+        row.keeps_seed,
         row.id.0,
     ])?;
     Ok(())

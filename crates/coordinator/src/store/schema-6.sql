@@ -6,3 +6,22 @@ CREATE TABLE events (
     checksum INTEGER,
     PRIMARY KEY (run, number)
 ) STRICT, WITHOUT ROWID;
+
+-- It may approve other users' runs.
+ALTER TABLE tokens ADD COLUMN approver INTEGER NOT NULL DEFAULT 0;
+-- A damaged row stays damaged.
+UPDATE tokens SET checksum = iif(checksum IS row_checksum(hash, name, user, role, revoked_at),
+    row_checksum(hash, name, user, role, revoked_at, approver), NULL);
+
+-- It brings code, and no worker may get it yet.
+ALTER TABLE runs ADD COLUMN unapproved INTEGER NOT NULL DEFAULT 0;
+-- Set while a shared test has yet to join a pool: whether it must keep its own seed there.
+ALTER TABLE runs ADD COLUMN keeps_seed INTEGER;
+UPDATE runs SET checksum = iif(
+    checksum IS row_checksum(id, user, request_id, kind, names, reproducible, state, verdict,
+        reason, error, promotion, attached, extended, pruned, issued, openings, rewinds, successor,
+        parent, saved, scaling, notice),
+    row_checksum(id, user, request_id, kind, names, reproducible, state, verdict,
+        reason, error, promotion, attached, extended, pruned, issued, openings, rewinds, successor,
+        parent, saved, scaling, notice, unapproved, keeps_seed),
+    NULL);

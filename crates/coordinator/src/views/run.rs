@@ -1,6 +1,6 @@
 //! A run as it stands, in full or as lists have it.
 
-use rokade_runs::{Difference, Engine, ExternalEngine, Run, RunId, Sharing, Spec, State};
+use rokade_runs::{Activity, Difference, Engine, ExternalEngine, Run, RunId, Sharing, Spec, State};
 
 use super::incidents::incidents;
 use super::shared::{SharedPairs, batch};
@@ -82,15 +82,23 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
         others: member.record.others,
         skipped_pairs: member.record.skipped,
     });
+    let awaits_approval = row.unapproved || pool.as_ref().is_some_and(|pool| pool.unapproved);
+    let activity = || match awaits_approval {
+        true => Activity { waiting_for: Some("approval".to_owned()), ..Activity::default() },
+        false => shared.activity(row.id),
+    };
     let scaling = pool.map_or(row.scaling, |pool| pool.scaling);
     // Who shares a pool's games depends on when they come, unless they come as a batch.
-    let is_open = sharing.is_some_and(|it| !it.is_in_batch) || row.spec.goal.is_open_pool();
+    let is_open = sharing.is_some_and(|it| !it.is_in_batch)
+        || row.spec.goal.is_open_pool()
+        || row.keeps_seed.is_some();
     Ok(Run {
         id: row.id,
         reproducible: row.reproducible && !is_open,
         parent: row.parent,
         successor: row.successor,
         state: row.state,
+        awaits_approval,
         verdict: last.map_or(row.verdict, |last| last.verdict),
         reason: row.reason,
         tally,
@@ -106,7 +114,7 @@ fn brief(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run> {
         incidents: Vec::new(),
         setup_failure: None,
         clock_scaling: Some(scaling).filter(|scaling| scaling.most_permille > 0),
-        activity: row.state.is_active().then(|| shared.activity(row.id)),
+        activity: row.state.is_active().then(activity),
         history: Vec::new(),
         created_at: row.created_at,
         ended_at: row.ended_at,

@@ -1302,6 +1302,9 @@ pub struct Token {
     /// Seconds since 1970; unset while it is valid.
     #[prost(int64, optional, tag = "5")]
     pub revoked_at: ::core::option::Option<i64>,
+    /// It is a user's, and may approve other users' runs.
+    #[prost(bool, tag = "6")]
+    pub approver: bool,
 }
 /// See CreateToken.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -1315,6 +1318,9 @@ pub struct CreateTokenRequest {
     /// What it allows.
     #[prost(enumeration = "Role", tag = "3")]
     pub role: i32,
+    /// Token.approver. A coordinator without the feature `review` ignores it.
+    #[prost(bool, tag = "4")]
+    pub approver: bool,
 }
 /// See CreateToken.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -2937,6 +2943,9 @@ pub struct Run {
     /// The last 100 things that people did to it, the oldest first. Not in lists of runs.
     #[prost(message, repeated, tag = "27")]
     pub history: ::prost::alloc::vec::Vec<RunEvent>,
+    /// It brings code, or its batch does, and no worker gets it before ReviewService.ApproveRun.
+    #[prost(bool, tag = "28")]
+    pub awaits_approval: bool,
 }
 /// Something that a person did to a run.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -5855,6 +5864,13 @@ pub mod parameter_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
+/// See ApproveRun.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ApproveRunRequest {
+    /// The run.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+}
 /// See EditRun. What is unset stays as it is. As with PauseRun, the priority and the limit are
 /// those of the run's last successor until that has finished.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -5990,6 +6006,29 @@ pub mod review_service_client {
                 .insert(GrpcMethod::new("rokade.v1.ReviewService", "EditRun"));
             self.inner.unary(req, path, codec).await
         }
+        /// Lets a run be played that awaits approval. Needs an admin, or a token with Token.approver
+        /// whose user is not the run's.
+        pub async fn approve_run(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ApproveRunRequest>,
+        ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ReviewService/ApproveRun",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ReviewService", "ApproveRun"));
+            self.inner.unary(req, path, codec).await
+        }
     }
 }
 /// Generated server implementations.
@@ -6010,6 +6049,12 @@ pub mod review_service_server {
         async fn edit_run(
             &self,
             request: tonic::Request<super::EditRunRequest>,
+        ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status>;
+        /// Lets a run be played that awaits approval. Needs an admin, or a token with Token.approver
+        /// whose user is not the run's.
+        async fn approve_run(
+            &self,
+            request: tonic::Request<super::ApproveRunRequest>,
         ) -> std::result::Result<tonic::Response<super::Run>, tonic::Status>;
     }
     /// Looks into runs, and steers them. A coordinator with the feature `review` has it.
@@ -6119,6 +6164,51 @@ pub mod review_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = EditRunSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ReviewService/ApproveRun" => {
+                    #[allow(non_camel_case_types)]
+                    struct ApproveRunSvc<T: ReviewService>(pub Arc<T>);
+                    impl<
+                        T: ReviewService,
+                    > tonic::server::UnaryService<super::ApproveRunRequest>
+                    for ApproveRunSvc<T> {
+                        type Response = super::Run;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ApproveRunRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ReviewService>::approve_run(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = ApproveRunSvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(

@@ -178,15 +178,22 @@ impl TryFrom<v1::Token> for Token {
     fn try_from(message: v1::Token) -> Result<Self> {
         let role = Option::from(message.role());
         let role = role.ok_or_else(|| invalid("a token has no role that this version knows"))?;
-        let v1::Token { name, user, created_at, revoked_at, .. } = message;
-        Ok(Self { name, user, role, created_at, revoked_at })
+        let v1::Token { name, user, created_at, revoked_at, approver, .. } = message;
+        Ok(Self { name, user, role, is_approver: approver, created_at, revoked_at })
     }
 }
 
 #[doc(hidden)]
 impl From<Token> for v1::Token {
-    fn from(Token { name, user, role, created_at, revoked_at }: Token) -> Self {
-        Self { name, user, role: v1::Role::from(role).into(), created_at, revoked_at }
+    fn from(Token { name, user, role, is_approver, created_at, revoked_at }: Token) -> Self {
+        Self {
+            name,
+            user,
+            role: v1::Role::from(role).into(),
+            approver: is_approver,
+            created_at,
+            revoked_at,
+        }
     }
 }
 

@@ -59,6 +59,7 @@ fn identity(run: &Run) -> Value {
         "seed": run.spec.seed,
         "reproducible": run.reproducible,
         "state": run.state.name(),
+        "awaits_approval": run.awaits_approval,
         "verdict": run.verdict.map(|verdict| verdict.name()),
         "reason": run.reason.map(|reason| reason.name()),
         "error": run.error,

@@ -30,6 +30,7 @@ pub fn token(token: &Token) -> Value {
     json!({
         "name": token.name,
         "role": token.role.name(),
+        "approver": token.is_approver,
         "user": token.user,
         "created_at": timestamp(token.created_at),
         "revoked_at": token.revoked_at.map(timestamp),

@@ -129,8 +129,22 @@ pub struct Token {
     pub user: String,
     /// What it allows.
     pub role: Role,
+    /// It is a user's, and may approve other users' runs.
+    pub is_approver: bool,
     /// When it was made.
     pub created_at: i64,
     /// When it was revoked.
     pub revoked_at: Option<i64>,
+}
+
+impl Token {
+    /// Whether it may pause, stop or edit a run of this user.
+    pub fn may_change(&self, owner: &str) -> bool {
+        self.role == Role::Admin || self.role == Role::User && self.user == owner
+    }
+
+    /// Whether it may approve a run of this user.
+    pub fn may_approve(&self, owner: &str) -> bool {
+        self.role == Role::Admin || self.is_approver && self.user != owner
+    }
 }

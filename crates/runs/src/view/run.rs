@@ -22,6 +22,8 @@ pub struct Run {
     pub successor: Option<RunId>,
     /// Where it stands.
     pub state: State,
+    /// It brings code, or its batch does, and no worker gets it until somebody approves it.
+    pub awaits_approval: bool,
     /// Its successor's, if it has one that is not a later stage.
     pub verdict: Option<Verdict>,
     /// Why it ended or is paused, unless it failed.
@@ -75,6 +77,7 @@ impl Run {
             parent: None,
             successor: None,
             state: State::Queued,
+            awaits_approval: false,
             verdict: None,
             reason: None,
             error: None,

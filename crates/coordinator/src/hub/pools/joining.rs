@@ -13,20 +13,16 @@ use crate::submit;
 const NOBODY: &str = "(shared)";
 
 impl HubState {
-    /// Stores a shared test, in the pool that has its base and conditions or else in a new one. It
-    /// takes that pool's seed, unless its user `gave_seed`.
-    pub(in crate::hub) fn insert_shared(
-        &mut self,
-        (user, request_id): (&str, &str),
-        mut spec: Spec,
-        gave_seed: bool,
-    ) -> Result<RunRow> {
-        let (change, wanted) = (submit::change_of(&self.db, &spec)?, spec.own_pool());
-        let found = self.pools_for(user, &wanted, gave_seed)?.into_iter().next();
-        spec.seed = found.as_ref().map_or(spec.seed, |pool| pool.spec.seed);
-        let id = store::runs::insert(&self.db, user, request_id, &spec)?.id;
-        self.enrol(self.pool_or_new(found, &wanted)?, id, &spec, &change)?;
-        store::runs::get(&self.db, id)
+    /// Puts a shared test that has no pool yet into the one that has its base and conditions, or
+    /// else into a new one. It takes that pool's seed, unless it must keep its own.
+    pub(in crate::hub) fn join_pool(&mut self, row: &mut RunRow) -> Result<()> {
+        let Some(keeps_seed) = row.keeps_seed.take() else { return Ok(()) };
+        let (change, wanted) = (submit::change_of(&self.db, &row.spec)?, row.spec.own_pool());
+        let found = self.pools_for(&row.user, &wanted, keeps_seed)?.into_iter().next();
+        row.spec.seed = found.as_ref().map_or(row.spec.seed, |pool| pool.spec.seed);
+        store::specs::update(&self.db, row)?;
+        let pool = *row.pool.insert(self.pool_or_new(found, &wanted)?);
+        self.enrol(pool, row.id, &row.spec, &change)
     }
 
     /// Starts a vetted test anew in a younger pool, so that it never comes back to one that it left.
