@@ -1,9 +1,10 @@
 //! A run, and the fleet, in the few words that the dashboard and the pages have room for.
 
-use rokade_runs::{Fleet, Run, RunId, State};
+use rokade_runs::{Fleet, Run, RunId, State, Verdict};
 
 use crate::figures::{Figures, has_elo};
 use crate::result::{explanation, status, title};
+use crate::tested::Tested;
 use crate::text::{counted, join, plain};
 use crate::time_left::{pairs_left, seconds_left, speed, speed_text, time_left_text};
 use crate::tone::Tone;
@@ -27,8 +28,12 @@ impl Gauge {
         .map(|place| place.clamp(0.0, 1.0))
     }
 
-    pub fn tone(self) -> Tone {
+    /// Only a run that may still succeed, or has, looks as if it did.
+    fn tone(self, run: &Run) -> Tone {
+        let is_idle = run.state == State::Stopped || run.tally.pairs() == 0;
         match self {
+            _ if run.state == State::Failed => Tone::Bad,
+            Self::Llr { .. } if is_idle || run.verdict == Some(Verdict::Inconclusive) => Tone::Calm,
             Self::Llr { llr, .. } if llr < 0.0 => Tone::Bad,
             Self::Llr { .. } => Tone::Good,
             Self::Share(_) => Tone::Busy,
@@ -53,6 +58,9 @@ pub struct Overview {
     pub state: &'static str,
     pub tone: Tone,
     pub gauge: Gauge,
+    pub gauge_tone: Tone,
+    pub has_failed: bool,
+    pub tested: Tested,
     pub played: String,
     pub elo: String,
     pub speed: String,
@@ -89,6 +97,9 @@ impl Overview {
             state: status(run),
             tone: if run.flagged { Tone::Wary } else { Tone::of(run.state, run.verdict) },
             gauge,
+            gauge_tone: gauge.tone(run),
+            has_failed: run.state == State::Failed,
+            tested: Tested::of(run),
             played: join([played, shared::company(run).unwrap_or_default()], " "),
             elo: plain(&elo),
             speed: speed(run).map(speed_text).unwrap_or_default(),
@@ -104,11 +115,10 @@ impl Overview {
             }
             Gauge::Share(_) => self.gauge.reading(),
         };
-        let Self { kind, state, played, elo, speed, outlook, title, .. } = self;
-        join(
-            [&format!("Run {id} {kind} {state}"), &gauge, elo, played, speed, outlook, title],
-            "  ",
-        )
+        let Self { kind, state, played, elo, speed, outlook, title, tested, user, .. } = self;
+        let (start, forfeits) = (format!("Run {id} {kind} {state}"), tested.forfeits_text());
+        let about = format!("{title} ({}, by {user})", tested.line());
+        join([&start, &gauge, elo, played, &forfeits, speed, outlook, &about], "  ")
     }
 }
 

@@ -3,7 +3,7 @@
 use rokade_runs::kinds::Seating;
 use rokade_runs::{EngineOption, File, Goal, Player, Program, Run, Source, Spec};
 
-use crate::text::{FEW, Row, first, rows_under};
+use crate::text::{FEW, Row, first, join, rows_under};
 
 /// The players on one line.
 pub(crate) fn short(spec: &Spec) -> String {
@@ -20,13 +20,24 @@ pub(crate) fn titled(spec: &Spec) -> Option<(String, String)> {
     let [dev, base] = &spec.players[..] else { return None };
     let is_other = |dev: &&Source| base.source().is_none_or(|base| base.commit != dev.commit);
     let dev = dev.source().filter(is_other).filter(|dev| !dev.subject.is_empty())?;
-    let name = |it: &Source| match it.branch.as_str() {
-        "" => format!("{:.12}", it.commit),
-        branch => branch.to_owned(),
-    };
-    let base = base.source().map_or_else(|| base.label.clone(), name);
-    let title = format!("{}: {}", name(dev), dev.subject);
+    let base = base.source().map_or_else(|| base.label.clone(), revision);
+    let title = format!("{}: {}", revision(dev), dev.subject);
     (spec.goal.seating() == Seating::DevAgainstBase).then_some((title, base))
+}
+
+/// The branch and the subject of the first player, if that is built from a commit.
+pub(crate) fn commit(spec: &Spec) -> Option<String> {
+    let player = spec.players.first().filter(|_| spec.goal.seating() != Seating::Field)?;
+    let source = player.source()?;
+    let name = player.branch().map_or_else(|| revision(source), str::to_owned);
+    Some(join([&name, &source.subject], ": "))
+}
+
+fn revision(source: &Source) -> String {
+    match source.branch.as_str() {
+        "" => format!("{:.12}", source.commit),
+        branch => branch.to_owned(),
+    }
 }
 
 /// The players, with at most so many of their `differences`.
@@ -64,6 +75,12 @@ fn field(players: &[Player]) -> Vec<Row> {
         [format!("{}: {}{own}", player.name, player.label)].into_iter().chain(details)
     });
     rows_under("Players", lines)
+}
+
+/// Its limit, and its threads if it has several.
+pub(crate) fn limit(player: &Player) -> String {
+    let threads = (player.threads > 1).then(|| format!(", {} threads", player.threads));
+    format!("{}{}", player.limit, threads.unwrap_or_default())
 }
 
 /// Its limit, threads and hash.

@@ -25,6 +25,7 @@ mod player;
 pub mod pool;
 mod spec;
 mod stages;
+mod subject;
 mod view;
 
 pub use about::{About, MAX_NOTES};

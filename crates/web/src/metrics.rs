@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use prometheus::{Counter, GaugeVec, Opts, Registry, TEXT_FORMAT, TextEncoder};
+use rokade_client::Scope;
 use rokade_report::{Figures, pairs_left};
 use rokade_runs::{Build, Goal, Run, Snapshot, State};
 
@@ -12,7 +13,7 @@ use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
 
 pub(crate) async fn page(Visitor(connection): Visitor) -> Result<impl IntoResponse, ErrorPage> {
-    let text = encode(&connection.snapshot(None, 0).await?);
+    let text = encode(&connection.snapshot(&Scope::active()).await?);
     let text = text.map_err(|error| ErrorPage::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
     Ok(([(header::CONTENT_TYPE, TEXT_FORMAT)], text))
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use rokade_report::breakdown::Bar;
-use rokade_report::{Gauge, Plot};
+use rokade_report::{Gauge, Overview, Plot};
 
 use crate::layout::class;
 
@@ -10,7 +10,8 @@ fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-pub(crate) fn gauge(gauge: Gauge) -> Markup {
+pub(crate) fn gauge(overview: &Overview) -> Markup {
+    let gauge = overview.gauge;
     let [start, end] = gauge.bar();
     let bounds = match gauge {
         Gauge::Llr { lower, upper, .. } => Some([lower, upper].map(|bound| format!("{bound:.2}"))),
@@ -19,11 +20,15 @@ pub(crate) fn gauge(gauge: Gauge) -> Markup {
     html! {
         div.gauge {
             @if let Some([lower, _]) = &bounds { small { (lower) } }
-            svg.(class(gauge.tone())) aria-hidden="true" {
+            svg.(class(overview.gauge_tone)) aria-hidden="true" {
                 rect.track width="100%" y="4" height="6" rx="3" {}
                 rect x=(percent(start.min(end))) width=(percent((end - start).abs())) y="4" height="6" rx="3" {}
                 @if bounds.is_some() {
                     line.zero x1=(percent(start)) x2=(percent(start)) y1="0" y2="14" {}
+                }
+                @if overview.has_failed {
+                    svg x=(percent(end)) y="7" { path.cross d="M-5-5 5 5M5-5-5 5" {} }
+                } @else if bounds.is_some() {
                     circle cx=(percent(end)) cy="7" r="5" {}
                 }
             }

@@ -113,10 +113,10 @@ fn a_shared_test_that_is_approved_while_paused_joins_its_pool_when_it_is_resumed
     for line in ["approve 1", "pause 2", "approve 2"] {
         server.ok(line);
     }
-    assert_eq!(server.show(2)["shared"], json!(null));
+    assert_eq!(server.show(2)["shared"]["pool_id"], json!(null));
     server.ok("resume 2 --detach");
     let [one, two] = [1, 2].map(|run| server.show(run));
-    assert_eq!([&one["shared"]["pool"], &two["shared"]["pool"]], [3, 3]);
+    assert_eq!([&one["shared"]["pool_id"], &two["shared"]["pool_id"]], [3, 3]);
     assert_eq!(one["seed"], two["seed"]);
 }
 

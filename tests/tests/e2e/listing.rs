@@ -103,3 +103,60 @@ fn json_logs_are_json_on_every_line() {
     let error = &lines(&failed.stderr)[0];
     assert_eq!([&error["level"], &error["message"]], ["ERROR", "there is no run 9"]);
 }
+
+#[test]
+fn a_run_is_found_by_the_verdict_that_it_shows_and_a_batch_is_one_line() {
+    let server = Server::new();
+    server.play(&format!("sprt {STRONGER} --bounds 0,100"));
+    server.play(&format!("sprt {WEAKER} --bounds 0,100"));
+    server.play(&format!("sprt {CLOSE} --max-pairs 2"));
+    let race = "race --base textbook --sweep tempo.mg=1,2 --nodes 99 --bounds 0,200 --max-pairs 3";
+    let (race, test) = (server.play(race), 5);
+    server.submit("batch --change tempo.mg=1 --change tempo.mg=2");
+    for (verdict, own) in [("accepted", 1), ("rejected", 2), ("inconclusive", 3)] {
+        let of_race = [test, 4].into_iter().filter(|_| race["verdict"] == verdict);
+        let expected: Vec<_> = of_race.chain([own]).collect();
+        assert_eq!(ids(&server, &format!("--verdict {verdict}")), expected, "{verdict}");
+    }
+    assert_eq!(ids(&server, "--engine ROKADE").len(), 8);
+    assert_eq!(ids(&server, "--engine rok"), [0; 0]);
+    let numbers = |flags| {
+        let first = |line: &str| line.split(' ').next()?.parse::<u64>().ok();
+        server.ok(&format!("runs {flags}")).lines().filter_map(first).collect::<Vec<_>>()
+    };
+    assert_eq!(numbers(""), [6, 5, 4, 3, 2, 1]);
+    assert_eq!(numbers("--state queued --kind sprt"), [8, 7]);
+    assert_mentions(
+        &server.ok("runs --verdict accepted"),
+        &["[0, 100] nElo", "150 nodes", "admin", "rokade"],
+    );
+
+    let mut watch = server.start("watch --json --verdict rejected --kind sprt --name textbook");
+    let line = watch
+        .wait_for("a line", |it| serde_json::from_str::<Value>(it.stdout().lines().next()?).ok());
+    assert_eq!(line["id"], 2);
+    server.run("watch 1 --user ada").fails(2, &["--user"]);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_run_is_listed_with_its_engine_and_branch_and_found_by_them() {
+    let server = Server::new();
+    let repo = crate::projects::project(&server);
+    repo.run("test random --base main --name mine --detach").exits(0);
+    repo.run("match --dev git:.#main --base git:.#random --pairs 1 --detach").exits(0);
+    for (flags, expected) in [
+        ("--engine Pawn", &[1][..]),
+        ("--engine repo", &[2, 1]),
+        ("--engine rokade", &[]),
+        ("--branch random", &[1]),
+        ("--branch main", &[2]),
+        ("--branch rand", &[]),
+    ] {
+        assert_eq!(ids(&server, flags), expected, "{flags}");
+    }
+    assert_mentions(
+        &server.ok("runs"),
+        &["pawn", "mine (short) · random: Play at random", "main: Count material"],
+    );
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, ValueEnum};
 use rokade_client::RunName;
-use rokade_runs::{RunFilter, RunId, State, kinds};
+use rokade_runs::{RunFilter, State, Verdict, kinds};
 
 use super::playing::PlayArgs;
 use super::time;
@@ -17,10 +17,14 @@ pub(crate) struct RunArg {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade runs --state running,queued --user ada --name lmr")]
+#[command(after_help = "Example:\n  rokade runs --state running,queued --user ada --name lmr\n  \
+                        rokade runs --verdict accepted --engine weiss")]
 pub(crate) struct ListArgs {
     #[command(flatten)]
     pub filter: FilterArgs,
+    /// Only runs older than this one, to get the next page
+    #[arg(long, value_name = "RUN")]
+    pub before: Option<u64>,
     /// The runs on a page
     #[arg(long, value_name = "N", default_value = "50")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -65,15 +69,21 @@ pub(crate) struct FilterArgs {
     /// Only runs of one of these kinds
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(kinds::NAMES))]
     pub kind: Vec<String>,
+    /// Only runs with one of these verdicts
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Verdict::names()))]
+    pub verdict: Vec<String>,
+    /// Only runs of this project, or in which this engine plays; the embedded one is `rokade`
+    #[arg(long, value_name = "NAME")]
+    pub engine: Option<String>,
+    /// Only runs that test this branch or tag
+    #[arg(long, value_name = "NAME")]
+    pub branch: Option<String>,
     /// Only this user's runs
     #[arg(long)]
     pub user: Option<String>,
     /// Only runs with this text in their name or in a player's label
     #[arg(long, value_name = "TEXT")]
     pub name: Option<String>,
-    /// Only runs older than this one, to get the next page
-    #[arg(long, value_name = "RUN")]
-    pub before: Option<u64>,
 }
 
 #[derive(Args)]
@@ -81,10 +91,14 @@ pub(crate) struct FilterArgs {
 
 Examples:
   rokade watch
+  rokade watch --user ada
   rokade watch latest --json | jq .llr")]
 pub(crate) struct WatchArgs {
     /// The run to open: its number, or `latest` [default: all runs]
+    #[arg(conflicts_with = "FilterArgs")]
     pub run: Option<RunName>,
+    #[command(flatten)]
+    pub filter: FilterArgs,
 }
 
 #[derive(Args)]
@@ -165,8 +179,9 @@ pub(crate) struct ReplayArgs {
 }
 
 impl From<FilterArgs> for RunFilter {
-    fn from(FilterArgs { state, kind, user, name, before }: FilterArgs) -> Self {
+    fn from(FilterArgs { state, kind, verdict, engine, branch, user, name }: FilterArgs) -> Self {
         let states = state.iter().filter_map(|name| State::named(name)).collect();
-        Self { states, kinds: kind, user, name, before: before.map(RunId) }
+        let verdicts = verdict.iter().filter_map(|name| Verdict::named(name)).collect();
+        Self { states, kinds: kind, verdicts, user, name, engine, branch, ..Self::default() }
     }
 }

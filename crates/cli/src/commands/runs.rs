@@ -2,19 +2,23 @@
 
 use rokade_client::{Error, ErrorKind, RunName, spec_file};
 use rokade_report::{blocks, introduction, json};
+use rokade_runs::{RunFilter, RunId};
 
 use crate::args::runs::{BlockFormat, ListArgs, ShowArgs, WaitArgs};
 use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::play::{self, Follower, ride_out};
-use crate::terminal;
+use crate::{machine, terminal};
 
 pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
     let limit = if args.all { usize::MAX } else { args.limit as usize };
-    let (runs, has_more) = context.connection.runs(&args.filter.into(), limit).await?;
-    context
-        .output
-        .emit(|| runs.iter().map(json::listed).collect(), || rokade_report::list(&runs))?;
+    let filter = RunFilter { before: args.before.map(RunId), ..args.filter.into() };
+    let filter = if context.output.json { filter } else { filter.for_people() };
+    let (runs, has_more) = context.connection.runs(&filter, limit).await?;
+    context.output.emit(
+        || runs.iter().map(json::listed).collect(),
+        || rokade_report::list(&runs, machine::now()),
+    )?;
     if let Some(id) = runs.last().filter(|_| has_more).map(|last| last.id) {
         terminal::note(&format!("There are more: add --before {id} for the next page, or --all."));
     }

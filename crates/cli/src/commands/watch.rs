@@ -4,18 +4,20 @@ use std::collections::HashMap;
 use std::io::{IsTerminal, stdout};
 use std::time::{Duration, Instant};
 
-use rokade_client::News;
+use rokade_client::{News, Scope};
 use rokade_report::{Overview, json};
-use rokade_runs::{Run, RunId, Snapshot};
+use rokade_runs::{Run, RunFilter, RunId, Snapshot};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
 use crate::args::runs::WatchArgs;
 use crate::context::Context;
-use crate::dashboard::{self, RECENT_RUNS};
+use crate::dashboard;
 use crate::failure::Result;
 use crate::{signals, terminal};
 
+/// The runs that are listed beside the active ones.
+const RECENT_RUNS: u32 = 50;
 /// The least time between two lines about a run whose state stays the same.
 const TEXT_INTERVAL: Duration = Duration::from_secs(5);
 const JSON_INTERVAL: Duration = Duration::from_secs(1);
@@ -26,15 +28,19 @@ pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
         Some(name) => Some(name.id(connection).await?),
         None => None,
     };
+    let has_screen = stdout().is_terminal() && !context.output.json && !console::is_dumb();
+    let filter = RunFilter::from(args.filter);
+    let list = Scope::List(if has_screen { filter.for_people() } else { filter }, RECENT_RUNS);
+    let scope = id.map_or_else(|| list.clone(), Scope::Run);
     // What is wrong from the start is an error, not an outage to sit out.
-    let first = connection.snapshot(id, RECENT_RUNS).await?;
+    let first = connection.snapshot(&scope).await?;
     let news = watch::Sender::new(News { snapshot: first, outage: None });
     let watching = async {
-        if stdout().is_terminal() && !context.output.json && !console::is_dumb() {
-            return dashboard::run(connection, id, &news).await;
+        if has_screen {
+            return dashboard::run(connection, id, &list, &news).await;
         }
         tokio::select! {
-            error = connection.follow(id, RECENT_RUNS, &news) => Err(error.into()),
+            error = connection.follow(scope, &news) => Err(error.into()),
             outcome = write_lines(news.subscribe(), context.output.json) => outcome,
         }
     };

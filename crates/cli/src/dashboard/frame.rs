@@ -45,7 +45,7 @@ fn header(state: &State, width: u16) -> Line<'static> {
     let (health, tone) = health(fleet);
     if tone != Tone::Bad {
         start.push(format!("{}  ", counted(fleet.workers.into(), "worker")).into());
-        start.extend(meter(fleet.busy_cores as f64 / fleet.cores.max(1) as f64, 8));
+        start.extend(meter(fleet.busy_cores as f64 / fleet.cores.max(1) as f64, Tone::Busy, 8));
         let speed = speed_text(fleet.games_per_second);
         start.push(format!(" {}/{} cores  {speed}  ", fleet.busy_cores, fleet.cores).into());
     }

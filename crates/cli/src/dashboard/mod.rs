@@ -12,9 +12,10 @@ mod style;
 mod tests;
 
 use std::pin::pin;
+use std::time::Duration;
 
 use ratatui::crossterm::event::Event;
-use rokade_client::{Connection, ErrorKind, News};
+use rokade_client::{Connection, ErrorKind, News, Scope};
 use rokade_report::Overview;
 use rokade_runs::RunId;
 use tokio::sync::{mpsc::unbounded_channel, watch};
@@ -22,15 +23,13 @@ use tokio::sync::{mpsc::unbounded_channel, watch};
 use self::screen::Screen;
 use self::state::{Control, Effect, State};
 use crate::failure::{Failure, Result};
-use crate::signals;
-
-/// The runs that are listed beside the active ones.
-pub(crate) const RECENT_RUNS: u32 = 50;
+use crate::{machine, signals};
 
 /// Has the terminal until the user quits, and gives it back however it ends.
 pub(crate) async fn run(
     connection: &Connection,
     open: Option<RunId>,
+    list: &Scope,
     news: &watch::Sender<News>,
 ) -> Result {
     let unusable = |error| Failure::new(format!("cannot use the terminal: {error}"));
@@ -39,7 +38,10 @@ pub(crate) async fn run(
     state.hear(heard.borrow_and_update().clone());
     let mut dismissal = pin!(signals::dismissal());
     let mut screen = Screen::enter().map_err(unusable)?;
-    let (mut feed, mut fed) = (Box::pin(connection.follow(open, RECENT_RUNS, news)), open);
+    let follow = |open: Option<RunId>| {
+        Box::pin(connection.follow(open.map_or_else(|| list.clone(), Scope::Run), news))
+    };
+    let (mut feed, mut fed) = (follow(open), open);
     let ((controls, mut asked), (told, mut outcomes)) = (unbounded_channel(), unbounded_channel());
     let mut controlling = pin!(async move {
         while let Some((what, id)) = asked.recv().await {
@@ -48,10 +50,13 @@ pub(crate) async fn run(
     });
     loop {
         if fed != state.open {
-            (feed, fed) = (Box::pin(connection.follow(state.open, RECENT_RUNS, news)), state.open);
+            (feed, fed) = (follow(state.open), state.open);
         }
+        state.now = machine::now();
         screen.draw(|frame| frame::draw(frame, &mut state)).map_err(unusable)?;
         tokio::select! {
+            // Ages go on while nothing else does.
+            () = tokio::time::sleep(Duration::from_secs(1)) => {}
             _ = heard.changed() => state.hear(heard.borrow_and_update().clone()),
             error = &mut feed => {
                 if error.kind != ErrorKind::NotFound || state.open.is_none() {

@@ -12,16 +12,10 @@ use rokade_runs::{Run, State as RunState};
 use super::state::State;
 use super::style::{gauge, rule, spread, toned};
 
-/// One line of the list.
-#[derive(Clone, Copy, PartialEq)]
-enum Row {
-    Blank,
-    Heading(&'static str, usize),
-    /// The first of the two lines of the run in this place.
-    Run(usize),
-    Figures(usize),
-}
+/// The lines that a run takes.
+const RUN_LINES: usize = 3;
 
+/// The two parts of the list scroll apart, so that the active runs stay in view.
 pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
     let (cursor, height) = (state.cursor(), usize::from(area.height));
     let Some(runs) = &state.runs else { return };
@@ -30,49 +24,57 @@ pub(super) fn draw(state: &mut State, area: Rect, buffer: &mut Buffer) {
                     rokade sprt --set material.knight.eg=200 --nodes 1000";
         return Paragraph::new(text).render(area, buffer);
     }
-    let rows = rows(runs);
-    let at = rows.iter().position(|&row| Some(row) == cursor.map(Row::Run)).unwrap_or(0);
-    let lowest = at.saturating_sub(2).min(rows.len().saturating_sub(height));
-    state.list_top = state.list_top.min(lowest).max((at + 2).saturating_sub(height));
+    let (active, recent): (Vec<_>, Vec<_>) =
+        (0..runs.len()).partition(|&place| runs[place].state.is_active());
+    let parts = [("Running and queued", active), ("Recent", recent)];
+    let headings = parts.iter().filter(|(_, places)| !places.is_empty()).count();
+    let room = height.saturating_sub(headings) / RUN_LINES;
+    let is_in_recent = cursor.is_some_and(|place| parts[1].1.contains(&place));
+    let for_recent = parts[1].1.len().min(if is_in_recent { (room / 3).max(1) } else { 0 });
+    let for_active = parts[0].1.len().min(room.saturating_sub(for_recent));
     let digits = runs.iter().map(|run| run.id.0).max().unwrap_or(0).to_string().len();
     let mut lines = Vec::new();
-    for &row in rows.iter().skip(state.list_top).take(height) {
-        match row {
-            Row::Heading(title, count) => lines.push(rule(title, &count.to_string(), area.width)),
-            Row::Run(place) => {
-                lines.extend(entry(&runs[place], Some(place) == cursor, digits, area.width))
-            }
-            Row::Figures(_) if !lines.is_empty() => {}
-            Row::Figures(_) | Row::Blank => lines.push(Line::default()),
-        }
+    let shares = [for_active, room - for_active];
+    for (((title, places), most), top) in parts.iter().zip(shares).zip(&mut state.list_tops) {
+        let (all, at) = (places.len(), places.iter().position(|&place| Some(place) == cursor));
+        let lowest = at.map_or(0, |at| at.min(*top)).min(all.saturating_sub(most));
+        *top = lowest.max(at.map_or(0, |at| (at + 1).saturating_sub(most))).min(all);
+        let shown = &places[*top..all.min(*top + most)];
+        let count = match shown.len() {
+            count if count == all || count == 0 => all.to_string(),
+            count => format!("{} to {} of {all}", *top + 1, *top + count),
+        };
+        lines.extend((all > 0).then(|| rule(title, &count, area.width)));
+        let entry =
+            |&at: &usize| entry(&runs[at], Some(at) == cursor, digits, area.width, state.now);
+        lines.extend(shown.iter().flat_map(entry));
     }
     Paragraph::new(lines).render(area, buffer);
 }
 
-fn rows(runs: &[Run]) -> Vec<Row> {
-    let is_active = |run: &Run| run.state.is_active();
-    let (mut rows, mut places) = (Vec::new(), 0..);
-    for group in runs.chunk_by(|a, b| is_active(a) == is_active(b)) {
-        let title = if is_active(&group[0]) { "Running and queued" } else { "Recent" };
-        rows.extend([Row::Blank, Row::Heading(title, group.len())]);
-        let places = places.by_ref().take(group.len());
-        rows.extend(places.flat_map(|place| [Row::Run(place), Row::Figures(place)]));
-    }
-    rows
-}
-
-fn entry(run: &Run, selected: bool, digits: usize, width: u16) -> [Line<'static>; 2] {
+fn entry(
+    run: &Run,
+    selected: bool,
+    digits: usize,
+    width: u16,
+    now: i64,
+) -> [Line<'static>; RUN_LINES] {
     let overview = Overview::of(run);
     let marker = || toned(if selected { "▌" } else { " " }, Tone::Busy);
     let state = toned(format!("{:<9} ", overview.state), overview.tone);
     let start = vec![marker(), format!("{:>digits$} ", run.id.0).bold(), state];
-    let user = if width >= 98 { &*overview.user } else { "" };
-    let facts = join([overview.kind, user, &overview.played, &overview.speed], " · ");
-    let title = if selected { overview.title.bold() } else { overview.title.into() };
+    let facts = join([overview.kind, &overview.played, &overview.speed], " · ");
+    let title = if selected { overview.title.as_str().bold() } else { Span::raw(&overview.title) };
     let first = spread(start, title, facts.dim(), width);
 
-    let mut start = vec![marker(), " ".repeat(digits + 1).into()];
-    start.extend(gauge(overview.gauge, usize::from(width.saturating_sub(56) / 2).clamp(5, 41) | 1));
+    let (tested, indent) = (&overview.tested, || vec![marker(), " ".repeat(digits + 1).into()]);
+    let mut start = indent();
+    start.extend((tested.forfeits > 0).then(|| toned(tested.forfeits_text() + " ", Tone::Bad)));
+    let origin = format!("{} · {} ago", overview.user, tested.age(now));
+    let second = spread(start, tested.line().dim(), origin.dim(), width);
+
+    let mut start = indent();
+    start.extend(gauge(&overview, usize::from(width.saturating_sub(56) / 2).clamp(5, 41) | 1));
     start.push(format!("  {:<9}  ", overview.gauge.reading()).into());
     let outlook = match run.state {
         RunState::Running if !overview.speed.is_empty() => Span::raw(overview.outlook),
@@ -80,5 +82,5 @@ fn entry(run: &Run, selected: bool, digits: usize, width: u16) -> [Line<'static>
         RunState::Failed => toned(overview.outlook, Tone::Bad),
         _ => toned(overview.outlook, Tone::Wary),
     };
-    [first, spread(start, overview.elo.into(), outlook, width)]
+    [first, second, spread(start, overview.elo.into(), outlook, width)]
 }

@@ -35,8 +35,10 @@ pub(super) struct State {
     pub outage: Option<String>,
     /// The marker follows its run as the list changes.
     selected: Option<RunId>,
-    /// The first line of the list that is on screen.
-    pub list_top: usize,
+    /// The first of the active runs that is on screen, and the first of the recent ones.
+    pub list_tops: [usize; 2],
+    /// Seconds since 1970.
+    pub now: i64,
     /// How far the open run is scrolled. Its view holds that within what there is.
     pub scroll: usize,
     /// The open run has only its lists on screen.

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
-use rokade_report::{Gauge, Tone};
+use rokade_report::{Gauge, Overview, Tone};
 use unicode_width::UnicodeWidthStr;
 
 pub(super) fn style(tone: Tone) -> Style {
@@ -67,13 +67,16 @@ pub(super) fn panel(title: &str, note: &str, area: Rect, buffer: &mut Buffer) ->
 }
 
 /// A bar of `cells`, and for a test its bounds on either side. It takes 11 more columns.
-pub(super) fn gauge(gauge: Gauge, cells: usize) -> Vec<Span<'static>> {
-    let Gauge::Llr { lower, upper, .. } = gauge else { return meter(gauge.bar()[1], cells + 11) };
+pub(super) fn gauge(overview: &Overview, cells: usize) -> Vec<Span<'static>> {
+    let Overview { gauge, gauge_tone: tone, has_failed, .. } = *overview;
+    let Gauge::Llr { lower, upper, .. } = gauge else {
+        return meter(gauge.bar()[1], tone, cells + 11);
+    };
     let [zero, at] = gauge.bar().map(|place| (place * (cells - 1) as f64).round() as usize);
     let cell = |cell: usize| match cell {
-        _ if cell == at => toned("●", gauge.tone()),
+        _ if cell == at => toned(if has_failed { "✕" } else { "●" }, tone),
         _ if cell == zero => "┼".dim(),
-        _ if (zero.min(at)..zero.max(at)).contains(&cell) => toned("━", gauge.tone()),
+        _ if (zero.min(at)..zero.max(at)).contains(&cell) => toned("━", tone),
         _ => "─".dim(),
     };
     let [lower, upper] = [(lower, 5), (upper, 4)]
@@ -83,7 +86,7 @@ pub(super) fn gauge(gauge: Gauge, cells: usize) -> Vec<Span<'static>> {
 }
 
 /// A bar of `cells` with this share filled.
-pub(super) fn meter(share: f64, cells: usize) -> Vec<Span<'static>> {
+pub(super) fn meter(share: f64, tone: Tone, cells: usize) -> Vec<Span<'static>> {
     let filled = ((share * cells as f64).round() as usize).min(cells);
-    vec![toned("━".repeat(filled), Tone::Busy), "─".repeat(cells - filled).dim()]
+    vec![toned("━".repeat(filled), tone), "─".repeat(cells - filled).dim()]
 }

@@ -127,6 +127,7 @@ fn news(runs: Vec<Run>, detail: Option<RunDetail>) -> News {
 fn state(open: Option<u64>) -> State {
     let open = open.map(RunId);
     let mut state = State::new("https://hub:7433".into(), open, true);
+    state.now = 7200;
     state.hear(news(runs(), None));
     if let Some(run) = runs().into_iter().chain([batch()]).find(|run| Some(run.id) == open) {
         state.hear(news(Vec::new(), Some(detail(run))));
@@ -200,6 +201,28 @@ fn the_marker_stays_on_screen_and_on_its_run() {
     press(&mut state, "gj");
     state.hear(news(runs().into_iter().rev().collect(), None));
     assert_eq!(press(&mut state, "p"), [Effect::Control(Control::Pause, RunId(11))]);
+}
+
+#[test]
+fn the_active_runs_stay_in_view_while_the_marker_is_far_below_them() {
+    let mut state = state(None);
+    let old = |id| Run { id: RunId(id), state: RunState::Stopped, ..runs().remove(0) };
+    state.hear(news(runs().into_iter().chain((100..150).map(old)).collect(), None));
+    press(&mut state, "G");
+    let shown = screen(&mut state, 80, 24).to_string();
+    for part in ["12 running", "11 running", "10 queued", "▌149 stopped"] {
+        assert!(shown.contains(part), "{part} is missing from:\n{shown}");
+    }
+}
+
+#[test]
+fn a_failed_run_has_nothing_green() {
+    let mut state = state(None);
+    let failed = Run { state: RunState::Failed, activity: None, ..runs().remove(0) };
+    state.hear(news(vec![failed], None));
+    let screen = screen(&mut state, 80, 24);
+    assert!(screen.buffer().content.iter().skip(80).all(|cell| cell.fg != Color::Green));
+    assert!(screen.to_string().contains('✕'));
 }
 
 #[test]

@@ -24,3 +24,8 @@ pub(crate) fn host_name() -> String {
     let name: String = gethostname::gethostname().to_string_lossy().chars().take(50).collect();
     if name.is_empty() { "localhost".to_owned() } else { name }
 }
+
+/// Its clock, in seconds since 1970.
+pub(crate) fn now() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs() as i64)
+}

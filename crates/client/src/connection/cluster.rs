@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use backon::{ConstantBuilder, Retryable};
 use rokade_proto::v1;
-use rokade_runs::{Role, RunDetail, RunId, Server, Snapshot, Token, Worker, WorkerId};
+use rokade_runs::{Role, RunDetail, RunFilter, RunId, Server, Snapshot, Token, Worker, WorkerId};
 use tokio::sync::watch;
 
 use super::once::Change;
@@ -23,32 +23,69 @@ pub struct News {
     pub outage: Option<String>,
 }
 
+/// What a snapshot has beside the fleet.
+#[derive(Clone)]
+pub enum Scope {
+    /// One run in detail.
+    Run(RunId),
+    /// The active runs that pass a filter, and so many recent ones.
+    List(RunFilter, u32),
+}
+
+impl Scope {
+    /// All the active runs.
+    pub fn active() -> Self {
+        Self::List(RunFilter::default(), 0)
+    }
+}
+
+/// The call that gives a scope.
+#[derive(Clone)]
+enum Asked {
+    Plain(v1::SnapshotRequest),
+    Filtered(v1::ListRequest),
+}
+
 impl Connection {
     pub async fn server(&self) -> Result<Server> {
         parse(call!(self, admin.get_server(v1::GetServerRequest {})).await?)
     }
 
-    /// The fleet with one `run` in detail, or else with the active runs and so many `recent` ones.
-    pub async fn snapshot(&self, run: Option<RunId>, recent: u32) -> Result<Snapshot> {
-        let request = v1::SnapshotRequest { run: run.map(|id| id.0), recent };
-        parse(call!(self, monitor.get_snapshot(request)).await?)
+    pub async fn snapshot(&self, scope: &Scope) -> Result<Snapshot> {
+        parse(match self.asked(scope).await? {
+            Asked::Plain(request) => call!(self, monitor.get_snapshot(request)).await?,
+            Asked::Filtered(request) => call!(self, review.get_list(request)).await?,
+        })
+    }
+
+    async fn asked(&self, scope: &Scope) -> Result<Asked> {
+        let (filter, recent) = match *scope {
+            Scope::Run(RunId(id)) => {
+                return Ok(Asked::Plain(v1::SnapshotRequest { run: Some(id), recent: 0 }));
+            }
+            Scope::List(ref filter, recent) => (filter, recent),
+        };
+        let all = RunFilter::default();
+        // A coordinator that cannot filter has no batches either.
+        if *filter == all || *filter == all.for_people() && !self.has_review().await? {
+            return Ok(Asked::Plain(v1::SnapshotRequest { run: None, recent }));
+        }
+        self.require_review("filter what it watches").await?;
+        Ok(Asked::Filtered(v1::ListRequest { filter: Some(filter.into()), recent }))
     }
 
     pub async fn detail(&self, run: RunId) -> Result<RunDetail> {
-        let detail = self.snapshot(Some(run), 0).await?.detail;
+        let detail = self.snapshot(&Scope::Run(run)).await?.detail;
         detail.ok_or_else(|| Error::new(format!("the coordinator sent no detail of run {run}")))
     }
 
     /// Keeps `news` of such a snapshot current. It ends only for a reason that will not pass.
-    pub async fn follow(
-        &self,
-        run: Option<RunId>,
-        recent: u32,
-        news: &watch::Sender<News>,
-    ) -> Error {
-        let request = v1::SnapshotRequest { run: run.map(|id| id.0), recent };
+    pub async fn follow(&self, scope: Scope, news: &watch::Sender<News>) -> Error {
         let listen = || async {
-            let mut snapshots = call!(self, monitor.watch_snapshots(request)).await?;
+            let mut snapshots = match self.asked(&scope).await? {
+                Asked::Plain(request) => call!(self, monitor.watch_snapshots(request)).await?,
+                Asked::Filtered(request) => call!(self, review.watch_list(request)).await?,
+            };
             while let Some(snapshot) = self.next_of(&mut snapshots).await? {
                 news.send_replace(News { snapshot: parse(snapshot)?, outage: None });
             }

@@ -32,7 +32,7 @@ use tokio::sync::Mutex;
 use tokio::time::sleep;
 use tonic::{Code, Status, Streaming};
 
-pub use self::cluster::News;
+pub use self::cluster::{News, Scope};
 pub use self::invitation::Invitation;
 pub use self::pairs::Pairs;
 pub use self::remote::Access;

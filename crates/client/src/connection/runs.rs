@@ -69,6 +69,9 @@ impl Connection {
 
     /// At most `limit` runs, newest first, and whether there are more.
     pub async fn runs(&self, filter: &RunFilter, limit: usize) -> Result<(Vec<Run>, bool)> {
+        if filter.needs_review() {
+            self.require_review("filter by verdict, engine or branch").await?;
+        }
         let (mut request, mut runs) = (v1::ListRunsRequest::from(filter), Vec::new());
         // One more than is listed shows whether there is a next page.
         while runs.len() <= limit {

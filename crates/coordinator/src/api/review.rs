@@ -4,12 +4,26 @@ use rokade_proto::v1::{self, review_service_server::ReviewService};
 use rokade_runs::RunId;
 use tonic::Request;
 
+use super::authorize::authorize;
+use super::monitor::Asked;
 use super::once::authorize_change;
-use super::{Answer, Services};
+use super::{Answer, Services, Stream, answer, runs};
 use crate::auth::Right;
+use crate::error::Result;
 
 #[tonic::async_trait]
 impl ReviewService for Services {
+    type WatchListStream = Stream<v1::Snapshot>;
+
+    async fn get_list(&self, request: Request<v1::ListRequest>) -> Answer<v1::Snapshot> {
+        answer(self.snapshot(list(authorize(request, Right::Read)?.1)?).await?)
+    }
+
+    async fn watch_list(&self, request: Request<v1::ListRequest>) -> Answer<Stream<v1::Snapshot>> {
+        let (caller, request) = authorize(request, Right::Read)?;
+        self.stream_snapshots(&caller, list(request)?)
+    }
+
     async fn edit_run(&self, request: Request<v1::EditRunRequest>) -> Answer<v1::Run> {
         let (caller, call, request) = authorize_change(request, Right::Submit)?;
         let id = RunId(request.id);
@@ -21,4 +35,8 @@ impl ReviewService for Services {
         let _book = self.book_of(RunId(request.id)).await?;
         self.change(call, move |hub| hub.approve(&caller, RunId(request.id))).await
     }
+}
+
+fn list(v1::ListRequest { filter, recent }: v1::ListRequest) -> Result<Asked> {
+    Ok(Asked { run: None, filter: runs::filter(filter.unwrap_or_default())?, recent })
 }

@@ -43,11 +43,10 @@ impl RunService for Services {
         request: Request<v1::ListRunsRequest>,
     ) -> Answer<v1::ListRunsResponse> {
         let (_, request) = authorize(request, Right::Read)?;
-        check_text("the name to look for", &request.name).map_err(Error::from)?;
         let limit = if request.limit == 0 { 100 } else { request.limit.min(1000) };
-        let Some(filter) = filter(request) else { return answer(v1::ListRunsResponse::default()) };
+        let Some(filter) = filter(request)? else { return answer(v1::ListRunsResponse::default()) };
         let runs = self.shared.read(move |db, shared| {
-            let rows = store::runs::newest(db, &filter, limit)?;
+            let rows = store::listing::newest(db, &filter, limit)?;
             rows.into_iter().map(|row| views::listed(db, shared, row)).collect::<Result<Vec<_>>>()
         });
         answer(v1::ListRunsResponse { runs: messages(runs.await?) })
@@ -176,15 +175,10 @@ fn is_final(error: &Error) -> bool {
         && !error.to_string().ends_with(NOT_UPLOADED)
 }
 
-/// `None` if it asks only for states that this version does not know, in which no run can be.
-fn filter(request: v1::ListRunsRequest) -> Option<RunFilter> {
-    let states: Vec<_> = request.states().filter_map(Option::from).collect();
-    let given = |text: String| Some(text).filter(|text| !text.is_empty());
-    (request.states.is_empty() || !states.is_empty()).then(|| RunFilter {
-        states,
-        kinds: request.kinds,
-        user: given(request.user),
-        name: given(request.name),
-        before: request.before.map(RunId),
-    })
+/// `None` if no run can fit it.
+pub(super) fn filter(request: v1::ListRunsRequest) -> Result<Option<RunFilter>> {
+    for text in [&request.name, &request.engine, &request.branch] {
+        check_text("the name to look for", text)?;
+    }
+    Ok(request.into())
 }

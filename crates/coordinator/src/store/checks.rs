@@ -47,7 +47,7 @@ pub(super) const RUNS: Table = table(
     "id",
     "user, request_id, kind, names, reproducible, state, verdict, reason, error, \
      promotion, attached, extended, pruned, issued, openings, rewinds, successor, parent, \
-     saved, scaling, notice, unapproved, keeps_seed",
+     saved, scaling, notice, unapproved, keeps_seed, engines, branches, has_stages",
     Sealed::Always,
 );
 pub(super) const PAIRS: Table = table(

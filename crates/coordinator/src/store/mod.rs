@@ -13,6 +13,7 @@ pub(crate) mod flags;
 pub(crate) mod games;
 pub(crate) mod garbage;
 pub(crate) mod links;
+pub(crate) mod listing;
 mod member_record;
 pub(crate) mod members;
 mod open;

@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
-use super::{Db, checks};
+use super::{Db, checks, listing};
 
 /// Marks the file as ours: "Rkde".
 const APPLICATION_ID: i32 = 0x526b_6465;
@@ -44,6 +44,7 @@ pub(crate) fn open(path: &Path) -> Result<Db, Box<dyn std::error::Error>> {
     )?;
     db.set_prepared_statement_cache_capacity(96);
     checks::add_functions(&db)?;
+    listing::add_functions(&db)?;
     // Its own error would repeat the whole migration.
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => {

@@ -1,15 +1,14 @@
-//! Finding, adding, changing and deleting runs.
+//! Reading, adding, changing and deleting runs.
 
 use prost::Message;
 use rokade_proto::v1;
-use rokade_runs::{RunFilter, RunId, SetupFailure, Spec, State};
+use rokade_runs::{RunId, SetupFailure, Spec, State};
 use rusqlite::{OptionalExtension, Params, Row, params};
-use serde_json::json;
 
 use super::checks::{SETUP_FAILURES, crc32, damaged_run};
-use super::columns::{bounded, bytes, case_at, message_at, now};
+use super::columns::{bounded, bytes, message_at, now};
 use super::run_row::COLUMNS;
-use super::{Db, RunRow, blobs, links, members, specs, tallies};
+use super::{Db, RunRow, blobs, links, listing, members, specs, tallies};
 use crate::error::{Error, Result};
 
 pub(super) fn number(state: State) -> i32 {
@@ -26,37 +25,6 @@ pub(super) fn select(db: &Db, condition: &str, params: impl Params) -> Result<Ve
 pub(crate) fn get(db: &Db, id: RunId) -> Result<RunRow> {
     let row = select(db, "id = ?", [bounded(id.0)])?.pop();
     row.ok_or_else(|| Error::not_found(format!("there is no run {id}")))
-}
-
-pub(crate) fn newest(db: &Db, filter: &RunFilter, limit: u32) -> Result<Vec<RunRow>> {
-    let before = bounded(filter.before.map_or(u64::MAX, |id| id.0));
-    let states: Vec<_> = filter.states.iter().copied().map(number).collect();
-    let [states, kinds] = [json!(states), json!(filter.kinds)].map(|list| list.to_string());
-    let [user, name] = [&filter.user, &filter.name].map(|text| text.as_deref().unwrap_or_default());
-    select(
-        db,
-        "id < ?1 AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2)))
-         AND (?3 = '[]' AND kind != 'pool' OR kind IN (SELECT value FROM json_each(?3)))
-         AND ?4 IN ('', user) AND (?5 = '' OR instr(names, ?5))
-         ORDER BY id DESC LIMIT ?6",
-        (before, states, kinds, user, name.to_lowercase(), limit),
-    )
-}
-
-/// Those that are not active, the last to end or be paused first.
-pub(crate) fn recent(db: &Db, limit: u32) -> Result<Vec<RunRow>> {
-    let condition =
-        "state NOT IN (?, ?) AND kind != 'pool' ORDER BY changed_at DESC, id DESC LIMIT ?";
-    select(db, condition, (number(State::Queued), number(State::Running), limit))
-}
-
-pub(crate) fn count_by_state(db: &Db) -> Result<Vec<(State, u64)>> {
-    let mut select = db
-        .sql
-        .prepare_cached("SELECT state, count(*) FROM runs WHERE kind != 'pool' GROUP BY state")?;
-    // A state that is no state is damage, which the run's own record tells of.
-    let count = |row: &Row<'_>| Ok(case_at::<v1::RunState, _>(row, 0).ok().zip(Some(row.get(1)?)));
-    Ok(select.query_map([], count)?.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn active(db: &Db) -> Result<Vec<RunRow>> {
@@ -88,8 +56,8 @@ pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Resu
     let reproducible = spec.players.iter().all(|player| player.outline().is_deterministic());
     let id = db.sql.query_row(
         "INSERT INTO runs (user, request_id, kind, names, spec, reproducible, state, attached,
-                           created_at, spec_crc)
-         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, 0, ?, ?) RETURNING id",
+                           created_at, spec_crc, engines, branches, has_stages)
+         VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id",
         params![
             user,
             request_id,
@@ -99,7 +67,10 @@ pub(crate) fn insert(db: &Db, user: &str, request_id: &str, spec: &Spec) -> Resu
             reproducible,
             state,
             now(),
-            crc32(&encoded)
+            crc32(&encoded),
+            listing::lines(spec.engines()),
+            listing::lines(spec.branches()),
+            !spec.later_stages.is_empty()
         ],
         |row| row.get(0).map(RunId),
     )?;

@@ -17,11 +17,17 @@ UPDATE tokens SET checksum = iif(checksum IS row_checksum(hash, name, user, role
 ALTER TABLE runs ADD COLUMN unapproved INTEGER NOT NULL DEFAULT 0;
 -- Set while a shared test has yet to join a pool: whether it must keep its own seed there.
 ALTER TABLE runs ADD COLUMN keeps_seed INTEGER;
+-- These repeat the spec, for queries. `listing.rs` has the functions.
+ALTER TABLE runs ADD COLUMN engines TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN branches TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN has_stages INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET engines = spec_engines(spec), branches = spec_branches(spec),
+    has_stages = spec_has_stages(spec);
 UPDATE runs SET checksum = iif(
     checksum IS row_checksum(id, user, request_id, kind, names, reproducible, state, verdict,
         reason, error, promotion, attached, extended, pruned, issued, openings, rewinds, successor,
         parent, saved, scaling, notice),
     row_checksum(id, user, request_id, kind, names, reproducible, state, verdict,
         reason, error, promotion, attached, extended, pruned, issued, openings, rewinds, successor,
-        parent, saved, scaling, notice, unapproved, keeps_seed),
+        parent, saved, scaling, notice, unapproved, keeps_seed, engines, branches, has_stages),
     NULL);

@@ -3253,6 +3253,20 @@ pub struct ListRunsRequest {
     /// Only runs with this text in their name or in a player's label, in any case.
     #[prost(string, tag = "6")]
     pub name: ::prost::alloc::string::String,
+    /// Only runs with one of these verdicts, if any are given. This and the next two fields are the
+    /// feature `review`.
+    #[prost(enumeration = "Verdict", repeated, tag = "7")]
+    pub verdicts: ::prost::alloc::vec::Vec<i32>,
+    /// Only runs of the project of this name, or in which an engine of this name plays, in any case.
+    /// An engine is named after its program's file or its repository, and the embedded one "rokade".
+    #[prost(string, tag = "8")]
+    pub engine: ::prost::alloc::string::String,
+    /// Only runs that test the branch or the tag of this name, in any case.
+    #[prost(string, tag = "9")]
+    pub branch: ::prost::alloc::string::String,
+    /// Leave out the tests of batches, which their batches stand for.
+    #[prost(bool, tag = "10")]
+    pub without_batch_tests: bool,
 }
 /// See ListRuns.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -5864,6 +5878,16 @@ pub mod parameter_service_server {
         const NAME: &'static str = SERVICE_NAME;
     }
 }
+/// See GetList.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct ListRequest {
+    /// Which runs to list. Its limit is ignored.
+    #[prost(message, optional, tag = "1")]
+    pub filter: ::core::option::Option<ListRunsRequest>,
+    /// As in SnapshotRequest.
+    #[prost(uint32, tag = "2")]
+    pub recent: u32,
+}
 /// See ApproveRun.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ApproveRunRequest {
@@ -5984,6 +6008,53 @@ pub mod review_service_client {
             self.inner = self.inner.max_encoding_message_size(limit);
             self
         }
+        /// MonitorService.GetSnapshot, with only some runs in its list.
+        pub async fn get_list(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListRequest>,
+        ) -> std::result::Result<tonic::Response<super::Snapshot>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ReviewService/GetList",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ReviewService", "GetList"));
+            self.inner.unary(req, path, codec).await
+        }
+        /// MonitorService.WatchSnapshots, likewise.
+        pub async fn watch_list(
+            &mut self,
+            request: impl tonic::IntoRequest<super::ListRequest>,
+        ) -> std::result::Result<
+            tonic::Response<tonic::codec::Streaming<super::Snapshot>>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ReviewService/WatchList",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ReviewService", "WatchList"));
+            self.inner.server_streaming(req, path, codec).await
+        }
         /// Changes what can be changed of a run, and records that in its history. Needs its owner.
         pub async fn edit_run(
             &mut self,
@@ -6045,6 +6116,22 @@ pub mod review_service_server {
     /// Generated trait containing gRPC methods that should be implemented for use with ReviewServiceServer.
     #[async_trait]
     pub trait ReviewService: std::marker::Send + std::marker::Sync + 'static {
+        /// MonitorService.GetSnapshot, with only some runs in its list.
+        async fn get_list(
+            &self,
+            request: tonic::Request<super::ListRequest>,
+        ) -> std::result::Result<tonic::Response<super::Snapshot>, tonic::Status>;
+        /// Server streaming response type for the WatchList method.
+        type WatchListStream: tonic::codegen::tokio_stream::Stream<
+                Item = std::result::Result<super::Snapshot, tonic::Status>,
+            >
+            + std::marker::Send
+            + 'static;
+        /// MonitorService.WatchSnapshots, likewise.
+        async fn watch_list(
+            &self,
+            request: tonic::Request<super::ListRequest>,
+        ) -> std::result::Result<tonic::Response<Self::WatchListStream>, tonic::Status>;
         /// Changes what can be changed of a run, and records that in its history. Needs its owner.
         async fn edit_run(
             &self,
@@ -6134,6 +6221,96 @@ pub mod review_service_server {
         }
         fn call(&mut self, req: http::Request<B>) -> Self::Future {
             match req.uri().path() {
+                "/rokade.v1.ReviewService/GetList" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetListSvc<T: ReviewService>(pub Arc<T>);
+                    impl<
+                        T: ReviewService,
+                    > tonic::server::UnaryService<super::ListRequest> for GetListSvc<T> {
+                        type Response = super::Snapshot;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ReviewService>::get_list(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetListSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ReviewService/WatchList" => {
+                    #[allow(non_camel_case_types)]
+                    struct WatchListSvc<T: ReviewService>(pub Arc<T>);
+                    impl<
+                        T: ReviewService,
+                    > tonic::server::ServerStreamingService<super::ListRequest>
+                    for WatchListSvc<T> {
+                        type Response = super::Snapshot;
+                        type ResponseStream = T::WatchListStream;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::ResponseStream>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::ListRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ReviewService>::watch_list(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = WatchListSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.server_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
                 "/rokade.v1.ReviewService/EditRun" => {
                     #[allow(non_camel_case_types)]
                     struct EditRunSvc<T: ReviewService>(pub Arc<T>);

@@ -194,6 +194,32 @@ impl From<&RunFilter> for v1::ListRunsRequest {
             kinds: filter.kinds.clone(),
             user: or_empty(&filter.user),
             name: or_empty(&filter.name),
+            verdicts: filter.verdicts.iter().map(|&it| v1::Verdict::from(it).into()).collect(),
+            engine: or_empty(&filter.engine),
+            branch: or_empty(&filter.branch),
+            without_batch_tests: filter.without_batch_tests,
         }
+    }
+}
+
+/// `None` if it asks only for states or verdicts that this version does not know, which no run has.
+#[doc(hidden)]
+impl From<v1::ListRunsRequest> for Option<RunFilter> {
+    fn from(request: v1::ListRunsRequest) -> Self {
+        let states: Vec<_> = request.states().filter_map(Option::from).collect();
+        let verdicts: Vec<_> = request.verdicts().filter_map(Option::from).collect();
+        let is_known = request.states.is_empty() == states.is_empty()
+            && request.verdicts.is_empty() == verdicts.is_empty();
+        is_known.then(|| RunFilter {
+            states,
+            verdicts,
+            kinds: request.kinds,
+            user: given(request.user),
+            name: given(request.name),
+            engine: given(request.engine),
+            branch: given(request.branch),
+            before: request.before.map(RunId),
+            without_batch_tests: request.without_batch_tests,
+        })
     }
 }

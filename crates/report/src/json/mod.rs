@@ -54,6 +54,8 @@ fn identity(run: &Run) -> Value {
         "name": run.spec.name,
         "title": crate::result::title(run),
         "project": Some(&run.spec.project).filter(|name| !name.is_empty()),
+        "engine": run.spec.engines().next(),
+        "branch": run.spec.branches().next(),
         "stage": Some(&run.spec.stage).filter(|name| !name.is_empty()),
         "user": run.user,
         "seed": run.spec.seed,

@@ -3,6 +3,7 @@
 mod cluster;
 mod detail;
 mod files;
+mod filter;
 mod run;
 mod sets;
 mod shared;
@@ -11,9 +12,8 @@ mod state;
 pub use self::cluster::{Fleet, Machine, Role, Server, Snapshot, Token, Worker};
 pub use self::detail::{Contribution, RunDetail, TuneReport, TunedValue};
 pub use self::files::StoredFile;
-pub use self::run::{
-    Activity, ClockScaling, Difference, Incident, Run, RunFilter, SetupFailure, Standing,
-};
+pub use self::filter::RunFilter;
+pub use self::run::{Activity, ClockScaling, Difference, Incident, Run, SetupFailure, Standing};
 pub use self::sets::{Baseline, ParameterSet};
 pub use self::shared::{BatchReport, ChangeRow, Sharing};
 pub use self::state::{Promotion, Reason, State, Verdict};

@@ -190,18 +190,3 @@ pub struct Activity {
     /// Cores that could play it, and stand idle because its lag allows no more pairs in flight.
     pub idle_cores: u32,
 }
-
-/// Which runs a list has. What is empty or absent lets all runs through.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RunFilter {
-    /// Only runs in one of these states.
-    pub states: Vec<State>,
-    /// Only runs of one of these kinds.
-    pub kinds: Vec<String>,
-    /// Only this user's runs.
-    pub user: Option<String>,
-    /// Only runs with this text in their name or in a player's label, in any case.
-    pub name: Option<String>,
-    /// Only runs older than this one.
-    pub before: Option<RunId>,
-}

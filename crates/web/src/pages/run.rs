@@ -51,7 +51,7 @@ pub(crate) async fn page(
         }
         section.card.result {
             p { span.state.(class(overview.tone)) { (overview.state) } " " (join([&overview.speed, &overview.outlook], " · ")) }
-            (svg::gauge(overview.gauge))
+            (svg::gauge(&overview))
             (facts(&rokade_report::findings(run)))
             @for warning in &run.warnings { p.wary { "Warning: " (plain(warning)) } }
             @if let Some(ratings) = &ratings { pre.scroll { (ratings) } }

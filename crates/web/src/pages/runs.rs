@@ -4,6 +4,7 @@ use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use axum::http::StatusCode;
 use maud::{Markup, html};
+use rokade_client::Scope;
 use rokade_report::Overview;
 use rokade_report::text::join;
 use rokade_runs::{Run, RunFilter, RunId, State, kinds};
@@ -53,6 +54,7 @@ impl Search {
             user: given(&self.user),
             name: given(&self.name),
             before: self.before.map(RunId),
+            ..RunFilter::default()
         })
     }
 
@@ -66,7 +68,7 @@ pub(crate) async fn page(
     search: Result<Query<Search>, QueryRejection>,
 ) -> Result<Page, ErrorPage> {
     let Query(search) = search.map_err(|error| ErrorPage::new(StatusCode::BAD_REQUEST, error))?;
-    let snapshot = connection.snapshot(None, 0).await?;
+    let snapshot = connection.snapshot(&Scope::active()).await?;
     let (mut runs, has_more) = connection.runs(&search.filter()?, PAGE_RUNS).await?;
     let older = runs.last().filter(|_| has_more);
     let older = older.map(|run| Search { before: Some(run.id.0), ..search.clone() });
@@ -129,7 +131,7 @@ fn list(runs: &[Run]) -> Markup {
                         a href={ "/runs/" (run.id) } { span.calm { (run.id) } " " (overview.title) }
                         small { (join([overview.kind, &overview.user, &overview.played, &overview.speed], " · ")) }
                     }
-                    (svg::gauge(overview.gauge))
+                    (svg::gauge(&overview))
                     div.figures { span { (overview.elo) } small { (overview.outlook) } }
                 }
             }

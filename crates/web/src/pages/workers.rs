@@ -2,6 +2,7 @@
 
 use axum::extract::Query;
 use maud::html;
+use rokade_client::Scope;
 use rokade_report::text::plain;
 use rokade_report::workers::{mnps, status};
 use rokade_runs::WorkerId;
@@ -22,7 +23,7 @@ pub(crate) async fn page(
     Visitor(connection): Visitor,
     Query(from): Query<From>,
 ) -> Result<Page, ErrorPage> {
-    let snapshot = connection.snapshot(None, 0).await?;
+    let snapshot = connection.snapshot(&Scope::active()).await?;
     let workers = connection.workers_after(from.after.map(WorkerId), false).await?;
     let rows = html! {
         @for worker in workers.iter().take(PAGE_WORKERS) {

@@ -23,7 +23,9 @@ fn read_run(db: &Db, id: RunId) -> Result<String> {
 }
 
 fn read_all(db: &Db) -> Result<Vec<String>> {
-    let ids = runs::newest(db, &RunFilter::default(), 100)?.into_iter().map(|row| row.id);
+    let ids = crate::store::listing::newest(db, &RunFilter::default(), 100)?
+        .into_iter()
+        .map(|row| row.id);
     let mut all: Vec<_> = ids.map(|id| read_run(db, id)).collect::<Result<_>>()?;
     all.extend(sets::list(db)?.iter().map(|it| format!("{} {}", it.name, it.digest)));
     all.extend(sets::baselines(db)?.iter().map(|it| format!("{} {}", it.label, it.digest)));

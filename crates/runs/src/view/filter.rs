@@ -1,0 +1,39 @@
+//! Which runs a list has.
+
+use crate::{RunId, State, Verdict};
+
+/// What is empty or absent lets all runs through.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RunFilter {
+    /// Only runs in one of these states.
+    pub states: Vec<State>,
+    /// Only runs of one of these kinds.
+    pub kinds: Vec<String>,
+    /// Only runs that show one of these verdicts.
+    pub verdicts: Vec<Verdict>,
+    /// Only this user's runs.
+    pub user: Option<String>,
+    /// Only runs with this text in their name or in a player's label, in any case.
+    pub name: Option<String>,
+    /// Only runs that have this among their [engines](crate::Spec::engines), in any case.
+    pub engine: Option<String>,
+    /// Only runs that have this among their [branches](crate::Spec::branches), in any case.
+    pub branch: Option<String>,
+    /// Only runs older than this one.
+    pub before: Option<RunId>,
+    /// The tests of batches are left out.
+    pub without_batch_tests: bool,
+}
+
+impl RunFilter {
+    /// The same for people, to whom a batch is one run unless they look for something.
+    pub fn for_people(self) -> Self {
+        let is_plain = self == Self { before: self.before, ..Self::default() };
+        Self { without_batch_tests: is_plain, ..self }
+    }
+
+    /// Whether it asks for something that version 0.1.0 would overlook.
+    pub fn needs_review(&self) -> bool {
+        !self.verdicts.is_empty() || self.engine.is_some() || self.branch.is_some()
+    }
+}
