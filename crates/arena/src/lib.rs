@@ -57,7 +57,7 @@ pub use digest::{Digest, DigestError};
 pub use fingerprint::fingerprint;
 pub use limit::Limit;
 pub use plan::{OpeningPlan, OpeningRef, Order, VariedOpenings};
-pub use play::{PairSetup, PlayError, Table};
+pub use play::{LastSearch, PairSetup, PlayError, Table};
 pub use player::{Player, PlayerEngine, UciEngine};
 pub use process::{GuardedChild, scrubbed};
 pub use record::{DecodeError, Ending, GameRecord, PairRecord, PgnHeader, PlayedMove, write_pgn};

@@ -87,7 +87,8 @@ fn play_moves(
             // Only the embedded engine replies after its flag, and by itself never this late.
             suspended =
                 task.limit.is_timed() && task.flag.is_some_and(|flag| elapsed > flag + MAX_DELAY);
-            break (referee.forfeit(Ending::TimeForfeit), String::new());
+            let report = task.headline("the flag fell");
+            break (referee.forfeit(Ending::TimeForfeit), report);
         };
         referee.play(mv, score).map_err(|_| no_move(&referee))?;
         moves.push(PlayedMove { mv, score, depth, time });

@@ -2,6 +2,7 @@
 
 mod embedded;
 mod game_loop;
+mod last_search;
 mod mover;
 mod seat;
 mod table;
@@ -14,6 +15,7 @@ use rokade_engine::EngineError;
 
 use crate::{Adjudication, Player, SettingError, SetupError, SyzygyError};
 
+pub use last_search::LastSearch;
 pub(crate) use mover::{MAX_DELAY, NoReply, Reply, Task};
 pub use table::Table;
 

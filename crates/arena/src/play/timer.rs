@@ -14,12 +14,15 @@ pub(super) struct Timer {
 impl Timer {
     pub fn new(player: &Player) -> Self {
         let limit = player.limit;
+        Self::of(limit, if limit.is_timed() { player.time_margin } else { Duration::ZERO })
+    }
+
+    pub fn of(limit: Limit, margin: Duration) -> Self {
         let clock = limit.time_control().map(|control| Clock {
             remaining: control.base + control.increment,
             increment: control.increment,
             moves_to_go: control.moves,
         });
-        let margin = if limit.is_timed() { player.time_margin } else { Duration::ZERO };
         Self { limit, margin, clock }
     }
 

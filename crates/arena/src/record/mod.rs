@@ -39,7 +39,7 @@ pub struct GameRecord {
     pub result: GameResult,
     /// How the game ended.
     pub ending: Ending,
-    /// After a UCI player's forfeit: one line on what happened, then the end of the engine's
+    /// After a forfeit: one line on what happened, then the end of a UCI engine's
     /// output. Otherwise empty. It is safe to print, and has at most 2,048 bytes.
     pub report: String,
 }

@@ -9,7 +9,7 @@ use crate::Limit;
 use crate::play::Task;
 
 /// The commands for one game. The `position` line grows with the game, and is not written anew.
-pub(super) struct Commands {
+pub(crate) struct Commands {
     text: String,
     /// The length of the `position` line, without its line end.
     position_bytes: usize,
@@ -35,12 +35,8 @@ impl Commands {
         self.text.truncate(self.position_bytes);
         self.add_moves(task.game);
         self.position_bytes = self.text.len();
-        let _ = match task.limit {
-            Limit::Nodes(nodes) => write!(self.text, "\ngo nodes {nodes}"),
-            Limit::Depth(depth) => write!(self.text, "\ngo depth {depth}"),
-            Limit::MoveTime(time) => write!(self.text, "\ngo movetime {}", millis(time)),
-            Limit::Clock(_) | Limit::VirtualClock { .. } => self.add_clocks(task),
-        };
+        self.text.push('\n');
+        let _ = write_go(&mut self.text, task);
         self.text.push('\n');
         &self.text
     }
@@ -53,20 +49,32 @@ impl Commands {
             self.plies += 1;
         }
     }
+}
 
-    fn add_clocks(&mut self, task: &Task<'_>) -> std::fmt::Result {
-        self.text.push_str("\ngo");
-        let clocks = ['w', 'b'].into_iter().zip(task.clocks);
-        let clocks = clocks.filter_map(|(side, clock)| Some((side, clock?)));
-        for (side, clock) in clocks.clone() {
-            write!(self.text, " {side}time {}", millis(clock.remaining))?;
-        }
-        for (side, clock) in clocks.filter(|(_, clock)| !clock.increment.is_zero()) {
-            write!(self.text, " {side}inc {}", clock.increment.as_millis())?;
-        }
-        let moves_to_go = task.clock().and_then(|clock| clock.moves_to_go);
-        moves_to_go.map_or(Ok(()), |moves| write!(self.text, " movestogo {moves}"))
+/// The second of those lines by itself.
+pub(crate) fn go_line(task: &Task<'_>) -> String {
+    let mut line = String::new();
+    let _ = write_go(&mut line, task);
+    line
+}
+
+fn write_go(text: &mut String, task: &Task<'_>) -> std::fmt::Result {
+    match task.limit {
+        Limit::Nodes(nodes) => return write!(text, "go nodes {nodes}"),
+        Limit::Depth(depth) => return write!(text, "go depth {depth}"),
+        Limit::MoveTime(time) => return write!(text, "go movetime {}", millis(time)),
+        Limit::Clock(_) | Limit::VirtualClock { .. } => text.push_str("go"),
     }
+    let clocks = ['w', 'b'].into_iter().zip(task.clocks);
+    let clocks = clocks.filter_map(|(side, clock)| Some((side, clock?)));
+    for (side, clock) in clocks.clone() {
+        write!(text, " {side}time {}", millis(clock.remaining))?;
+    }
+    for (side, clock) in clocks.filter(|(_, clock)| !clock.increment.is_zero()) {
+        write!(text, " {side}inc {}", clock.increment.as_millis())?;
+    }
+    let moves_to_go = task.clock().and_then(|clock| clock.moves_to_go);
+    moves_to_go.map_or(Ok(()), |moves| write!(text, " movestogo {moves}"))
 }
 
 /// Never zero, which many engines take for no limit.

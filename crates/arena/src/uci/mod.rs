@@ -22,6 +22,7 @@ use crate::record::printable;
 pub use option::{OptionKind, UciOption};
 pub use probe::{Tried, probe, try_out};
 
+pub(crate) use commands::{Commands, go_line};
 pub(crate) use session::Session;
 pub(crate) use transcript::Transcript;
 

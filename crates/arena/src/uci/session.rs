@@ -169,7 +169,7 @@ impl Session {
                 Err(_) => (Ending::IllegalMove, illegal_move_headline(&text)),
             },
         };
-        let headline = format!("{headline} in {position}");
+        let headline = task.headline(&headline);
         let output = self.link.last_output(MAX_REPORT_BYTES - headline.len() - 1);
         self.link.transcribe(|transcript| transcript.note(&headline));
         let report = format!("{headline}\n{output}").trim_end().to_owned();
