@@ -8,12 +8,15 @@ use rokade_client::programs::ThisMachine;
 use rokade_client::{Connection, Downloads};
 use rokade_coordinator::{DataFolder, LocalToken};
 use rokade_engine::ParamSet;
-use rokade_report::Report;
-use rokade_runs::{ChangeRow, Parameters, Run, State, Values};
+use rokade_report::{CloserLook, Forfeit, Game, Report};
+use rokade_runs::{ChangeRow, GameFilter, Parameters, Run, State, Values};
 
 use crate::args::Common;
 use crate::failure::{Failure, Result};
 use crate::terminal::{self, Output};
+
+/// The most forfeits that are listed of a run.
+const MAX_FORFEITS: usize = 10_000;
 
 pub(crate) struct Context {
     /// It reaches for a coordinator only when it is used.
@@ -60,7 +63,41 @@ impl Context {
             |row: &ChangeRow| row.run.filter(|_| self.output.json || row.state == State::Failed);
         let tests = run.batch.iter().flat_map(|batch| &batch.rows).map(wanted).collect();
         let changes = self.connection.each_run(tests).await?;
-        Ok(Report { run, tune, successor, changes })
+        let closer = if self.output.json { self.look_closer(&run).await? } else { None };
+        Ok(Report { run, tune, successor, changes, closer })
+    }
+
+    /// A run's totals are worth showing even if its pairs cannot be read.
+    pub async fn look_closer(&self, run: &Run) -> rokade_client::Result<Option<CloserLook>> {
+        let look = async {
+            let (detail, forfeits) =
+                (self.connection.detail(run.id).await?, self.forfeits(run).await?);
+            Ok::<_, rokade_client::Error>(CloserLook { detail, forfeits })
+        };
+        match look.await {
+            Err(error) if !error.is_transient() => {
+                terminal::warn(&[format!("its workers and forfeits are left out: {error}")]);
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    async fn forfeits(&self, run: &Run) -> rokade_client::Result<Option<Vec<Forfeit>>> {
+        if !self.connection.has_review().await? {
+            return Ok(None);
+        }
+        let (filter, mut forfeits) = (GameFilter::forfeits(), Vec::new());
+        let mut search = self.connection.search(run, &filter).await?;
+        while forfeits.len() < MAX_FORFEITS
+            && let Some(pair) = search.next().await?
+        {
+            for game in pair.games(&filter) {
+                forfeits.extend(Game::new(run, &pair, game)?.forfeit());
+            }
+        }
+        forfeits.truncate(MAX_FORFEITS);
+        Ok(Some(forfeits))
     }
 
     /// A value for every parameter of the coordinator's engine.

@@ -25,7 +25,9 @@ mod temporary;
 
 mod url;
 
-pub use self::connection::{Access, Connection, Invitation, News, Pairs, Pruned, Scope, Updates};
+pub use self::connection::{
+    Access, Connection, Invitation, News, Pairs, Pruned, Scope, Search, Updates,
+};
 pub use self::downloads::{Downloads, web_agent};
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::notice::{Listener, Notice};

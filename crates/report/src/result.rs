@@ -4,6 +4,7 @@ use rokade_runs::{Reason, Run, State, TuneReport, Verdict};
 use serde_json::Value;
 
 use crate::blocks::without_benches;
+use crate::closer_look::CloserLook;
 use crate::conditions::{conditions, setting};
 use crate::text::{FEW, Row, join, row, rows_under, table};
 use crate::{approval, batch, board, history, incidents, json, kinds, players, rating_table, tune};
@@ -17,6 +18,7 @@ pub struct Report {
     pub successor: Option<Run>,
     /// The test of each change, if it is a batch. Only those that failed are needed for the text.
     pub changes: Vec<Option<Run>>,
+    pub closer: Option<CloserLook>,
 }
 
 impl Report {
@@ -31,6 +33,7 @@ impl Report {
             board(&self.run).map(|board| board.table()),
             Some(batch::failures(&self.changes)),
             successor.map(block),
+            self.closer.as_ref().map(CloserLook::text),
             Some(approval::text(&self.run)),
             Some(history::text(&self.run)),
             batch::closing(&self.run, successor),
@@ -45,6 +48,9 @@ impl Report {
             let test =
                 |run: &Option<Run>| Value::from(run.as_ref().map(|run| json::run(run, None)));
             document["changes"] = self.changes.iter().map(test).collect();
+        }
+        for (name, value) in self.closer.iter().flat_map(CloserLook::fields) {
+            document[name] = value;
         }
         document
     }

@@ -38,12 +38,12 @@ pub(crate) async fn games(
         let cause = format!("{DOWNLOADS} downloads are under way; try again soon");
         ErrorPage::new(StatusCode::TOO_MANY_REQUESTS, cause)
     })?;
-    let pgn = Pgn::new(&run, connection.book(run.spec.book.sha256).await?);
+    let (pgn, book) = (Pgn::new(&run), connection.book(run.spec.book.sha256).await?);
 
     let (sender, parts) = mpsc::channel(2);
     let writing = tokio::spawn(async move {
         let _turn = turn;
-        write(&pgn, connection.pairs(id, 0..run.tally.pairs(), false), &sender).await
+        write(&pgn, &book, connection.pairs(id, 0..run.tally.pairs(), false), &sender).await
     });
     // An error breaks the connection off, so that part of a file never passes for the whole.
     let end =
@@ -55,11 +55,16 @@ pub(crate) async fn games(
     Ok((headers, Body::from_stream(ReceiverStream::new(parts).map(Ok).chain(end))))
 }
 
-async fn write(pgn: &Pgn, mut pairs: Pairs<'_>, parts: &mpsc::Sender<String>) -> io::Result<()> {
+async fn write(
+    pgn: &Pgn,
+    book: &rokade_arena::Book,
+    mut pairs: Pairs<'_>,
+    parts: &mpsc::Sender<String>,
+) -> io::Result<()> {
     let send = async |text| parts.send_timeout(text, PATIENCE).await.map_err(io::Error::other);
     let mut text = String::new();
     while let Some(pair) = pairs.next().await.map_err(io::Error::other)? {
-        text.extend(pgn.games(&pair).map_err(io::Error::other)?);
+        text.extend(pgn.games(&pair, book).map_err(io::Error::other)?);
         if text.len() >= PART_BYTES {
             send(std::mem::take(&mut text)).await?;
         }

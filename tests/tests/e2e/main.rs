@@ -24,6 +24,8 @@ mod engine_files;
 #[cfg(unix)]
 mod external;
 mod faulty_workers;
+#[cfg(unix)]
+mod finding_games;
 mod fitting;
 mod fleet;
 mod guarantees;

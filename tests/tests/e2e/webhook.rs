@@ -52,6 +52,10 @@ fn an_end_is_told_until_it_is_taken_even_through_a_kill() {
     let run = server.wait(server.submit(&format!("sprt {STRONGER} --bounds 0,100")));
     let message = receiver.take(Some(503));
     assert_eq!([&message["event"], &message["url"]], ["run_ended", &server.page_url("/runs/1")]);
+    let mut run = run;
+    for long_part in ["by_worker", "forfeited_games"] {
+        run[long_part] = Value::Null;
+    }
     assert_eq!(message["run"], run);
     assert_eq!(receiver.take(None), message);
     assert_mentions(&server.page("/metrics"), &["rokade_webhook_pending 1\n"]);

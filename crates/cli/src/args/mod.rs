@@ -151,8 +151,7 @@ pub(crate) enum Command {
     /// Give more pairs to a run that reached its limit
     Extend(runs::ExtendArgs),
     /// Write a run's games as PGN
-    #[command(after_help = "Example:\n  rokade pgn 12 > games.pgn")]
-    Pgn(runs::RunArg),
+    Pgn(runs::PgnArgs),
     /// Write the quiet positions of a run's games, or a tune's values
     Export(data::ExportArgs),
     /// Play a stored pair again, and say whether it is the same

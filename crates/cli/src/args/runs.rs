@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, ValueEnum};
+use rokade_arena::Ending;
 use rokade_client::RunName;
-use rokade_runs::{RunFilter, State, Verdict, kinds};
+use rokade_runs::{GameFilter, RunFilter, State, Verdict, kinds};
 
 use super::playing::PlayArgs;
 use super::time;
@@ -127,6 +128,36 @@ pub(crate) struct EditArgs {
     #[arg(long, hide = true, group = "what", allow_hyphen_values = true)]
     #[arg(aliases = ["alpha", "beta", "model"], num_args = 1, action = clap::ArgAction::Append)]
     pub bounds: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  rokade pgn 12 > games.pgn\n  rokade pgn 12 --result loss --worker lab-1\n  \
+                        rokade pgn 12 --ending crash,time"
+)]
+pub(crate) struct PgnArgs {
+    /// The run's number, or `latest`
+    pub run: RunName,
+    /// Only the games of this pair, which counts from 0 as in the Round tag
+    #[arg(long, value_name = "N")]
+    pair: Option<u64>,
+    /// Only games that ended in one of these ways: checkmate, stalemate, repetition, fifty_moves,
+    /// insufficient_material, resignation, draw_adjudication, tablebase, time, illegal_move, crash,
+    /// stall, or forfeit for the last four
+    #[arg(long, value_name = "CAUSE", value_delimiter = ',', value_parser = GameFilter::endings_named)]
+    ending: Vec<std::vec::Vec<Ending>>,
+    /// Only games that this worker played
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    worker: Option<String>,
+    /// Only games with one of these results for dev, or for each pair's first player: win, loss or draw
+    #[arg(long, value_delimiter = ',', value_parser = GameFilter::result_named)]
+    result: Vec<u8>,
+}
+
+impl From<PgnArgs> for GameFilter {
+    fn from(PgnArgs { pair, ending, worker, result, .. }: PgnArgs) -> Self {
+        Self { pair, endings: ending.concat(), half_points: result, worker }
+    }
 }
 
 #[derive(Args)]

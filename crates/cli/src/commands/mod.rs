@@ -73,7 +73,7 @@ pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
         Command::Extend(args) => connected!(control::extend, args),
         Command::Delete(args) => connected!(control::delete, args.run),
         Command::Prune(args) => connected!(control::prune, args),
-        Command::Pgn(args) => connected!(pgn::run, args.run),
+        Command::Pgn(args) => connected!(pgn::run, args),
         Command::Replay(args) => connected!(replay::run, args),
         Command::Workers(args) => connected!(workers::run, args),
         Command::Params(args) => connected!(params::run, args),

@@ -28,7 +28,13 @@ pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
 pub(super) async fn show(context: &Context, args: ShowArgs) -> Result {
     let run = args.run.run(&context.connection).await?;
     let block = match args.format {
-        BlockFormat::Rokade => return context.show(run).await,
+        BlockFormat::Rokade => {
+            let mut report = context.report(run).await?;
+            if !context.output.json {
+                report.closer = context.look_closer(&report.run).await?;
+            }
+            return context.print(&report);
+        }
         _ if context.output.json => return Err(Failure::usage("--format cannot go with --json")),
         BlockFormat::Openbench => blocks::openbench,
         BlockFormat::Fishtest => blocks::fishtest,

@@ -37,6 +37,7 @@ pub use self::invitation::Invitation;
 pub use self::pairs::Pairs;
 pub use self::remote::Access;
 use self::remote::Remote;
+pub use self::review::Search;
 pub use self::runs::{Pruned, Updates};
 use self::watchdog::{Patience, Watchdog};
 use crate::{Error, Listener, Result};

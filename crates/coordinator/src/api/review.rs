@@ -7,9 +7,13 @@ use tonic::Request;
 use super::authorize::authorize;
 use super::monitor::Asked;
 use super::once::authorize_change;
-use super::{Answer, Services, Stream, answer, runs};
+use super::{Answer, Services, Stream, answer, parse, runs};
 use crate::auth::Right;
 use crate::error::Result;
+use crate::views;
+
+/// The most pairs in one answer.
+const FOUND_PAIRS: u32 = 256;
 
 #[tonic::async_trait]
 impl ReviewService for Services {
@@ -22,6 +26,20 @@ impl ReviewService for Services {
     async fn watch_list(&self, request: Request<v1::ListRequest>) -> Answer<Stream<v1::Snapshot>> {
         let (caller, request) = authorize(request, Right::Read)?;
         self.stream_snapshots(&caller, list(request)?)
+    }
+
+    async fn find_pairs(
+        &self,
+        request: Request<v1::FindPairsRequest>,
+    ) -> Answer<v1::FindPairsResponse> {
+        let (_, request) = authorize(request, Right::Read)?;
+        let (id, range) = (RunId(request.id), request.from..request.to.unwrap_or(u64::MAX));
+        let limit = if request.limit == 0 { FOUND_PAIRS } else { request.limit.min(FOUND_PAIRS) };
+        let filter = parse(request)?;
+        let found = self
+            .shared
+            .read(move |db, shared| views::find(db, shared, id, range, &filter, limit as usize));
+        answer(found.await?)
     }
 
     async fn edit_run(&self, request: Request<v1::EditRunRequest>) -> Answer<v1::Run> {

@@ -104,6 +104,7 @@ impl Services {
                     self.hub.upkeep(move |hub, _| garbage::give_up_after(&hub.db, seconds)).await;
                 self.tidy().await;
             }
+            self.shared.books.release(TIDY_INTERVAL);
             tokio::time::sleep(TIDY_INTERVAL).await;
         }
     }

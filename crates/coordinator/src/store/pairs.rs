@@ -5,13 +5,14 @@ use std::ops::Range;
 use prost::Message;
 use rokade_arena::Ending;
 use rokade_proto::v1;
-use rokade_runs::EncodedPair;
+use rokade_runs::{EncodedPair, GameFilter};
 use rokade_scheduler::{
     Forfeit, GameOutcome, PairIndex, PairOutcome, RunId, RunProgress, StoredPair, WorkerId,
 };
 use rusqlite::{Params, params};
 
 use super::checks::{PAIRS, crc32, damaged_run};
+use super::columns::bounded;
 use super::{Db, RunRow, flags, games, runs, tallies};
 use crate::error::Result;
 
@@ -227,6 +228,44 @@ pub(crate) fn forfeited(
         pairs.push((pair, endings));
         Ok(())
     })?;
+    Ok(pairs)
+}
+
+/// The first pairs in a `range` that still have their games, and of which one game passes a filter.
+pub(crate) fn matching(
+    db: &Db,
+    run: RunId,
+    range: Range<u64>,
+    filter: &GameFilter,
+    limit: usize,
+) -> Result<Vec<(StoredPair, [Option<Ending>; 2])>> {
+    let bits = |set: &mut dyn Iterator<Item = u8>| set.map(|it| 1 << it).reduce(|a, b| a | b);
+    let endings: i64 = bits(&mut filter.endings.iter().map(|ending| ending.code())).unwrap_or(-1);
+    let points = bits(&mut filter.half_points.iter().copied()).unwrap_or(-1);
+    let source = match !filter.endings.is_empty() && filter.endings.iter().all(|it| it.is_forfeit())
+    {
+        true => {
+            "INDEXED BY forfeited_pairs WHERE (ending_1 BETWEEN 7 AND 10 OR ending_2 BETWEEN 7 AND 10) AND"
+        }
+        false => "WHERE",
+    };
+    let rest = format!(
+        "{source} run = ?1 AND idx >= ?2 AND idx < ?3
+         AND (?4 IS NULL OR worker IN (SELECT id FROM workers WHERE name = ?4))
+         AND (?5 >> ending_1 & (?6 >> points_1) & 1 OR ?5 >> ending_2 & (?6 >> points_2) & 1)
+         AND games IS NOT NULL ORDER BY idx LIMIT ?7"
+    );
+    let (from, to, mut pairs) = (bounded(range.start), bounded(range.end), Vec::new());
+    scan(
+        db,
+        run,
+        &rest,
+        (run.0, from, to, &filter.worker, endings, points, limit),
+        |pair, endings| {
+            pairs.push((pair, endings));
+            Ok(())
+        },
+    )?;
     Ok(pairs)
 }
 

@@ -101,3 +101,8 @@ pub(crate) fn admit(db: &Db, worker: WorkerId) -> Result<()> {
     db.sql.execute("UPDATE workers SET quarantined = 0 WHERE id = ?", [worker.0])?;
     Ok(())
 }
+
+/// Whether a worker of this name ever connected.
+pub(crate) fn is_known(db: &Db, name: &str) -> Result<bool> {
+    Ok(db.sql.prepare_cached("SELECT 1 FROM workers WHERE name = ?")?.exists([name])?)
+}

@@ -11,6 +11,6 @@ mod warnings;
 
 pub(crate) use self::detail::{ended, tune};
 pub(crate) use self::history::RunHistories;
-pub(crate) use self::pairs::PairList;
+pub(crate) use self::pairs::{PairList, find};
 pub(crate) use self::run::{current, full, listed};
 pub(crate) use self::snapshot::snapshot;

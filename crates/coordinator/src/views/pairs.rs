@@ -1,11 +1,14 @@
 //! A run's counted pairs with their games, a page at a time.
 
+use std::ops::Range;
+
 use rokade_runs::pool::Schedule;
-use rokade_runs::{EncodedPair, RunId};
+use rokade_runs::{EncodedPair, FoundPair, FoundPairs, GameFilter, RunId};
 
 use super::shared::SharedPairs;
 use crate::error::{Error, Result};
 use crate::play::RunFold;
+use crate::state::CoordinatorState;
 use crate::store::{self, Db};
 
 pub(crate) struct PairList {
@@ -60,4 +63,42 @@ impl PairList {
             }
         }
     }
+}
+
+/// The first pairs in a `range` of which a game passes a filter, each with its opening and worker.
+pub(crate) fn find(
+    db: &Db,
+    shared: &CoordinatorState,
+    id: RunId,
+    range: Range<u64>,
+    filter: &GameFilter,
+    limit: usize,
+) -> Result<FoundPairs<EncodedPair>> {
+    let list = PairList::open(db, id, Some(range.end), false, true)?;
+    if let Some(name) = &filter.worker
+        && !store::workers::is_known(db, name)?
+    {
+        return Err(Error::not_found(format!("there is no worker named {name:.200?}")));
+    }
+    // One more than is given shows where the next ones start.
+    let range = range.start.min(list.end)..list.end;
+    let mut numbers = match &list.source {
+        Source::Shared(pairs, _) => pairs.matching(db, range, filter, limit + 1)?,
+        Source::Own(..) => {
+            let pairs = store::pairs::matching(db, id, range, filter, limit + 1)?;
+            pairs.into_iter().map(|(pair, _)| (pair.index.0, pair.worker)).collect()
+        }
+    };
+    let next = numbers.split_off(limit.min(numbers.len())).first().map(|&(number, _)| number);
+    let mut pairs = Vec::new();
+    if !numbers.is_empty() {
+        let book = shared.books.get_and_hold(db, store::runs::get(db, id)?.spec.book.sha256)?;
+        for (number, worker) in numbers {
+            let Some(played) = list.page(db, number, number + 1)?.pop() else { continue };
+            let (opening, worker) =
+                (played.assignment.to_opening(&book)?, store::workers::name(db, worker)?);
+            pairs.push(FoundPair { played, worker, opening, chess960: book.is_chess960() });
+        }
+    }
+    Ok(FoundPairs { pairs, next })
 }

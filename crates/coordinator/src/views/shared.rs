@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use rokade_arena::Ending;
 use rokade_runs::pool::{Record, Schedule, seen_from};
-use rokade_runs::{BatchReport, ChangeRow, EncodedPair, RunId, Tally, Verdict};
+use rokade_runs::{
+    BatchReport, ChangeRow, EncodedPair, GameFilter, RunId, Tally, Verdict, WorkerId,
+};
 use rokade_scheduler::StoredPair;
 
 use crate::error::Result;
@@ -76,6 +78,40 @@ impl SharedPairs {
             }
         }
         Ok(pairs)
+    }
+
+    /// The numbers and the workers of the first pairs that pass a filter, as the test sees them.
+    pub fn matching(
+        &self,
+        db: &Db,
+        numbers: Range<u64>,
+        filter: &GameFilter,
+        limit: usize,
+    ) -> Result<Vec<(u64, WorkerId)>> {
+        // The store does not know on which side the test was.
+        let mirrored = filter.half_points.iter().flat_map(|&points| [points, 2 - points]);
+        let either = GameFilter { half_points: mirrored.collect(), ..filter.clone() };
+        let mut found = Vec::new();
+        for (first, range) in self.record.counted.locate(numbers) {
+            let mut from = range.start.max(self.pruned_to);
+            while found.len() < limit {
+                let some = store::pairs::matching(db, self.pool, from..range.end, &either, limit)?;
+                let Some((last, _)) = some.last() else { break };
+                from = last.index.0 + 1;
+                for (pair, mut endings) in some {
+                    let side = self.side(pair.index.0);
+                    endings.rotate_left(side);
+                    let mut games = seen_from(side, &pair.outcome).games.into_iter().zip(endings);
+                    if games
+                        .any(|(game, end)| end.is_some_and(|it| filter.takes(game.half_points, it)))
+                    {
+                        found.push((first + (pair.index.0 - range.start), pair.worker));
+                    }
+                }
+            }
+        }
+        found.truncate(limit);
+        Ok(found)
     }
 
     /// As [`store::games::last_forfeit`], among the test's own pairs and from its side.

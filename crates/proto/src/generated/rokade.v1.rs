@@ -5888,6 +5888,64 @@ pub struct ListRequest {
     #[prost(uint32, tag = "2")]
     pub recent: u32,
 }
+/// See FindPairs. A pair is found if one of its games has one of the endings and one of the scores.
+/// Pairs whose games were pruned are not.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct FindPairsRequest {
+    /// The run.
+    #[prost(uint64, tag = "1")]
+    pub id: u64,
+    /// The first index.
+    #[prost(uint64, tag = "2")]
+    pub from: u64,
+    /// One past the last index; all that are counted if unset.
+    #[prost(uint64, optional, tag = "3")]
+    pub to: ::core::option::Option<u64>,
+    /// As in EndingCount. Any will do if none is given.
+    #[prost(string, repeated, tag = "4")]
+    pub endings: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// The half points of the pair's first player: 0, 1 or 2. Any will do if none is given.
+    #[prost(uint32, repeated, tag = "5")]
+    pub half_points: ::prost::alloc::vec::Vec<u32>,
+    /// Only pairs that a worker of this name played, unless it is empty.
+    #[prost(string, tag = "6")]
+    pub worker: ::prost::alloc::string::String,
+    /// The most pairs to give: at most 256, which 0 stands for too.
+    #[prost(uint32, tag = "7")]
+    pub limit: u32,
+}
+/// See FindPairs.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct FindPairsResponse {
+    /// They are numbered and seated as in ListPairs with `changes`.
+    #[prost(message, repeated, tag = "1")]
+    pub pairs: ::prost::alloc::vec::Vec<FoundPair>,
+    /// The changes that they name.
+    #[prost(message, repeated, tag = "2")]
+    pub changes: ::prost::alloc::vec::Vec<Change>,
+    /// Set if there may be more, from this index on.
+    #[prost(uint64, optional, tag = "3")]
+    pub next: ::core::option::Option<u64>,
+}
+/// A pair with all that it takes to show its games.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct FoundPair {
+    /// Its assignment and both its games.
+    #[prost(message, optional, tag = "1")]
+    pub pair: ::core::option::Option<PlayedPair>,
+    /// The name of the worker that played it.
+    #[prost(string, tag = "2")]
+    pub worker: ::prost::alloc::string::String,
+    /// The FEN of the position before the opening's moves.
+    #[prost(string, tag = "3")]
+    pub start: ::prost::alloc::string::String,
+    /// The opening's moves, written as in Assignment.variation.
+    #[prost(uint32, repeated, tag = "4")]
+    pub opening: ::prost::alloc::vec::Vec<u32>,
+    /// Its book is of Chess960.
+    #[prost(bool, tag = "5")]
+    pub chess960: bool,
+}
 /// See ApproveRun.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ApproveRunRequest {
@@ -6055,6 +6113,31 @@ pub mod review_service_client {
                 .insert(GrpcMethod::new("rokade.v1.ReviewService", "WatchList"));
             self.inner.server_streaming(req, path, codec).await
         }
+        /// The next counted pairs of a run that have a game of some sort, in index order.
+        pub async fn find_pairs(
+            &mut self,
+            request: impl tonic::IntoRequest<super::FindPairsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::FindPairsResponse>,
+            tonic::Status,
+        > {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ReviewService/FindPairs",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ReviewService", "FindPairs"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Changes what can be changed of a run, and records that in its history. Needs its owner.
         pub async fn edit_run(
             &mut self,
@@ -6132,6 +6215,14 @@ pub mod review_service_server {
             &self,
             request: tonic::Request<super::ListRequest>,
         ) -> std::result::Result<tonic::Response<Self::WatchListStream>, tonic::Status>;
+        /// The next counted pairs of a run that have a game of some sort, in index order.
+        async fn find_pairs(
+            &self,
+            request: tonic::Request<super::FindPairsRequest>,
+        ) -> std::result::Result<
+            tonic::Response<super::FindPairsResponse>,
+            tonic::Status,
+        >;
         /// Changes what can be changed of a run, and records that in its history. Needs its owner.
         async fn edit_run(
             &self,
@@ -6307,6 +6398,51 @@ pub mod review_service_server {
                                 max_encoding_message_size,
                             );
                         let res = grpc.server_streaming(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ReviewService/FindPairs" => {
+                    #[allow(non_camel_case_types)]
+                    struct FindPairsSvc<T: ReviewService>(pub Arc<T>);
+                    impl<
+                        T: ReviewService,
+                    > tonic::server::UnaryService<super::FindPairsRequest>
+                    for FindPairsSvc<T> {
+                        type Response = super::FindPairsResponse;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::FindPairsRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ReviewService>::find_pairs(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = FindPairsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
                         Ok(res)
                     };
                     Box::pin(fut)

@@ -9,6 +9,7 @@ mod description;
 mod detail;
 mod enums;
 mod files;
+mod games;
 mod goal;
 mod job;
 mod player;
