@@ -5,6 +5,7 @@ mod authorize;
 mod blobs;
 mod engines;
 mod files;
+mod folding;
 mod monitor;
 mod once;
 mod parameters;

@@ -161,8 +161,18 @@ impl HubState {
 
     /// Deletes the pairs that quarantined workers played.
     pub(super) fn delete_flagged(&mut self, id: RunId) -> Result<()> {
-        self.after_commit(move |shared| shared.histories.forget(id));
+        if !store::flags::workers(&self.db, id)?.is_empty() {
+            self.forget_history(id)?;
+        }
         store::pairs::delete_flagged(&self.db, id)
+    }
+
+    /// For a run whose counted pairs are deleted.
+    pub(super) fn forget_history(&mut self, id: RunId) -> Result<()> {
+        // At once, so that this batch saves none of it; and after the commit, for readers.
+        self.shared.histories.forget(id);
+        self.after_commit(move |shared| shared.histories.forget(id));
+        store::histories::delete(&self.db, id)
     }
 
     pub(super) fn fail(&mut self, id: RunId, error: &str) -> Result<()> {

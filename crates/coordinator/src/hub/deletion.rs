@@ -94,10 +94,8 @@ impl HubState {
         if self.runs.remove(&id).is_some() {
             self.scheduler.deactivate(id);
         }
-        self.after_commit(move |shared| {
-            shared.histories.forget(id);
-            shared.contexts.write().remove(&id);
-        });
+        self.forget_history(id)?;
+        self.after_commit(move |shared| drop(shared.contexts.write().remove(&id)));
         self.announce_transition();
         Ok(())
     }

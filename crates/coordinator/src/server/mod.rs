@@ -92,6 +92,7 @@ impl Coordinator {
             drop(hub_state);
         });
         tokio::spawn(stop.clone().run_until_cancelled_owned(services.clone().keep_tidy()));
+        tokio::spawn(stop.clone().run_until_cancelled_owned(services.clone().keep_histories()));
         let mut all = vec![(port, server, routes::all(&services))];
         all.extend(health.map(|port| (port, health_server, routes::health())));
         let (serving, mut served) = oneshot::channel::<Vec<JoinHandle<()>>>();

@@ -12,6 +12,7 @@ pub(crate) mod files;
 pub(crate) mod flags;
 pub(crate) mod games;
 pub(crate) mod garbage;
+pub(crate) mod histories;
 pub(crate) mod links;
 pub(crate) mod listing;
 mod member_record;

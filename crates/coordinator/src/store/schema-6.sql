@@ -31,3 +31,12 @@ UPDATE runs SET checksum = iif(
         reason, error, promotion, attached, extended, pruned, issued, openings, rewinds, successor,
         parent, saved, scaling, notice, unapproved, keeps_seed, engines, branches, has_stages),
     NULL);
+
+-- What the first pairs of a long run show beyond their totals. It only saves reading them, so a row
+-- that is missing or damaged does no harm.
+CREATE TABLE histories (
+    run     INTEGER PRIMARY KEY,
+    pairs   INTEGER NOT NULL,
+    crc     INTEGER NOT NULL,
+    history BLOB NOT NULL -- see histories.rs
+) STRICT;

@@ -2,7 +2,6 @@
 
 use rokade_runs::{RunDetail, RunId, TuneReport};
 
-use super::history::RunHistory;
 use super::run::{full, listed};
 use crate::error::Result;
 use crate::play::RunFold;
@@ -15,12 +14,7 @@ pub(super) fn detail(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<Ru
     let history = shared.histories.of(id);
     let mut history = history.lock();
     let run = full(db, shared, id)?;
-    history.extend(db, id, run.tally.pairs())?;
-    if history.total != run.tally {
-        // A quarantined worker's pairs were replaced.
-        *history = RunHistory::default();
-        history.extend(db, id, run.tally.pairs())?;
-    }
+    history.catch_up(db, id, &run.tally)?;
     if history.tune.is_none() {
         history.tune = tune(db, shared, id)?;
     }

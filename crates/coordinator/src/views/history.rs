@@ -1,18 +1,18 @@
 //! What a run's counted pairs show beyond their totals. It is folded when somebody looks, and from
-//! then on only extended, so a run that nobody watches costs nothing.
+//! then on only extended. The fold of a long run is stored too, so that a first look is quick.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rokade_arena::Ending;
-use rokade_runs::{Contribution, RunId, Tally, TuneReport, WorkerId};
+use rokade_runs::{Contribution, RunId, Tally, TuneReport};
 use rokade_scheduler::StoredPair;
 use rokade_stats::Penta;
 
 use super::shared::SharedPairs;
 use crate::error::Result;
+use crate::store::histories::Folded;
 use crate::store::{self, Db};
 use crate::turns::Turns;
 
@@ -38,20 +38,35 @@ impl Default for RunHistories {
 
 #[derive(Default)]
 pub(super) struct RunHistory {
-    pub total: Tally,
-    /// After every 2^`thinnings` pairs.
-    checkpoints: Vec<Penta>,
-    thinnings: u32,
-    endings: HashMap<Ending, u64>,
-    workers: HashMap<WorkerId, Tally>,
+    folded: Folded,
     /// Kept until the next pair, since a tune that is not active is folded from its start.
     pub tune: Option<TuneReport>,
+}
+
+pub(crate) struct Unsaved {
+    id: RunId,
+    folded: Folded,
+    source: Arc<Mutex<RunHistory>>,
 }
 
 impl RunHistories {
     /// For a run whose counted pairs are deleted.
     pub fn forget(&self, id: RunId) {
         self.kept.lock().retain(|&(run, _)| run != id);
+    }
+
+    /// Folds all a run's counted pairs. `db` must have read nothing yet.
+    pub fn prepare_saving(&self, db: &Db, id: RunId) -> Result<Unsaved> {
+        let source = self.of(id);
+        let mut history = source.lock();
+        history.catch_up(db, id, &store::tallies::standing(db, id)?)?;
+        Ok(Unsaved { id, folded: history.folded.clone(), source: Arc::clone(&source) })
+    }
+
+    /// Stores a fold, unless its pairs were deleted while it was on its way.
+    pub fn save(&self, db: &Db, Unsaved { id, folded, source }: Unsaved) -> Result<()> {
+        let is_current = self.kept.lock().iter().any(|(_, kept)| Arc::ptr_eq(kept, &source));
+        if is_current { store::histories::put(db, id, folded) } else { Ok(()) }
     }
 
     pub(super) fn of(&self, id: RunId) -> Arc<Mutex<RunHistory>> {
@@ -67,21 +82,37 @@ impl RunHistories {
 }
 
 impl RunHistory {
-    pub fn extend(&mut self, db: &Db, id: RunId, end: u64) -> Result<()> {
-        let from = self.total.pairs();
+    /// Folds the pairs that it lacks of a run with these totals.
+    pub fn catch_up(&mut self, db: &Db, id: RunId, tally: &Tally) -> Result<()> {
+        if self.folded.total.pairs() == 0 {
+            self.folded = store::histories::get(db, id)?.unwrap_or_default();
+        }
+        self.extend(db, id, tally.pairs())?;
+        if self.folded.total != *tally {
+            // A quarantined worker's pairs were replaced.
+            *self = Self::default();
+            self.extend(db, id, tally.pairs())?;
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, db: &Db, id: RunId, end: u64) -> Result<()> {
+        let (from, Self { folded, tune }) = (self.folded.total.pairs(), self);
         let add = |pair: StoredPair, endings: [Option<Ending>; 2]| {
-            self.tune = None;
-            self.total.add(&pair.outcome);
-            self.workers.entry(pair.worker).or_default().add(&pair.outcome);
+            *tune = None;
+            folded.total.add(&pair.outcome);
+            folded.workers.entry(pair.worker).or_default().add(&pair.outcome);
             for ending in endings.into_iter().flatten() {
-                *self.endings.entry(ending).or_default() += 1;
+                *folded.endings.entry(ending).or_default() += 1;
             }
-            if self.total.pairs().trailing_zeros() >= self.thinnings {
-                self.checkpoints.push(self.total.penta);
+            if folded.total.pairs().trailing_zeros() >= folded.thinnings {
+                folded.checkpoints.push(folded.total.penta);
             }
-            if self.checkpoints.len() > MAX_CHECKPOINTS {
-                self.thinnings += 1;
-                self.checkpoints.retain(|penta| penta.pairs().trailing_zeros() >= self.thinnings);
+            if folded.checkpoints.len() > MAX_CHECKPOINTS {
+                folded.thinnings += 1;
+                folded
+                    .checkpoints
+                    .retain(|penta| penta.pairs().trailing_zeros() >= folded.thinnings);
             }
         };
         match SharedPairs::of(db, &store::runs::get(db, id)?)? {
@@ -91,22 +122,23 @@ impl RunHistory {
     }
 
     pub fn path(&self) -> Vec<Penta> {
-        let earlier = self.checkpoints.iter().filter(|&&penta| penta != self.total.penta);
-        earlier.chain([&self.total.penta]).copied().collect()
+        let earlier =
+            self.folded.checkpoints.iter().filter(|&&penta| penta != self.folded.total.penta);
+        earlier.chain([&self.folded.total.penta]).copied().collect()
     }
 
     pub fn endings(&self) -> Vec<(String, u64)> {
-        let mut endings: Vec<_> = self.endings.iter().collect();
+        let mut endings: Vec<_> = self.folded.endings.iter().collect();
         endings.sort_by_key(|&(ending, games)| (Reverse(games), ending.code()));
         endings.into_iter().map(|(ending, &games)| (ending.name().to_owned(), games)).collect()
     }
 
     pub fn contributors(&self) -> u32 {
-        self.workers.len() as u32
+        self.folded.workers.len() as u32
     }
 
     pub fn contributions(&self, db: &Db) -> Result<Vec<Contribution>> {
-        let mut workers: Vec<_> = self.workers.iter().collect();
+        let mut workers: Vec<_> = self.folded.workers.iter().collect();
         workers.sort_by_cached_key(|&(worker, tally)| (Reverse(tally.pairs()), worker));
         let contribution = |(&worker, &tally)| {
             Ok(Contribution { worker, name: store::workers::name(db, worker)?, tally })

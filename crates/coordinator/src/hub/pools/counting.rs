@@ -16,7 +16,9 @@ impl HubState {
         let row = store::runs::get(&self.db, id)?;
         let Some(goal) = row.spec.goal.pool() else { return Ok(None) };
         let mut pool = ActivePool::read(&self.db, &row, goal)?;
-        pool.discredit_flagged(&self.db)?;
+        for changed in pool.discredit_flagged(&self.db)? {
+            self.forget_history(changed)?;
+        }
         pool.arrange();
         pool.save(&self.db)?;
         self.tend_later(id, None);
@@ -122,8 +124,9 @@ impl ActivePool {
 
     /// Goes back to before the first pair of a quarantined worker, so that a batch plays what it
     /// would have without that worker. The pairs on which a test has ended stay, and it stays
-    /// flagged; the other tests only stop counting those of that worker.
-    fn discredit_flagged(&mut self, db: &Db) -> Result<()> {
+    /// flagged; the other tests only stop counting those of that worker. Gives the runs whose
+    /// counted pairs it may have changed.
+    fn discredit_flagged(&mut self, db: &Db) -> Result<Vec<RunId>> {
         let of_pool = store::flags::workers(db, self.id)?;
         if let Some(first) = store::pairs::first_flagged(db, self.id)? {
             let kept = first.max(self.pool.settled()).min(self.pool.total().pairs());
@@ -146,7 +149,9 @@ impl ActivePool {
             }
         }
         store::flags::clear(db, self.id)?;
-        self.recount(db, &members)
+        self.recount(db, &members)?;
+        let runs = members.keys().filter_map(|&at| self.runs[at].id);
+        Ok(runs.chain((!of_pool.is_empty()).then_some(self.id)).collect())
     }
 
     /// Counts some members afresh, each without the pairs of some workers.

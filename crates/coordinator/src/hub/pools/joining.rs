@@ -40,8 +40,7 @@ impl HubState {
     /// Plays a test that has left its pool from its first pair.
     pub(super) fn start_anew(&mut self, id: RunId, attached: bool) -> Result<()> {
         store::pairs::start_over(&self.db, id)?;
-
-        self.after_commit(move |shared| shared.histories.forget(id));
+        self.forget_history(id)?;
         self.activate(store::runs::get(&self.db, id)?, attached).map(drop)
     }
 
