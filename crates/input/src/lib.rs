@@ -10,6 +10,8 @@
 #[cfg(feature = "archives")]
 mod file;
 pub mod pasted;
+#[cfg(feature = "archives")]
+pub mod source;
 mod text;
 
 #[cfg(feature = "archives")]

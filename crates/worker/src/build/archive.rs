@@ -1,55 +1,15 @@
 //! Unpacks a commit's files, which may be anything, into one folder and nowhere else.
 
-use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rokade_engine::Control;
-use tar::EntryType;
-
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    bytes: u64,
-    entries: usize,
-}
-
-pub(super) const LIMITS: Limits = Limits { bytes: 2 << 30, entries: 200_000 };
-
-/// For the headers of one entry, which are read into memory.
-const HEADER_BYTES: u64 = 64 << 10;
-
-/// Reads no more than it has been allowed.
-struct Rationed<'a, R>(R, &'a Cell<u64>);
-
-impl<R: Read> Read for Rationed<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        let left = self.1.get().checked_sub(count as u64);
-        self.1.set(left.ok_or_else(|| io::Error::other("it has a header that is too long"))?);
-        Ok(count)
-    }
-}
-
-/// What an archive has under a name.
-pub(super) enum Item<'a> {
-    Folder,
-    File { is_executable: bool, content: &'a mut dyn Read },
-    Link(PathBuf),
-}
+use rokade_input::source::{Item, Limits, each_item, under};
 
 pub(super) fn open(archive: &Path) -> io::Result<impl Read> {
     File::open(archive).and_then(zstd::Decoder::new)
-}
-
-/// `path` under `top`, if that is where it leads.
-pub(super) fn under(top: &Path, path: &Path) -> io::Result<PathBuf> {
-    let plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    if !path.components().all(plain) {
-        return Err(io::Error::other(format!("{path:?} leads out of the source")));
-    }
-    Ok(top.join(path))
 }
 
 pub(super) fn extract(
@@ -59,54 +19,8 @@ pub(super) fn extract(
     control: &Control,
 ) -> io::Result<()> {
     let mut tree = Tree::new(top)?;
-    each_item(tar, limits, control, |name, item| tree.add(name, item))?;
+    each_item(tar, limits, || control.is_stopped(), |name, item| tree.add(name, item))?;
     tree.finish()
-}
-
-/// Visits what an archive holds. Each name stays within the folder that it is joined to.
-pub(super) fn each_item(
-    tar: impl Read,
-    limits: Limits,
-    control: &Control,
-    mut visit: impl FnMut(&Path, Item<'_>) -> io::Result<()>,
-) -> io::Result<()> {
-    let (ration, mut bytes) = (Cell::new(HEADER_BYTES), 0_u64);
-    for (count, entry) in tar::Archive::new(Rationed(tar, &ration)).entries()?.enumerate() {
-        let mut entry = entry?;
-        let target = entry.link_name()?.unwrap_or_default().into_owned();
-        bytes = bytes.saturating_add(entry.size()).saturating_add(target.as_os_str().len() as u64);
-        if control.is_stopped() {
-            return Err(io::ErrorKind::Interrupted.into());
-        } else if bytes > limits.bytes {
-            return Err(io::Error::other(format!("it is larger than {} MiB", limits.bytes >> 20)));
-        } else if count >= limits.entries {
-            return Err(io::Error::other(format!("it has more than {} files", limits.entries)));
-        }
-        ration.set(entry.size() + HEADER_BYTES);
-
-        let (kind, name) = (entry.header().entry_type(), entry.path()?.into_owned());
-        if kind == EntryType::XGlobalHeader {
-            continue;
-        }
-        under(Path::new(""), &name)?;
-        let (mode, size) = (entry.header().mode(), entry.size());
-        let mut content = (&mut entry).take(size);
-        let visit_whole = || {
-            let item = match kind {
-                EntryType::Directory => Item::Folder,
-                EntryType::Regular => {
-                    Item::File { is_executable: mode? & 0o100 != 0, content: &mut content }
-                }
-                EntryType::Symlink => Item::Link(target),
-                _ => return Err(io::Error::other("it is not a file, a folder or a symbolic link")),
-            };
-            visit(&name, item)?;
-            io::copy(&mut content, &mut io::sink())?;
-            if content.limit() > 0 { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
-        };
-        visit_whole().map_err(|error| io::Error::other(format!("{name:?}: {error}")))?;
-    }
-    Ok(())
 }
 
 /// A folder that is being filled, from one archive or from several.
@@ -173,7 +87,7 @@ fn link(target: &Path, path: &Path) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use EntryType::{Fifo, GNULongName, Link, Regular, Symlink};
+    use tar::EntryType::{self, Fifo, GNULongName, Link, Regular, Symlink};
 
     use super::*;
 

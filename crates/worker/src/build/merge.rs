@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use diffy::DiffOptions;
 use rokade_engine::Control;
+use rokade_input::source::{Item, LIMITS, each_item};
 use sha2::{Digest as _, Sha256};
 
-use super::archive::{self, Item, LIMITS, Tree};
+use super::archive::{self, Tree};
 
 /// A larger file that two branches change is a conflict, since comparing it could take very long.
 const MAX_TEXT_BYTES: u64 = 1 << 20;
@@ -87,15 +88,20 @@ impl<'a> Merge<'a> {
         let mut tree = Tree::new(top)?;
         let branches = self.branches.iter().enumerate().map(|(at, branch)| (*branch, vec![at]));
         for (archive, own) in branches.chain([(self.base, Vec::new())]) {
-            archive::each_item(archive::open(archive)?, LIMITS, control, |name, item| {
-                let by = self.changers.get(name).map_or(&[][..], Vec::as_slice);
-                // A branch may have put a file in the place of a folder.
-                if by != own || matches!(item, Item::Folder) {
-                    Ok(())
-                } else {
-                    tree.add(name, item)
-                }
-            })?;
+            each_item(
+                archive::open(archive)?,
+                LIMITS,
+                || control.is_stopped(),
+                |name, item| {
+                    let by = self.changers.get(name).map_or(&[][..], Vec::as_slice);
+                    // A branch may have put a file in the place of a folder.
+                    if by != own || matches!(item, Item::Folder) {
+                        Ok(())
+                    } else {
+                        tree.add(name, item)
+                    }
+                },
+            )?;
         }
         for (name, &Text { is_executable, ref bytes }) in &self.merged {
             tree.add(name, Item::File { is_executable, content: &mut &bytes[..] })?;
@@ -139,21 +145,26 @@ fn changed_lines(old: &[u8], new: &[u8]) -> Vec<RangeInclusive<usize>> {
 
 fn stamps(archive: &Path, control: &Control) -> io::Result<BTreeMap<PathBuf, Stamp>> {
     let (mut stamps, mut buffer) = (BTreeMap::new(), vec![0; 64 << 10]);
-    archive::each_item(archive::open(archive)?, LIMITS, control, |name, item| {
-        let stamp = match item {
-            Item::Folder => return Ok(()),
-            Item::Link(target) => Stamp::Link(target),
-            Item::File { is_executable, content } => {
-                let mut sha256 = Sha256::new();
-                while let count @ 1.. = content.read(&mut buffer)? {
-                    sha256.update(&buffer[..count]);
+    each_item(
+        archive::open(archive)?,
+        LIMITS,
+        || control.is_stopped(),
+        |name, item| {
+            let stamp = match item {
+                Item::Folder => return Ok(()),
+                Item::Link(target) => Stamp::Link(target),
+                Item::File { is_executable, content } => {
+                    let mut sha256 = Sha256::new();
+                    while let count @ 1.. = content.read(&mut buffer)? {
+                        sha256.update(&buffer[..count]);
+                    }
+                    Stamp::File { is_executable, sha256: sha256.finalize().into() }
                 }
-                Stamp::File { is_executable, sha256: sha256.finalize().into() }
-            }
-        };
-        stamps.insert(name.to_owned(), stamp);
-        Ok(())
-    })?;
+            };
+            stamps.insert(name.to_owned(), stamp);
+            Ok(())
+        },
+    )?;
     Ok(stamps)
 }
 
@@ -165,19 +176,24 @@ fn texts(
     control: &Control,
 ) -> io::Result<BTreeMap<PathBuf, Text>> {
     let mut texts = BTreeMap::new();
-    archive::each_item(archive::open(archive)?, LIMITS, control, |name, item| {
-        if let Item::File { is_executable, content } = item
-            && is_wanted(name)
-        {
-            let mut bytes = Vec::new();
-            let length = content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
-            if length as u64 <= MAX_TEXT_BYTES && length <= *room && !bytes.contains(&0) {
-                *room -= length;
-                texts.insert(name.to_owned(), Text { is_executable, bytes });
+    each_item(
+        archive::open(archive)?,
+        LIMITS,
+        || control.is_stopped(),
+        |name, item| {
+            if let Item::File { is_executable, content } = item
+                && is_wanted(name)
+            {
+                let mut bytes = Vec::new();
+                let length = content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+                if length as u64 <= MAX_TEXT_BYTES && length <= *room && !bytes.contains(&0) {
+                    *room -= length;
+                    texts.insert(name.to_owned(), Text { is_executable, bytes });
+                }
             }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
     Ok(texts)
 }
 

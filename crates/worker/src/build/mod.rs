@@ -57,7 +57,8 @@ impl Build {
             return self.merge(control, |merge| merge.unpack(top, control));
         }
         let tar = archive::open(&self.archive.path);
-        let unpacked = tar.and_then(|tar| archive::extract(tar, top, archive::LIMITS, control));
+        let unpacked =
+            tar.and_then(|tar| archive::extract(tar, top, rokade_input::source::LIMITS, control));
         unpacked.context("cannot unpack the source")
     }
 

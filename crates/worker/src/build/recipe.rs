@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use rokade_input::source::under;
 use rokade_runs::Source;
 
-use super::archive::under;
 use super::step::Steps;
 use super::{cargo, toolchain};
 use crate::failure::{Context, JobFailure};
