@@ -11,7 +11,7 @@ use crate::auth::{TicketSigner, ValidTokens};
 use crate::error::Result;
 use crate::play::{BookCache, RunContext};
 use crate::store::{Db, Readers};
-use crate::views::RunHistories;
+use crate::views::{Diffs, RunHistories};
 use crate::{DataFolder, Options};
 
 pub(crate) struct CoordinatorState {
@@ -22,6 +22,7 @@ pub(crate) struct CoordinatorState {
     pub books: BookCache,
     pub readers: Readers,
     pub histories: RunHistories,
+    pub diffs: Diffs,
 
     // The hub publishes the rest, and others only read it.
     /// The active runs.

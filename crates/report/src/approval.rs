@@ -34,7 +34,15 @@ pub(crate) fn text(run: &Run) -> String {
         return String::new();
     }
     let id = run.sharing.map_or(run.id, |sharing| sharing.pool);
-    format!("After `rokade approve {id}`, workers would run:\n{}", table(programs(run)))
+    let diff = run
+        .spec
+        .compared_sources()
+        .map(|_| format!("`rokade show {id} --diff` compares the two commits.\n"));
+    format!(
+        "After `rokade approve {id}`, workers would run:\n{}{}",
+        table(programs(run)),
+        diff.unwrap_or_default()
+    )
 }
 
 fn lines(engine: &ExternalEngine) -> Vec<String> {

@@ -23,13 +23,14 @@ pub fn deed(Event { action, change, .. }: &Event) -> String {
     }
 }
 
-/// Its notes, its priority unless that is the usual one, and its history.
+/// Its notes, the link to its code, its priority unless that is the usual one, and its history.
 pub(crate) fn text(run: &Run) -> String {
     let notes = run.spec.about.notes.lines().map(|line| line.replace('\t', "    "));
     let priority = (run.spec.priority != 0).then(|| run.spec.priority.to_string());
     let event = |event: &Event| format!("{}  {} {}", minute(event.at), event.user, deed(event));
     let rows = [
         rows_under("Notes", notes),
+        rows_under("Code", crate::diff::code_url(&run.spec)),
         rows_under("Priority", priority),
         rows_under("History", run.history.iter().map(event)),
     ];

@@ -10,6 +10,8 @@ pub const MAX_NOTES: usize = 4000;
 pub struct About {
     /// Free text, which may have several lines.
     pub notes: String,
+    /// Whether viewers may read its diff. Version 0.1.0 did not say, and promised that they cannot.
+    pub public_diff: Option<bool>,
 }
 
 impl About {
@@ -23,6 +25,6 @@ impl About {
 
     /// What a run that this one starts takes over.
     pub(crate) fn handed_on(&self) -> Self {
-        Self { notes: String::new() }
+        Self { notes: String::new(), ..self.clone() }
     }
 }

@@ -63,6 +63,8 @@ pub struct Source {
     pub branch: String,
     /// The first line of the commit's message.
     pub subject: String,
+    /// Where the repository is published, if `url` is a folder that says so.
+    pub origin: String,
     /// What is made of the commit for one pair of shared games. No spec has any.
     pub patches: Vec<Patch>,
 }
@@ -80,7 +82,7 @@ impl Source {
     /// An archive that is built in the usual way, and of which nothing more is known.
     pub fn new(archive: File) -> Self {
         let (url, commit, folder, command, output) = Default::default();
-        let (network, bench, branch, subject, patches) = Default::default();
+        let (network, bench, branch, subject, origin, patches) = Default::default();
         Self {
             archive,
             url,
@@ -92,6 +94,7 @@ impl Source {
             bench,
             branch,
             subject,
+            origin,
             patches,
         }
     }
@@ -216,7 +219,8 @@ impl ExternalEngine {
     pub fn anonymous(&self) -> Self {
         let mut engine = self.clone();
         if let Program::Source(source) = &mut engine.program {
-            (source.url, source.commit, source.branch, source.subject) = Default::default();
+            (source.url, source.commit, source.branch, source.subject, source.origin) =
+                Default::default();
         }
         engine
     }

@@ -1,7 +1,7 @@
 //! What a run tests, in the words by which people look for it.
 
 use crate::kinds::Seating;
-use crate::{Player, Program, Spec};
+use crate::{Player, Program, Source, Spec};
 
 impl<P> Player<P> {
     /// The name of its program's file or of its repository, or `rokade` for the embedded engine.
@@ -32,6 +32,13 @@ impl Spec {
         let names =
             [&*self.project].into_iter().chain(self.players.iter().map(Player::engine_name));
         names.filter(|name| !name.is_empty())
+    }
+
+    /// Dev's commit and base's, if it sets one against another with other files.
+    pub fn compared_sources(&self) -> Option<[&Source; 2]> {
+        let [dev, base] = &self.players[..] else { return None };
+        let [dev, base] = [dev.source()?, base.source()?];
+        (dev.archive.digest != base.archive.digest).then_some([dev, base])
     }
 
     /// The branches under test. Base's is none of them, as nearly all tests have the same.

@@ -200,3 +200,30 @@ fn a_tune_takes_ten_thousand_options() {
         (10_000, 3)
     );
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_git_run_has_its_diff_and_a_link_and_a_private_diff_is_kept_from_viewers() {
+    let server = Server::new();
+    let repo = project(&server);
+    repo.git(&["remote", "add", "origin", "https://me:secret@github.com/me/pawn.git"]);
+    repo.branch("odd", "skill.h", "#define SKILL 2 /* \u{1b}[2J */\n");
+    for flags in ["", "--private-diff"] {
+        repo.run(&format!("test odd --base main --detach {flags}")).exits(0);
+    }
+    let run = server.show(1);
+    let [dev, base] = [0, 1].map(|at| text(&run["players"][at]["external"]["source"]["commit"]));
+    assert_eq!(run["code_url"], format!("https://github.com/me/pawn/compare/{base}...{dev}"));
+    let viewer = server.as_user("val", "viewer");
+    let diff = server.ok(&format!("show 1 --diff {viewer}"));
+    assert_mentions(
+        &diff,
+        &["--- a/skill.h\n+++ b/skill.h\n@@ ", r"+#define SKILL 2 /* \u{1b}[2J */"],
+    );
+    server.run(&format!("show 2 --diff {viewer}")).fails(1, &["a user's token"]);
+    assert_eq!(server.ok("show 2 --diff"), diff);
+    assert_mentions(&server.ok("spec 2"), &["private_diff = true"]);
+    server
+        .run(&format!("show {} --diff", server.submit(&format!("sprt {CLOSE}"))))
+        .fails(1, &["no diff"]);
+}

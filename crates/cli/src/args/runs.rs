@@ -36,13 +36,18 @@ pub(crate) struct ListArgs {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade show latest\n  rokade show 12 --format openbench")]
+#[command(
+    after_help = "Example:\n  rokade show latest\n  rokade show 12 --format openbench\n  rokade show 12 --diff"
+)]
 pub(crate) struct ShowArgs {
     /// The run's number, or `latest`
     pub run: RunName,
     /// Whose block to write
     #[arg(long, default_value = "rokade")]
     pub format: BlockFormat,
+    /// Write how dev's source differs from base's, in place of the result
+    #[arg(long, conflicts_with = "format")]
+    pub diff: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,7 +1,7 @@
 //! Commands that read runs: `runs`, `show`, `wait` and `spec`.
 
 use rokade_client::{Error, ErrorKind, RunName, spec_file};
-use rokade_report::{blocks, introduction, json};
+use rokade_report::{blocks, diff, introduction, json};
 use rokade_runs::{RunFilter, RunId};
 
 use crate::args::runs::{BlockFormat, ListArgs, ShowArgs, WaitArgs};
@@ -27,6 +27,13 @@ pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
 
 pub(super) async fn show(context: &Context, args: ShowArgs) -> Result {
     let run = args.run.run(&context.connection).await?;
+    if args.diff {
+        let found = context.connection.diff(run.id).await?;
+        return match context.output.json {
+            true => context.output.emit(|| diff::json(&found), String::new),
+            false => terminal::print(&diff::text(&found)),
+        };
+    }
     let block = match args.format {
         BlockFormat::Rokade => {
             let mut report = context.report(run).await?;

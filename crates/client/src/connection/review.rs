@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::vec;
 
 use rokade_proto::v1;
-use rokade_runs::{Edit, Feature, FoundPair, FoundPairs, GameFilter, Run, RunId};
+use rokade_runs::{Diff, Edit, Feature, FoundPair, FoundPairs, GameFilter, Run, RunId};
 
 use super::once::Change;
 use super::{Connection, parse};
@@ -60,6 +60,11 @@ impl Connection {
             call!(self, review.find_pairs(v1::FindPairsRequest { id, from, to, limit, ..own }))
                 .await?,
         )
+    }
+
+    pub async fn diff(&self, RunId(id): RunId) -> Result<Diff> {
+        self.require_review("show a diff").await?;
+        Ok(call!(self, review.get_diff(v1::RunRequest { id })).await?.into())
     }
 
     pub async fn edit(&self, RunId(id): RunId, edit: Edit) -> Result<Run> {

@@ -28,6 +28,8 @@ pub struct Commit {
     pub(crate) branch: String,
     /// The first line of its message.
     pub(crate) subject: String,
+    /// Where a repository on this machine is published, without credentials; or else empty.
+    pub(crate) origin: String,
     /// Of its archive.
     pub(crate) digest: Digest,
 }
@@ -64,8 +66,8 @@ impl Address {
         let is_id =
             self.revision.len() >= 40 && self.revision.bytes().all(|b| b.is_ascii_hexdigit());
         let (url, id) = (without_credentials(&self.url), self.revision.clone());
-        let (branch, subject) = Default::default();
-        is_id.then_some(Commit { url, id, bench: None, branch, subject, digest })
+        let (branch, subject, origin) = Default::default();
+        is_id.then_some(Commit { url, id, bench: None, branch, subject, origin, digest })
     }
 }
 

@@ -104,6 +104,7 @@ fn source(
         bench: program.bench.map_or(commit.bench, |given| given.0),
         branch: shortened(&commit.branch),
         subject: shortened(&commit.subject),
+        origin: commit.origin,
         patches: Vec::new(),
     })
 }

@@ -233,6 +233,7 @@ impl Draft {
 fn blank(goal: Goal) -> Request {
     let mut request = Request::new(goal);
     request.adjudication.syzygy_pieces = Some(Syzygy::pieces()).filter(|&pieces| pieces > 0);
+    request.about.public_diff = Some(true);
     request
 }
 

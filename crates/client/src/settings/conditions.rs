@@ -46,6 +46,9 @@ pub struct Conditions {
     /// Notes on the run, for whoever looks at it
     #[arg(long, value_name = "TEXT")]
     pub(crate) notes: Option<String>,
+    /// Show the diff of two commits only to users, and not to viewers or on open pages
+    #[arg(long)]
+    pub(crate) private_diff: bool,
     /// From -100 to 100; higher goes first [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(crate) priority: Option<i32>,
@@ -79,6 +82,9 @@ impl Conditions {
         request.priority = self.priority.unwrap_or(request.priority);
         self.name.iter().for_each(|name| request.name.clone_from(name));
         self.notes.iter().for_each(|notes| request.about.notes.clone_from(notes));
+        if self.private_diff {
+            request.about.public_diff = Some(false);
+        }
         Ok(())
     }
 }

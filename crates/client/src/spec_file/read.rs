@@ -25,6 +25,7 @@ struct SpecFile {
     format: Option<i64>,
     name: Option<String>,
     notes: Option<String>,
+    private_diff: bool,
     priority: Option<i32>,
     /// The fingerprint of the engine that played the original.
     fingerprint: Option<String>,
@@ -74,6 +75,7 @@ async fn draft(
     let mut conditions: Conditions = settings::parse(&file.games.into_flags(text)?)?;
     conditions.name = file.name.or(conditions.name);
     conditions.notes = file.notes.or(conditions.notes);
+    conditions.private_diff |= file.private_diff;
     conditions.priority = file.priority.or(conditions.priority);
 
     let SpecFile { sprt, measure, tournament, tune, datagen, batch, race, .. } = file;

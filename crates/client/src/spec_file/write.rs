@@ -20,6 +20,7 @@ pub async fn document(spec: &Spec, connection: &Connection) -> Result<Table> {
         "format": FORMAT,
         "name": spec.name,
         "notes": Some(&spec.about.notes).filter(|notes| !notes.is_empty()),
+        "private_diff": (spec.about.public_diff == Some(false)).then_some(true),
         "priority": Some(spec.priority).filter(|&priority| priority != 0),
         "fingerprint": spec.build.fingerprint.to_string(),
     }));

@@ -9,8 +9,8 @@ use super::monitor::Asked;
 use super::once::authorize_change;
 use super::{Answer, Services, Stream, answer, parse, runs};
 use crate::auth::Right;
-use crate::error::Result;
-use crate::views;
+use crate::error::{Error, Result};
+use crate::{store, views};
 
 /// The most pairs in one answer.
 const FOUND_PAIRS: u32 = 256;
@@ -40,6 +40,33 @@ impl ReviewService for Services {
             .shared
             .read(move |db, shared| views::find(db, shared, id, range, &filter, limit as usize));
         answer(found.await?)
+    }
+
+    async fn get_diff(&self, request: Request<v1::RunRequest>) -> Answer<v1::Diff> {
+        let (caller, request) = authorize(request, Right::Read)?;
+        let id = RunId(request.id);
+        let spec = self.shared.read(move |db, _| store::runs::get(db, id)).await?.spec;
+        let sources = spec.compared_sources();
+        let lack = || {
+            Error::not_found(format!(
+                "run {id} has no diff, as it does not set one commit against another"
+            ))
+        };
+        let archives = sources.ok_or_else(lack)?.map(|source| source.archive.digest);
+        if spec.about.public_diff != Some(true) && !caller.has(Right::Submit) {
+            return Err(
+                Error::Forbidden(format!("the diff of run {id} needs a user's token")).into()
+            );
+        }
+        if let Some(diff) = self.shared.diffs.known(archives) {
+            return answer(diff?);
+        }
+        let turn = self.shared.diffs.turns.take().await;
+        let made = self.shared.read(move |db, shared| {
+            let _turn = turn;
+            shared.diffs.make(db, archives)
+        });
+        answer(made.await?)
     }
 
     async fn edit_run(&self, request: Request<v1::EditRunRequest>) -> Answer<v1::Run> {

@@ -58,6 +58,7 @@ pub(super) fn open(
             activities: Default::default(),
             fleet: Default::default(),
             histories: Default::default(),
+            diffs: Default::default(),
             connected: Default::default(),
             storage_error: Default::default(),
             transitions: Default::default(),

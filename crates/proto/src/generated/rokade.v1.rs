@@ -656,6 +656,9 @@ pub struct Source {
     /// The first line of the commit's message. At most 200 characters.
     #[prost(string, tag = "10")]
     pub subject: ::prost::alloc::string::String,
+    /// Where a repository on the client's machine is published, without credentials, for a link.
+    #[prost(string, tag = "11")]
+    pub origin: ::prost::alloc::string::String,
 }
 /// All in which a commit differs from that of base. A player with one patch is that commit. A player
 /// with several is a three-way merge of them onto base.
@@ -744,6 +747,9 @@ pub struct RunSpec {
     /// Free text, at most 4,000 characters. Not in lists of runs. This is the feature `review`.
     #[prost(string, tag = "23")]
     pub notes: ::prost::alloc::string::String,
+    /// Whether viewers may read the diff of dev's source against base's. If it is unset, they may not.
+    #[prost(bool, optional, tag = "24")]
+    pub public_diff: ::core::option::Option<bool>,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -5946,6 +5952,32 @@ pub struct FoundPair {
     #[prost(bool, tag = "5")]
     pub chess960: bool,
 }
+/// See GetDiff. The coordinator makes it from the two archives, so it shows what workers build.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Diff {
+    /// The first 2,000 files that differ, by their paths.
+    #[prost(message, repeated, tag = "1")]
+    pub files: ::prost::alloc::vec::Vec<FileDiff>,
+    /// How many differ in all.
+    #[prost(uint32, tag = "2")]
+    pub changed_files: u32,
+    /// Lines or files are left out, as it has at most 512 KiB.
+    #[prost(bool, tag = "3")]
+    pub cut: bool,
+}
+/// How one file differs.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct FileDiff {
+    /// From the top of the repository.
+    #[prost(string, tag = "1")]
+    pub path: ::prost::alloc::string::String,
+    /// What its lines do not tell, such as "new file" or "binary". It may be empty.
+    #[prost(string, tag = "2")]
+    pub note: ::prost::alloc::string::String,
+    /// The hunks of a unified diff. Bytes that are not UTF-8 are replaced.
+    #[prost(string, tag = "3")]
+    pub hunks: ::prost::alloc::string::String,
+}
 /// See ApproveRun.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ApproveRunRequest {
@@ -6138,6 +6170,28 @@ pub mod review_service_client {
                 .insert(GrpcMethod::new("rokade.v1.ReviewService", "FindPairs"));
             self.inner.unary(req, path, codec).await
         }
+        /// How dev's source differs from base's. A viewer needs RunSpec.public_diff.
+        pub async fn get_diff(
+            &mut self,
+            request: impl tonic::IntoRequest<super::RunRequest>,
+        ) -> std::result::Result<tonic::Response<super::Diff>, tonic::Status> {
+            self.inner
+                .ready()
+                .await
+                .map_err(|e| {
+                    tonic::Status::unknown(
+                        format!("Service was not ready: {}", e.into()),
+                    )
+                })?;
+            let codec = tonic_prost::ProstCodec::default();
+            let path = http::uri::PathAndQuery::from_static(
+                "/rokade.v1.ReviewService/GetDiff",
+            );
+            let mut req = request.into_request();
+            req.extensions_mut()
+                .insert(GrpcMethod::new("rokade.v1.ReviewService", "GetDiff"));
+            self.inner.unary(req, path, codec).await
+        }
         /// Changes what can be changed of a run, and records that in its history. Needs its owner.
         pub async fn edit_run(
             &mut self,
@@ -6223,6 +6277,11 @@ pub mod review_service_server {
             tonic::Response<super::FindPairsResponse>,
             tonic::Status,
         >;
+        /// How dev's source differs from base's. A viewer needs RunSpec.public_diff.
+        async fn get_diff(
+            &self,
+            request: tonic::Request<super::RunRequest>,
+        ) -> std::result::Result<tonic::Response<super::Diff>, tonic::Status>;
         /// Changes what can be changed of a run, and records that in its history. Needs its owner.
         async fn edit_run(
             &self,
@@ -6432,6 +6491,49 @@ pub mod review_service_server {
                     let inner = self.inner.clone();
                     let fut = async move {
                         let method = FindPairsSvc(inner);
+                        let codec = tonic_prost::ProstCodec::default();
+                        let mut grpc = tonic::server::Grpc::new(codec)
+                            .apply_compression_config(
+                                accept_compression_encodings,
+                                send_compression_encodings,
+                            )
+                            .apply_max_message_size_config(
+                                max_decoding_message_size,
+                                max_encoding_message_size,
+                            );
+                        let res = grpc.unary(method, req).await;
+                        Ok(res)
+                    };
+                    Box::pin(fut)
+                }
+                "/rokade.v1.ReviewService/GetDiff" => {
+                    #[allow(non_camel_case_types)]
+                    struct GetDiffSvc<T: ReviewService>(pub Arc<T>);
+                    impl<T: ReviewService> tonic::server::UnaryService<super::RunRequest>
+                    for GetDiffSvc<T> {
+                        type Response = super::Diff;
+                        type Future = BoxFuture<
+                            tonic::Response<Self::Response>,
+                            tonic::Status,
+                        >;
+                        fn call(
+                            &mut self,
+                            request: tonic::Request<super::RunRequest>,
+                        ) -> Self::Future {
+                            let inner = Arc::clone(&self.0);
+                            let fut = async move {
+                                <T as ReviewService>::get_diff(&inner, request).await
+                            };
+                            Box::pin(fut)
+                        }
+                    }
+                    let accept_compression_encodings = self.accept_compression_encodings;
+                    let send_compression_encodings = self.send_compression_encodings;
+                    let max_decoding_message_size = self.max_decoding_message_size;
+                    let max_encoding_message_size = self.max_encoding_message_size;
+                    let inner = self.inner.clone();
+                    let fut = async move {
+                        let method = GetDiffSvc(inner);
                         let codec = tonic_prost::ProstCodec::default();
                         let mut grpc = tonic::server::Grpc::new(codec)
                             .apply_compression_config(

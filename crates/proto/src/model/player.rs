@@ -128,6 +128,7 @@ impl TryFrom<v1::ExternalEngine> for ExternalEngine {
                 bench: source.bench,
                 branch: source.branch,
                 subject: source.subject,
+                origin: source.origin,
                 patches: Vec::new(),
             })),
             None => return Err(invalid("an external engine needs a program or a source archive")),
@@ -165,6 +166,7 @@ impl From<&ExternalEngine> for v1::ExternalEngine {
                 bench: source.bench,
                 branch: source.branch.clone(),
                 subject: source.subject.clone(),
+                origin: source.origin.clone(),
             }),
         };
         let option = |option: &EngineOption| v1::EngineOption {

@@ -1,6 +1,6 @@
-//! Edits, and a run's history.
+//! Edits, diffs, and a run's history.
 
-use rokade_runs::{Edit, Event, FieldChange};
+use rokade_runs::{Diff, Edit, Event, FieldChange, FileDiff};
 
 use super::given;
 use crate::v1;
@@ -36,5 +36,21 @@ impl From<Event> for v1::RunEvent {
         let (field, old_value, new_value) =
             change.map(|it| (it.field, it.old, it.new)).unwrap_or_default();
         Self { at, user, action, field, old_value, new_value }
+    }
+}
+
+#[doc(hidden)]
+impl From<v1::Diff> for Diff {
+    fn from(v1::Diff { files, changed_files, cut }: v1::Diff) -> Self {
+        let file = |v1::FileDiff { path, note, hunks }| FileDiff { path, note, hunks };
+        Self { files: files.into_iter().map(file).collect(), changed_files, is_cut: cut }
+    }
+}
+
+#[doc(hidden)]
+impl From<Diff> for v1::Diff {
+    fn from(Diff { files, changed_files, is_cut }: Diff) -> Self {
+        let file = |FileDiff { path, note, hunks }| v1::FileDiff { path, note, hunks };
+        Self { files: files.into_iter().map(file).collect(), changed_files, cut: is_cut }
     }
 }

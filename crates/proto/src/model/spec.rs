@@ -61,6 +61,7 @@ impl From<&Request> for v1::RunSpec {
             build: None,
             project: request.project.clone(),
             notes: request.about.notes.clone(),
+            public_diff: request.about.public_diff,
             stage: request.stage.clone(),
             later_stages: write_all(&request.later_stages),
             features: request.features().added_later().names(),
@@ -116,7 +117,7 @@ impl From<&Spec> for v1::RunSpec {
 }
 
 fn about(message: &mut v1::RunSpec) -> About {
-    About { notes: std::mem::take(&mut message.notes) }
+    About { notes: std::mem::take(&mut message.notes), public_diff: message.public_diff }
 }
 
 fn order(number: i32) -> Result<Order> {

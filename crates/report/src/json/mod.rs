@@ -56,6 +56,7 @@ fn identity(run: &Run) -> Value {
         "project": Some(&run.spec.project).filter(|name| !name.is_empty()),
         "engine": run.spec.engines().next(),
         "branch": run.spec.branches().next(),
+        "code_url": crate::diff::code_url(&run.spec),
         "stage": Some(&run.spec.stage).filter(|name| !name.is_empty()),
         "user": run.user,
         "seed": run.spec.seed,

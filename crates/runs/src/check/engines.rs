@@ -47,7 +47,14 @@ fn check_engine(engine: &ExternalEngine) -> Result {
         Program::Source(source) => {
             check_text("a branch's name", &source.branch)?;
             check_text("a commit's subject", &source.subject)?;
-            vec![&source.url, &source.commit, &source.folder, &source.command, &source.output]
+            vec![
+                &source.url,
+                &source.origin,
+                &source.commit,
+                &source.folder,
+                &source.command,
+                &source.output,
+            ]
         }
     };
     for (what, count, most) in [

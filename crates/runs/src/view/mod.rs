@@ -2,6 +2,7 @@
 
 mod cluster;
 mod detail;
+mod diff;
 mod files;
 mod filter;
 mod games;
@@ -12,6 +13,7 @@ mod state;
 
 pub use self::cluster::{Fleet, Machine, Role, Server, Snapshot, Token, Worker};
 pub use self::detail::{Contribution, RunDetail, TuneReport, TunedValue};
+pub use self::diff::{Diff, FileDiff, MAX_DIFF_BYTES};
 pub use self::files::StoredFile;
 pub use self::filter::RunFilter;
 pub use self::games::{FoundPair, FoundPairs, GameFilter, RESULTS};

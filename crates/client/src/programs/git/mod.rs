@@ -52,7 +52,12 @@ pub(super) fn pack(
         _ if id.starts_with(&revision.to_ascii_lowercase()) => String::new(),
         _ => revision.clone(),
     };
+    let origin = address.folder.as_ref().and_then(|_| repository.remote_of(&branch));
+    let origin = origin.map(|url| without_credentials(&url)).unwrap_or_default();
     let archive = archive::write(&repository, &id, tell)?;
     let digest = Digest::of(&files::read(archive.path(), MAX_FILE_BYTES)?);
-    Ok((Commit { url, id, bench, branch, subject: subject.trim().to_owned(), digest }, archive))
+    Ok((
+        Commit { url, id, bench, branch, subject: subject.trim().to_owned(), origin, digest },
+        archive,
+    ))
 }

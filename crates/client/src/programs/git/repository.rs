@@ -80,6 +80,18 @@ impl Repository {
         name.strip_prefix("refs/heads/").map(str::to_owned)
     }
 
+    /// The address of the remote that a branch is pushed to, or else that of `origin`.
+    pub(super) fn remote_of(&self, branch: &str) -> Option<String> {
+        let setting = |key: &str| self.text(&["config", "--get", "--", key]).ok();
+        let url = |remote: String| setting(&format!("remote.{remote}.url"));
+        let keys = [
+            format!("branch.{branch}.pushRemote"),
+            "remote.pushDefault".to_owned(),
+            format!("branch.{branch}.remote"),
+        ];
+        keys.iter().find_map(|key| url(setting(key)?)).or_else(|| url("origin".to_owned()))
+    }
+
     /// Whether tracked files differ from `HEAD`.
     pub(super) fn is_dirty(&self) -> bool {
         let status = ["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"];
