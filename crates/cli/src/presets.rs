@@ -49,6 +49,7 @@ pub(crate) fn apply<T: Args>(
     };
     let mut args =
         layered(&[&settings(&project, Some(&preset), &typed, suits)?[..], &[typed]].concat())?;
+    duel(&mut args).presets = project.presets_beside(Some(&preset));
     duel(&mut args).project = project.name;
     Ok(args)
 }

@@ -28,7 +28,7 @@ mod stages;
 mod subject;
 mod view;
 
-pub use about::{About, MAX_NOTES};
+pub use about::{About, MAX_NOTES, MAX_PRESETS, Preset};
 pub use change::Change;
 pub use check::{check_name, check_opponents, check_promotion, check_text};
 pub use edit::{Edit, Event, FieldChange};

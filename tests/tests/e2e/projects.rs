@@ -227,3 +227,24 @@ fn a_git_run_has_its_diff_and_a_link_and_a_private_diff_is_kept_from_viewers() {
         .run(&format!("show {} --diff", server.submit(&format!("sprt {CLOSE}"))))
         .fails(1, &["no diff"]);
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_run_is_repeated_with_another_preset_where_there_is_no_checkout() {
+    let server = Server::new();
+    let repo = project(&server);
+    let more = "[presets.odds]\nthreads = 2\ndev_nodes = 70\nbounds = [-5, 0]\nshare = true\nresign = 'off'\n\
+                [presets.styled]\noption = 'Style=Wild'\n";
+    server.write("repo/rokade.toml", format!("{PROJECT}{more}"));
+    for preset in ["odds", "long"] {
+        repo.run(&format!("test --preset {preset} --detach")).exits(0);
+    }
+    let conditions = |run: &Value| {
+        ["players", "sprt", "resign", "draw", "seed", "shared"].map(|it| run[it].clone())
+    };
+    for (run, preset, like) in [(1, "long", 2), (2, "ODDS", 1)] {
+        let again = server.json(&format!("rerun {run} --preset {preset} --detach"));
+        assert_eq!(conditions(&again), conditions(&server.show(like)), "{preset}");
+    }
+    server.run("rerun 1 --preset styled").fails(2, &["short, long, plain, odds"]);
+}

@@ -2,7 +2,6 @@
 //! file shares are in `rokade_client::settings`.
 
 pub(crate) mod admin;
-mod bounds;
 pub(crate) mod changes;
 pub(crate) mod data;
 pub(crate) mod files;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use rokade_client::RunName;
-use rokade_client::settings::{Conditions, Limits};
+use rokade_client::settings::{Amendments, BoundsArgs, Conditions, Limits};
+use rokade_runs::Preset;
 use rokade_runs::kinds::{Share, SprtGoal};
 
-use super::bounds::{Amendments, BoundsArgs};
 use super::data::Format;
 use super::players::{FieldArgs, PlayerArgs};
 use super::playing::PlayArgs;
@@ -33,6 +33,9 @@ pub(crate) struct DuelArgs {
     /// The name of the project whose file gave settings.
     #[arg(skip)]
     pub project: String,
+    /// Those of that project's presets that the run can be repeated with.
+    #[arg(skip)]
+    pub presets: Vec<Preset>,
     #[command(flatten)]
     pub players: PlayerArgs,
     #[command(flatten)]
@@ -102,11 +105,14 @@ pub(crate) struct TournamentArgs {
 #[derive(Args)]
 #[command(
     after_help = "What is not given stays as it was, but for the seed, which is drawn anew.\n\n\
-                        Example:\n  rokade rerun 12 --tc 60+0.6 --bounds 0,2"
+                        Example:\n  rokade rerun 12 --tc 60+0.6 --bounds 0,2\n  rokade rerun 12 --preset long"
 )]
 pub(crate) struct RerunArgs {
     /// The run whose players and goal to take
     pub run: RunName,
+    /// Take the limit, the bounds and the adjudication from this preset, as the run's project had it
+    #[arg(long, value_name = "NAME")]
+    pub preset: Option<String>,
     /// Make dev the baseline if it is accepted
     #[arg(long)]
     pub promote: bool,

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
+use rokade_client::settings::BoundsArgs;
 use rokade_stats::Penta;
-
-use super::bounds::BoundsArgs;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

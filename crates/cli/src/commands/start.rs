@@ -1,10 +1,9 @@
 //! Commands that start a run: `sprt`, `match`, `tournament`, `datagen`, `rerun` and `submit`.
 
-use rokade_client::draft::{Author, Draft};
-use rokade_client::settings::Limits;
+use rokade_client::draft::{Author, Draft, presets_of};
 use rokade_client::spec_file;
+use rokade_runs::Goal;
 use rokade_runs::kinds::{DatagenGoal, MatchGoal, Seating, TournamentGoal};
-use rokade_runs::{Goal, Request};
 
 use crate::args::playing::PlayArgs;
 use crate::args::project::WithPreset;
@@ -47,26 +46,17 @@ pub(super) async fn tournament(context: &Context, args: TournamentArgs) -> Resul
 }
 
 pub(super) async fn rerun(context: &Context, args: RerunArgs) -> Result {
-    let original = args.run.known_run(&context.connection).await?;
-    let mut request = Request { seed: None, skip_openings: 0, ..original.spec.to_request() };
-    request.goal.rerun(args.promote).map_err(Failure::usage)?;
+    let original = args.run.run(&context.connection).await?;
+    let author = Author::of(&original, &context.connection).await?;
+    let mut draft = Draft::rerun(&original, args.promote, author, context.host())?;
     if !original.spec.later_stages.is_empty() {
         terminal::note("Only this stage is played again, and not those after it.");
     }
-    args.test.apply(&mut request.goal)?;
-    let own_limits = vec![args.sides.dev, args.sides.base];
-    let has_sides = request.goal.seating() == Seating::DevAgainstBase;
-    if !has_sides && own_limits.iter().any(|side| *side != Limits::default()) {
-        let kind = request.goal.name();
-        return Err(Failure::usage(format!("a {kind} has no dev and base to set apart")));
+    if let Some(name) = &args.preset {
+        draft.take_preset(&presets_of(Some(&original.spec)), name)?;
     }
-    if request.goal.seating() == Seating::Shared {
-        request.players.truncate(1);
-        request.players[0].name = "base".to_owned();
-    }
-    let author = Author::of(&original, &context.connection).await?;
-    let mut draft = Draft::of(request, author, context.host());
-    draft.own_limits = own_limits;
+    args.test.apply(&mut draft.request.goal)?;
+    draft.set_own_limits([args.sides.dev, args.sides.base])?;
     draft.apply(&args.conditions)?;
     play::start(context, draft, args.play, None).await
 }
@@ -100,7 +90,7 @@ pub(super) fn fill_duel(draft: &mut Draft, args: DuelArgs) -> Result<PlayArgs> {
         terminal::warn(&[format!("in a {kind} dev plays itself, so --base has no part")]);
     }
     let ([dev, base], shared) = args.players.entries();
-    draft.request.project = args.project;
+    (draft.request.project, draft.request.about.presets) = (args.project, args.presets);
     draft.add_players(if is_self_play { vec![dev] } else { vec![dev, base] }, &shared)?;
     draft.apply(&args.conditions)?;
     Ok(args.play)

@@ -131,6 +131,7 @@ impl Plan<'_> {
             let mut args = self.flags(branch, preset, is_only || !is_last)?;
             let goal = args.goal()?;
             args.duel.project.clone_from(&self.project.name);
+            args.duel.presets = self.project.presets_beside(preset);
             draft.request.goal = Goal::Sprt(goal);
             fill_duel(draft, args.duel)?;
             play::prepare(context, draft, true).await?;

@@ -40,8 +40,18 @@ impl Connection {
 
     /// An `attached` run is paused when the command that watches it goes away.
     pub async fn submit(&self, request: &Request, attached: bool) -> Result<Run> {
-        self.check_features(request).await?;
         let request_id = format!("{:016x}", getrandom::u64().map_err(Error::new)?);
+        self.submit_once(request, attached, request_id).await
+    }
+
+    /// The same, but a `request_id` that its user has sent before gives that run again.
+    pub async fn submit_once(
+        &self,
+        request: &Request,
+        attached: bool,
+        request_id: String,
+    ) -> Result<Run> {
+        self.check_features(request).await?;
         let request = v1::SubmitRunRequest { spec: Some(request.into()), attached, request_id };
         let request = Change::new(request)?.with(DISCARD_UPLOADS, "1")?;
         parse(call!(self, runs.submit_run(request)).await?)

@@ -14,10 +14,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Command;
+use rokade_runs::{MAX_PRESETS, Preset};
 
 pub use self::build::build_folders;
 pub use self::write::Outline;
-use crate::settings::Given;
+use crate::draft::is_condition;
+use crate::settings::{Given, in_force};
 use crate::{Error, Result, files};
 
 pub const FILE_NAME: &str = "rokade.toml";
@@ -67,6 +69,28 @@ impl Project {
             layer.map_err(|error| error.in_file(&self.path))
         };
         Ok([anchored(&self.engine)?, anchored(&self.games)?, anchored(own)?])
+    }
+
+    /// The presets that a run of the preset `used` can be repeated with, where the repository is not
+    /// at hand: those that differ from it in nothing that needs a file or changes an engine.
+    pub fn presets_beside(&self, used: Option<&str>) -> Vec<Preset> {
+        let others = |own: &[Given]| -> Vec<_> {
+            let is_other =
+                |it: &&Given| !is_condition(&it.key) && !["name", "notes"].contains(&&*it.key);
+            own.iter().filter(is_other).map(|it| (it.key.clone(), it.value.clone())).collect()
+        };
+        let of_run = others(used.and_then(|name| self.preset(name).ok()).unwrap_or_default());
+        let conditions =
+            |layer: &[Given]| layer.iter().filter(|it| is_condition(&it.key)).cloned().collect();
+        let preset = |(name, own): &(String, Vec<Given>)| {
+            let layers = [&self.engine, &self.games, own].map(|layer| conditions(layer));
+            let settings = in_force(&layers, |_| false)
+                .into_iter()
+                .map(|it| (it.key.clone(), it.value.clone()));
+            Preset { name: name.clone(), settings: settings.collect() }
+        };
+        let alike = self.presets.iter().filter(|(_, own)| others(own) == of_run);
+        alike.map(preset).filter(|preset| preset.check().is_ok()).take(MAX_PRESETS).collect()
     }
 
     fn preset(&self, name: &str) -> Result<&[Given]> {

@@ -29,15 +29,11 @@ pub fn typed<T: Args>(matches: &ArgMatches) -> Vec<Given> {
 /// Each layer is laid over those before it. Keys are spelt as flags are, and those that `T` lacks
 /// are passed over.
 pub fn layered<T: Args>(layers: &[Vec<Given>]) -> Result<T> {
-    let (command, mut kept) = (definition::<T>().no_binary_name(true), Vec::<&Given>::new());
-    for layer in layers {
-        let is_list = |key| {
-            flag(&command, key).is_some_and(|it| matches!(it.get_action(), ArgAction::Append))
-        };
-        let singles: Vec<_> = layer.iter().filter(|new| !is_list(&new.key)).collect();
-        kept.retain(|old| !singles.iter().any(|new| replaces(&new.key, &old.key)));
-        kept.extend(layer);
-    }
+    let command = definition::<T>().no_binary_name(true);
+    let is_list = |key: &str| {
+        flag(&command, key).is_some_and(|it| matches!(it.get_action(), ArgAction::Append))
+    };
+    let kept = in_force(layers, is_list);
     let word = |Given { key, value, .. }: &Given| match flag(&command, key)?.get_action() {
         ArgAction::SetTrue => (value == "true").then(|| format!("--{key}")),
         _ => Some(format!("--{key}={value}")),
@@ -45,6 +41,17 @@ pub fn layered<T: Args>(layers: &[Vec<Given>]) -> Result<T> {
     let words: Vec<_> = kept.into_iter().filter_map(word).collect();
     let parsed = command.try_get_matches_from(words).and_then(|it| T::from_arg_matches(&it));
     parsed.map_err(|error| Error::usage(summary(&error)))
+}
+
+/// The settings that no later layer replaces.
+pub(crate) fn in_force(layers: &[Vec<Given>], is_list: impl Fn(&str) -> bool) -> Vec<&Given> {
+    let mut kept = Vec::<&Given>::new();
+    for layer in layers {
+        let singles: Vec<_> = layer.iter().filter(|new| !is_list(&new.key)).collect();
+        kept.retain(|old| !singles.iter().any(|new| replaces(&new.key, &old.key)));
+        kept.extend(layer);
+    }
+    kept
 }
 
 fn flag<'a>(command: &'a Command, key: &str) -> Option<&'a Arg> {

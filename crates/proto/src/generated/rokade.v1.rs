@@ -750,6 +750,9 @@ pub struct RunSpec {
     /// Whether viewers may read the diff of dev's source against base's. If it is unset, they may not.
     #[prost(bool, optional, tag = "24")]
     pub public_diff: ::core::option::Option<bool>,
+    /// The presets of its project that it can be run again with: at most 32. Not in lists of runs.
+    #[prost(message, repeated, tag = "25")]
+    pub presets: ::prost::alloc::vec::Vec<Preset>,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -775,6 +778,16 @@ pub mod run_spec {
         #[prost(message, tag = "14")]
         Datagen(super::DatagenGoal),
     }
+}
+/// Conditions of play under a name. The coordinator only keeps them.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Preset {
+    /// At most 200 characters.
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// At most 64 flags of `rokade sprt`, without their dashes, and their values.
+    #[prost(message, repeated, tag = "2")]
+    pub settings: ::prost::alloc::vec::Vec<Setting>,
 }
 /// One side of a game.
 #[derive(Clone, PartialEq, ::prost::Message)]

@@ -1,7 +1,7 @@
 //! Requests and pinned specs, which share a message.
 
 use rokade_arena::Order;
-use rokade_runs::{About, Build, Features, PinnedBook, Request, RequestedBook, Spec};
+use rokade_runs::{About, Build, Features, PinnedBook, Preset, Request, RequestedBook, Spec};
 
 use super::{Result, digest, goal, invalid, parse_all, required, write_all};
 use crate::{InvalidMessage, v1};
@@ -44,6 +44,13 @@ impl From<&Request> for v1::RunSpec {
             plies,
             ..v1::Book::default()
         };
+        let preset = |Preset { name, settings }| v1::Preset {
+            name,
+            settings: settings
+                .into_iter()
+                .map(|(name, value)| v1::Setting { name, value })
+                .collect(),
+        };
         let order = match request.order {
             Order::Random => v1::Order::Random,
             Order::Sequential => v1::Order::Sequential,
@@ -62,6 +69,7 @@ impl From<&Request> for v1::RunSpec {
             project: request.project.clone(),
             notes: request.about.notes.clone(),
             public_diff: request.about.public_diff,
+            presets: request.about.presets.iter().cloned().map(preset).collect(),
             stage: request.stage.clone(),
             later_stages: write_all(&request.later_stages),
             features: request.features().added_later().names(),
@@ -117,7 +125,12 @@ impl From<&Spec> for v1::RunSpec {
 }
 
 fn about(message: &mut v1::RunSpec) -> About {
-    About { notes: std::mem::take(&mut message.notes), public_diff: message.public_diff }
+    let preset = |v1::Preset { name, settings }| Preset {
+        name,
+        settings: settings.into_iter().map(|it| (it.name, it.value)).collect(),
+    };
+    let presets = message.presets.drain(..).map(preset).collect();
+    About { notes: std::mem::take(&mut message.notes), public_diff: message.public_diff, presets }
 }
 
 fn order(number: i32) -> Result<Order> {

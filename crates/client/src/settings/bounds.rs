@@ -4,10 +4,10 @@ use clap::Args;
 use rokade_runs::Goal;
 use rokade_stats::{Model, Sprt};
 
-use crate::failure::{Failure, Result};
+use crate::{Error, Result};
 
 #[derive(Args)]
-pub(crate) struct BoundsArgs {
+pub struct BoundsArgs {
     /// Reject at ELO0 or less, and accept at ELO1 or more
     #[arg(long, value_name = "ELO0,ELO1", default_value = "0,5", allow_hyphen_values = true)]
     #[arg(value_parser = bounds)]
@@ -25,7 +25,7 @@ pub(crate) struct BoundsArgs {
 
 // What `rerun` may change in a test.
 #[derive(Args, Default, PartialEq)]
-pub(crate) struct Amendments {
+pub struct Amendments {
     /// Reject at ELO0 or less, and accept at ELO1 or more
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = bounds)]
     bounds: Option<(f64, f64)>,
@@ -55,7 +55,7 @@ impl Amendments {
             return Ok(());
         }
         let lack = format!("a {} has no test, so it has no bounds and no --max-pairs", goal.name());
-        let test = goal.test_mut().ok_or_else(|| Failure::usage(lack))?;
+        let test = goal.test_mut().ok_or_else(|| Error::usage(lack))?;
         let amended = BoundsArgs {
             bounds: self.bounds.unwrap_or((test.sprt.elo0(), test.sprt.elo1())),
             model: self.model.unwrap_or(test.sprt.model()),
@@ -70,6 +70,6 @@ impl Amendments {
 impl BoundsArgs {
     pub fn sprt(&self) -> Result<Sprt> {
         Sprt::new(self.model, self.bounds.0, self.bounds.1, self.alpha, self.beta)
-            .map_err(Failure::usage)
+            .map_err(Error::usage)
     }
 }
