@@ -72,7 +72,9 @@ impl Context {
         let look = async {
             let (detail, forfeits) =
                 (self.connection.detail(run.id).await?, self.forfeits(run).await?);
-            Ok::<_, rokade_client::Error>(CloserLook { detail, forfeits })
+            let chain =
+                if self.output.json { Vec::new() } else { self.connection.chain(run).await? };
+            Ok::<_, rokade_client::Error>(CloserLook { detail, chain, forfeits })
         };
         match look.await {
             Err(error) if !error.is_transient() => {

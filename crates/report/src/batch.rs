@@ -114,6 +114,8 @@ fn line(goal: &BatchGoal, row: &ChangeRow) -> BoardLine {
         ),
         cells: [id, state.to_owned(), pairs.to_string(), elo, llr, label],
         tone: Tone::of(row.state, row.verdict),
+        elo: figures.estimate.elo.zip(figures.estimate.elo_margin),
+        rounds: Vec::new(),
         run: row.run,
         has_ended: row.state.has_ended(),
         rank: match (row.state, row.verdict) {

@@ -19,6 +19,10 @@ pub struct BoardLine {
     /// The same for a log, which has no headings.
     pub news: String,
     pub tone: Tone,
+    /// Its Elo, and half its 95% interval.
+    pub elo: Option<(f64, f64)>,
+    /// For a variant: how it stands in each round of its race, up to where it left or the race is.
+    pub rounds: Vec<Option<Tone>>,
     /// The run that tells more of it.
     pub run: Option<RunId>,
     pub has_ended: bool,
@@ -27,6 +31,16 @@ pub struct BoardLine {
 }
 
 impl Board {
+    /// How far from zero a plot of the intervals should reach. A line with only a few pairs has
+    /// a vast one, which would squeeze the others, so the widest tenth may be cut off.
+    pub fn reach(&self) -> f64 {
+        let ends =
+            self.lines.iter().filter_map(|line| line.elo).map(|(elo, margin)| elo.abs() + margin);
+        let mut ends: Vec<_> = ends.collect();
+        ends.sort_by(f64::total_cmp);
+        ends.get(ends.len() * 9 / 10).map_or(10.0, |end| (end / 5.0).ceil().max(1.0) * 5.0)
+    }
+
     /// The headings, and then each line.
     pub fn table(&self) -> String {
         listing(self.headings, self.lines.iter().map(|line| line.cells.clone()))

@@ -1,24 +1,26 @@
-//! What `show` tells beyond a run's totals: its results by worker, and each forfeit.
+//! What `show` tells beyond a run's totals: its stages, its results by worker, and each forfeit.
 
-use rokade_runs::{Contribution, RunDetail};
+use rokade_runs::{Contribution, Run, RunDetail};
 use rokade_stats::Estimate;
 use serde_json::{Value, json};
 
-use crate::breakdown;
 use crate::figures::has_elo;
 use crate::forfeits::forfeits_json;
 use crate::game::Forfeit;
 use crate::text::{counted, join, table};
+use crate::{breakdown, stages};
 
 pub struct CloserLook {
     pub detail: RunDetail,
+    /// The run among those that led to it and follow it.
+    pub chain: Vec<Run>,
     /// In the order of their games. `None` if the coordinator is too old to find them.
     pub forfeits: Option<Vec<Forfeit>>,
 }
 
 impl CloserLook {
     pub fn text(&self) -> String {
-        join([self.workers_text(), self.forfeits_text()], "\n")
+        join([stages::steps_text(&self.chain), self.workers_text(), self.forfeits_text()], "\n")
     }
 
     fn workers_text(&self) -> String {

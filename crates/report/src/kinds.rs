@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::board::Board;
 use crate::figures::{Figures, bounds};
+use crate::head_to_head::HeadToHead;
 use crate::plot::Plot;
 use crate::standings::Standings;
 use crate::text::{Row, counted, row};
@@ -36,6 +37,13 @@ pub fn plots(detail: &RunDetail) -> Vec<Plot> {
 pub fn rating_table(run: &Run) -> Option<String> {
     let standings = of(run).standings(run).filter(|_| board(run).is_none());
     standings.map(|standings| standings.table())
+}
+
+/// A tournament's results between each two players, once any have met.
+pub fn head_to_head(run: &Run) -> Option<HeadToHead> {
+    let standings =
+        of(run).standings(run).filter(|_| board(run).is_none() && !run.standings.is_empty());
+    standings.map(|standings| standings.head_to_head())
 }
 
 /// The changes of a batch, or the variants of a race.

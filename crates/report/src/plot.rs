@@ -1,18 +1,22 @@
 //! A run's paths, ready to be drawn in a terminal or on a page.
 
-use rokade_runs::TunedValue;
+use std::collections::HashMap;
+
+use rokade_runs::{Baseline, TunedValue};
 use rokade_stats::{Estimate, Penta, Sprt};
 
 use crate::text::plain;
 use crate::tone::Tone;
 use crate::tune::{Line, NOISES};
 
-/// Something over the pairs played. All its values are within `range`.
+/// Something over the pairs played, or over promotions. All its values are within `range`.
 pub struct Plot {
     pub title: String,
     /// What it has come to.
     pub caption: String,
+    /// How far it goes, in its `unit`.
     pub pairs: f64,
+    pub unit: &'static str,
     pub range: [f64; 2],
     /// The range's low end, middle and high end.
     pub ticks: [String; 3],
@@ -35,6 +39,7 @@ impl Plot {
             title: plain(title),
             caption: String::new(),
             pairs: line.last().map_or(1.0, |&(pairs, _)| pairs.max(1.0)),
+            unit: "pairs",
             range: [low, high],
             ticks: [low, low.midpoint(high), high].map(tick),
             line,
@@ -71,6 +76,33 @@ impl Plot {
         }
     }
 
+    /// The sum of what the tests of some baselines measured, from the first. A baseline without a
+    /// test adds nothing, and one that brings back earlier values goes back to their level.
+    pub fn progress(baselines: &[Baseline]) -> Self {
+        let (mut levels, mut known, mut level) = (Vec::new(), HashMap::new(), (0.0, 0.0));
+        for baseline in baselines {
+            let gain = baseline.penta.map(|penta| Estimate::of(&penta));
+            let (elo, margin) =
+                gain.map_or((0.0, 0.0), |it| (it.elo.unwrap_or(0.0), it.elo_margin.unwrap_or(0.0)));
+            level = *known
+                .entry(baseline.digest)
+                .or_insert((level.0 + elo, f64::hypot(level.1, margin)));
+            levels.push(level);
+        }
+        let edge =
+            |side: f64| (0..).zip(levels.iter().map(move |(elo, margin)| elo + side * margin));
+        let reach =
+            |side: f64, least: f64| edge(side).fold(least, |most, (_, it)| most.max(side * it));
+        let range = [0.0 - reach(-1.0, 0.0).ceil(), reach(1.0, 1.0).ceil()];
+        Self {
+            caption: format!("{:+.0} ± {:.0} since the first", level.0, level.1),
+            unit: "promotions",
+            band: [-1.0, 1.0].map(|side| within(range, edge(side))),
+            guides: vec![(0.0, Tone::Calm)],
+            ..Self::new("Elo gained", range, |elo| format!("{elo:+.0}"), edge(0.0))
+        }
+    }
+
     /// No taller than the noise warrants, so that a parameter which only wanders looks flat.
     pub(crate) fn parameter(line: &Line<'_>, pairs: &[u64]) -> Self {
         let TunedValue { name, start, noise, path, .. } = line.outcome;
@@ -92,4 +124,30 @@ impl Plot {
 
 fn within([low, high]: [f64; 2], points: impl Iterator<Item = (u64, f64)>) -> Vec<(f64, f64)> {
     points.map(|(pairs, value)| (pairs as f64, value.max(low).min(high))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rokade_arena::Digest;
+
+    use super::*;
+
+    #[test]
+    fn progress_adds_up_the_tests_and_follows_a_step_back() {
+        let penta = Penta::new([1, 10, 20, 20, 4]);
+        let baseline = |(values, is_tested): (u8, bool)| Baseline {
+            version: 1,
+            digest: Digest::of(&[values]),
+            label: String::new(),
+            run: None,
+            user: None,
+            promoted_at: 0,
+            flagged: false,
+            penta: is_tested.then_some(penta),
+        };
+        let history = [(0, false), (1, true), (2, true), (3, false), (1, false)].map(baseline);
+        let gain = Estimate::of(&penta).elo.unwrap();
+        let levels: Vec<_> = Plot::progress(&history).line.iter().map(|point| point.1).collect();
+        assert_eq!(levels, [0.0, gain, 2.0 * gain, 2.0 * gain, gain]);
+    }
 }

@@ -42,6 +42,17 @@ impl<'a> Field<'a> {
             .map(|((it, label), &left)| (it, label, left))
     }
 
+    /// How a variant that `left` in some round, or has not, fared in this one.
+    fn fate(&self, round: usize, left: Option<usize>) -> Option<Tone> {
+        let done = self.race.rounds_done();
+        match left {
+            Some(left) if round > left => None,
+            Some(left) if round == left => Some(Tone::Bad),
+            _ if round <= done => Some(Tone::Good),
+            _ => (round == done + 1).then_some(Tone::Busy),
+        }
+    }
+
     /// Such as `round 2 of 3, with 4 variants`.
     fn round(&self) -> String {
         let left = self.left_in.iter().filter(|round| round.is_none()).count() as u64;
@@ -108,6 +119,8 @@ impl Shown for RaceGoal {
                 news: format!("{name} {state}  Elo {elo}  {}  {label}", counted(pairs, "pair")),
                 cells: [name, state, pairs.to_string(), elo, line.score_text(), label],
                 tone,
+                elo: line.rating.elo.zip(line.rating.elo_margin),
+                rounds: (1..=field.race.rounds()).map(|round| field.fate(round, left)).collect(),
                 run: run.successor.filter(|_| left.is_none()),
                 has_ended: left.is_some(),
                 rank: left.map_or(0, |round| usize::MAX - round),

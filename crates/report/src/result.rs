@@ -30,6 +30,7 @@ impl Report {
         let parts = [
             Some(block(&self.run)),
             values,
+            kinds::head_to_head(&self.run).map(|table| table.text()),
             board(&self.run).map(|board| board.table()),
             Some(batch::failures(&self.changes)),
             successor.map(block),

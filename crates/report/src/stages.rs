@@ -1,11 +1,12 @@
 //! What `test` tells of each branch: the runs of its stages, and the last one's verdict.
 
-use rokade_runs::{Run, Verdict};
+use rokade_runs::{Run, RunId, Verdict};
 use serde_json::{Value, json};
 
 use crate::figures::Figures;
 use crate::result::{explanation, status, summary};
-use crate::text::{counted, join, listing};
+use crate::text::{counted, join, listing, plain};
+use crate::{Overview, Tone};
 use crate::{incidents, json};
 
 /// A branch, with the runs that were started for it. There is at least one.
@@ -94,6 +95,53 @@ pub fn table(branches: &[Branch]) -> String {
         ]
     };
     listing(["Branch", "Run", "Stage", "Pairs", "Elo", "LLR", "State"], branches.iter().map(row))
+}
+
+/// One link in a chain of runs, such as a stage. Its texts are safe for a terminal.
+pub struct Step {
+    pub name: String,
+    /// `None` for a stage that has not started.
+    pub run: Option<RunId>,
+    pub state: &'static str,
+    pub tone: Tone,
+    /// Its limit and its bounds.
+    pub conditions: String,
+    /// Its Elo and its pairs.
+    pub figures: String,
+}
+
+/// Runs of which each started the next, and then the stages that are still to come. Empty if that
+/// is only one.
+pub fn steps(chain: &[Run]) -> Vec<Step> {
+    let step = |run: &Run| {
+        let Overview { state, tone, elo, played, tested, .. } = Overview::of(run);
+        let (conditions, figures) =
+            (join([tested.limit, tested.bounds], ", "), join([elo, played], ", "));
+        Step { name: plain(stage(run)), run: Some(run.id), state, tone, conditions, figures }
+    };
+    let mut steps: Vec<_> = chain.iter().map(step).collect();
+    if let Some(last) = chain.last() {
+        let state =
+            if last.verdict.is_some_and(Verdict::is_final) { "not played" } else { "to come" };
+        steps.extend(last.spec.later_stages.iter().map(|spec| {
+            let planned = step(&Run::new(last.id, String::new(), spec.clone()));
+            Step { run: None, state, tone: Tone::Calm, figures: String::new(), ..planned }
+        }));
+    }
+    if steps.len() > 1 { steps } else { Vec::new() }
+}
+
+/// A line for each step, if the chain is of stages.
+pub(crate) fn steps_text(chain: &[Run]) -> String {
+    let steps = steps(chain);
+    if steps.is_empty() || chain.iter().all(|run| run.spec.stage.is_empty()) {
+        return String::new();
+    }
+    let row = |Step { name, run, state, conditions, figures, .. }| {
+        let run = run.map_or_else(|| "-".to_owned(), |id: RunId| id.to_string());
+        [name, run, String::from(state), conditions, figures]
+    };
+    listing(["Stage", "Run", "State", "Play", ""], steps.into_iter().map(row))
 }
 
 fn stage(run: &Run) -> &str {

@@ -1,5 +1,7 @@
 //! The ratings of a tournament's players, or of a race's variants.
 
+use std::collections::HashMap;
+
 use rokade_runs::kinds::TournamentGoal;
 use rokade_runs::{Run, Standing, Tally};
 use rokade_stats::{Estimate, Penta, Rating, ratings};
@@ -7,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::figures::with_margin;
 use crate::forfeits::{Forfeits, forfeits_json};
+use crate::head_to_head::{HeadToHead, Meeting};
 use crate::text;
 
 pub(crate) struct Standings<'a> {
@@ -20,7 +23,7 @@ pub(crate) struct Line<'a> {
     pub name: &'a str,
     /// Its place among the run's players.
     pub place: usize,
-    rating: Rating,
+    pub rating: Rating,
     /// Wins, losses and draws.
     games: [u64; 3],
     forfeits: Forfeits,
@@ -96,6 +99,19 @@ impl<'a> Standings<'a> {
             ["Player", "Elo (95%)", "Score", "Won", "Lost", "Drawn", &against],
             self.lines.iter().map(row),
         )
+    }
+
+    /// The best player comes first, in the rows and in the columns.
+    pub(crate) fn head_to_head(&self) -> HeadToHead {
+        let met: HashMap<_, _> = self.pairings.iter().copied().collect();
+        let meeting = |own: &Line<'_>, other: &Line<'_>| match met.get(&[own.name, other.name]) {
+            Some(tally) => Some(Meeting::of(tally, false)),
+            None => met.get(&[other.name, own.name]).map(|tally| Meeting::of(tally, true)),
+        };
+        let row = |own: &Line<'_>| {
+            (text::plain(own.name), self.lines.iter().map(|it| meeting(own, it)).collect())
+        };
+        HeadToHead { rows: self.lines.iter().map(row).collect() }
     }
 
     pub(crate) fn json(&self, goal: TournamentGoal) -> Value {

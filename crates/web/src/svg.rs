@@ -51,7 +51,7 @@ pub(crate) fn plot(plot: &Plot) -> Markup {
         figure.plot {
             figcaption { h2 { (plot.title) } small { (plot.caption) } }
             div.ticks { @for tick in plot.ticks.iter().rev() { small { (tick) } } }
-            svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label={ (plot.title) " over the pairs played" } {
+            svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label={ (plot.title) " over the " (plot.unit) } {
                 @if !under.is_empty() {
                     polygon.band points=(points(&mut under.iter().chain(over.iter().rev()))) {}
                 }
@@ -61,7 +61,7 @@ pub(crate) fn plot(plot: &Plot) -> Markup {
                 }
                 polyline.busy points=(points(&mut plot.line.iter())) {}
             }
-            div.pairs { small { "0" } small { (plot.pairs) " pairs" } }
+            div.pairs { small { "0" } small { (plot.pairs) " " (plot.unit) } }
         }
     }
 }

@@ -125,3 +125,18 @@ fn standings_are_counted_afresh_without_a_quarantined_workers_pairs() {
     assert_eq!(server.wait(run)["tournament"], Site::new().play(&line)["tournament"]);
     recount(&server, run);
 }
+
+#[test]
+fn the_head_to_head_table_has_each_meeting_from_both_sides() {
+    let site = Site::new();
+    let run = site
+        .play("tournament --player a=textbook --player b=default --pairs 4 --nodes 150 --seed 1");
+    let [won, drawn, lost] =
+        ["wins", "draws", "losses"].map(|it| &run["tournament"]["pairings"][0][it]);
+    let shown = site.ok("show 1");
+    let table: Vec<_> =
+        shown.lines().skip_while(|line| !line.starts_with("Against")).take(3).collect();
+    let words: Vec<_> = table.iter().flat_map(|line| line.split_whitespace()).collect();
+    let expected = format!("Against b a b - +{lost} ={drawn} -{won} a +{won} ={drawn} -{lost} -");
+    assert_eq!(words.join(" "), expected);
+}

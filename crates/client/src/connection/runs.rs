@@ -73,6 +73,20 @@ impl Connection {
         stream::iter(ids).map(fetch).buffered(CONCURRENT_CALLS).try_collect().await
     }
 
+    /// A run among the runs that led to it and those that follow it, in their order.
+    pub async fn chain(&self, run: &Run) -> Result<Vec<Run>> {
+        let mut chain = vec![run.clone()];
+        // Ids grow along a chain, so neither loop can go round.
+        while let Some(id) = chain[0].parent.filter(|&id| id < chain[0].id) {
+            chain.insert(0, self.run(id).await?);
+        }
+        while let Some(id) = chain.last().and_then(|last| last.successor.filter(|&id| id > last.id))
+        {
+            chain.push(self.run(id).await?);
+        }
+        Ok(chain)
+    }
+
     pub async fn tune(&self, RunId(id): RunId) -> Result<TuneReport> {
         Ok(call!(self, runs.get_tune(v1::RunRequest { id })).await?.into())
     }

@@ -88,11 +88,13 @@ pub(crate) fn baselines(db: &Db) -> Result<Vec<Baseline>> {
         if !keep(row.get(7)?, "a baseline") {
             return Ok(None);
         }
+        let run = row.get::<_, Option<u64>>(3)?.map(RunId);
         Ok(Some(Baseline {
             version: row.get(0)?,
             digest: digest_at(row, 1)?,
             label: row.get(2)?,
-            run: row.get::<_, Option<u64>>(3)?.map(RunId),
+            run,
+            penta: run.and_then(|run| super::tallies::standing(db, run).ok()).map(|it| it.penta),
             user: row.get(4)?,
             promoted_at: row.get(5)?,
             flagged: row.get(6)?,
@@ -121,7 +123,7 @@ pub(crate) fn promote(
         |row| row.get(0),
     )?;
     let (label, user) = (label.to_owned(), user.map(str::to_owned));
-    Ok(Baseline { version, digest, label, run, user, promoted_at, flagged: false })
+    Ok(Baseline { version, digest, label, run, user, promoted_at, flagged: false, penta: None })
 }
 
 /// Drops the earlier baselines whose rows or values are damaged, and says how many. The current one

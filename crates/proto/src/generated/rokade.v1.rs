@@ -5237,6 +5237,9 @@ pub struct Baseline {
     /// That test holds pairs of a worker that was quarantined since.
     #[prost(bool, tag = "7")]
     pub flagged: bool,
+    /// The five counts of pairs of that test, as in Tally. Empty if there is none, or it was deleted.
+    #[prost(uint64, repeated, tag = "8")]
+    pub penta: ::prost::alloc::vec::Vec<u64>,
 }
 /// See ListSets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

@@ -225,17 +225,19 @@ impl TryFrom<v1::Baseline> for Baseline {
 
     fn try_from(message: v1::Baseline) -> Result<Self> {
         let digest = digest("a baseline's digest", &message.digest)?;
+        let penta = <[u64; 5]>::try_from(&message.penta[..]).ok().map(rokade_stats::Penta::new);
         let v1::Baseline { version, label, run, user, promoted_at, flagged, .. } = message;
         let (run, user) = (run.map(RunId), given(user));
-        Ok(Self { version, digest, label, run, user, promoted_at, flagged })
+        Ok(Self { version, digest, label, run, user, promoted_at, flagged, penta })
     }
 }
 
 #[doc(hidden)]
 impl From<Baseline> for v1::Baseline {
     fn from(baseline: Baseline) -> Self {
-        let Baseline { version, digest, label, run, user, promoted_at, flagged } = baseline;
+        let Baseline { version, digest, label, run, user, promoted_at, flagged, penta } = baseline;
+        let penta = penta.iter().flat_map(|penta| penta.counts()).collect();
         let (digest, run, user) = (digest.to_vec(), run.map(|id| id.0), or_empty(&user));
-        Self { version, digest, label, run, user, promoted_at, flagged }
+        Self { version, digest, label, run, user, promoted_at, flagged, penta }
     }
 }

@@ -1,6 +1,7 @@
 //! Named parameter values.
 
 use rokade_arena::Digest;
+use rokade_stats::Penta;
 
 use crate::RunId;
 
@@ -34,4 +35,6 @@ pub struct Baseline {
     pub promoted_at: i64,
     /// That test holds pairs of a worker that was quarantined since.
     pub flagged: bool,
+    /// The pairs of that test, unless it was deleted.
+    pub penta: Option<Penta>,
 }
