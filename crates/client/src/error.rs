@@ -23,6 +23,8 @@ pub enum ErrorKind {
     NotFound,
     /// The token is unknown, or does not allow it.
     Denied,
+    /// It makes sense, but not as things stand.
+    Conflict,
     /// The address is right, but the coordinator or its proxy takes no calls for now.
     Busy,
     /// The coordinator did not answer.
@@ -78,6 +80,7 @@ impl From<Status> for Error {
             _ if is_proxy_outage(&status) => ErrorKind::Busy,
             _ if is_transient(&status) => ErrorKind::Unreachable,
             Code::InvalidArgument => ErrorKind::Usage,
+            Code::FailedPrecondition | Code::AlreadyExists => ErrorKind::Conflict,
             Code::NotFound => ErrorKind::NotFound,
             Code::Unauthenticated | Code::PermissionDenied => ErrorKind::Denied,
             _ => ErrorKind::Other,

@@ -26,7 +26,7 @@ const PART_BYTES: usize = 256 << 10;
 
 pub(crate) async fn games(
     State(site): State<Arc<Site>>,
-    Visitor(connection): Visitor,
+    Visitor(connection, _): Visitor,
     Path(name): Path<String>,
 ) -> Result<impl IntoResponse, ErrorPage> {
     let run = pages::run_name(&name)?.run(&connection).await?;

@@ -1,7 +1,7 @@
 //! Internal to Rokade, with no promise of stability: the web pages, the metrics and the webhook.
 //!
 //! The pages are a client of the coordinator like any other, with the visitor's token, so they can
-//! show nothing that the token could not read.
+//! show and do nothing that the token could not.
 
 #![doc(hidden)]
 #![warn(unreachable_pub)]
@@ -11,6 +11,8 @@
 mod auth;
 mod download;
 mod error_page;
+mod fields;
+mod frame;
 mod layout;
 mod listener;
 mod metrics;
@@ -21,4 +23,4 @@ mod svg;
 pub mod webhook;
 
 pub use self::routes::Pages;
-pub use self::site::Audience;
+pub use self::site::{Audience, PublicUrl};

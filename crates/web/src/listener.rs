@@ -28,8 +28,8 @@ const MAX_HEAD_BYTES: usize = 64 << 10;
 /// It refuses connections until it is opened.
 pub(crate) struct Listener {
     socket: TcpSocket,
-    address: SocketAddr,
-    tls: Option<TlsAcceptor>,
+    pub address: SocketAddr,
+    pub tls: Option<TlsAcceptor>,
 }
 
 impl Listener {

@@ -12,7 +12,7 @@ use rokade_runs::{Build, Goal, Run, Snapshot, State};
 use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
 
-pub(crate) async fn page(Visitor(connection): Visitor) -> Result<impl IntoResponse, ErrorPage> {
+pub(crate) async fn page(Visitor(connection, _): Visitor) -> Result<impl IntoResponse, ErrorPage> {
     let text = encode(&connection.snapshot(&Scope::active()).await?);
     let text = text.map_err(|error| ErrorPage::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
     Ok(([(header::CONTENT_TYPE, TEXT_FORMAT)], text))

@@ -4,18 +4,21 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_request_with_state, map_response};
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{get, post};
 use rokade_client::{Connection, Result};
 use rokade_coordinator::{Certificate, Coordinator};
 use tokio::sync::Semaphore;
 
+use crate::auth::{Sessions, sign_in};
 use crate::error_page::ErrorPage;
+use crate::fields::MAX_FORM_BYTES;
 use crate::listener::Listener;
-use crate::site::{Audience, DOWNLOADS, Site};
-use crate::{download, metrics, pages};
+use crate::site::{Audience, DOWNLOADS, PublicUrl, Site};
+use crate::{download, frame, metrics, pages};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; \
                       img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -40,33 +43,56 @@ impl Pages {
         self.listener.url(host)
     }
 
-    /// Serves them for as long as the runtime lives.
-    pub fn serve(self, coordinator: &Coordinator) -> Result {
-        let guest = Connection::as_guest(coordinator)?;
-        let downloads = Arc::new(Semaphore::new(DOWNLOADS));
-        self.listener.open(routes(Site { guest, audience: self.audience, downloads }))
+    /// Serves them for as long as the runtime lives. With `plaintext`, people may sign in without TLS.
+    pub fn serve(
+        self,
+        coordinator: &Coordinator,
+        url: Option<PublicUrl>,
+        plaintext: bool,
+    ) -> Result {
+        let Self { listener, audience } = self;
+        let site = Site {
+            guest: Connection::as_guest(coordinator)?,
+            audience,
+            url,
+            has_tls: listener.tls.is_some(),
+            needs_no_tls: plaintext || listener.address.ip().is_loopback(),
+            sessions: Sessions::new(listener.address.port()),
+            downloads: Arc::new(Semaphore::new(DOWNLOADS)),
+        };
+        listener.open(routes(Arc::new(site)))
     }
 }
 
-fn routes(site: Site) -> Router {
+fn routes(site: Arc<Site>) -> Router {
     let asset = |kind: &'static str, text: &'static str| {
         get(async move || {
             ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=300")], text)
         })
     };
-    Router::new()
+    let (css, js) = ("text/css; charset=utf-8", "text/javascript; charset=utf-8");
+    let all = Router::new()
         .route("/", get(pages::runs))
         .route("/runs/{run}", get(pages::run))
         .route("/runs/{run}/games.pgn", get(download::games))
+        .route("/runs/{run}/diff", get(pages::diff))
         .route("/workers", get(pages::workers))
         .route("/baseline", get(pages::baseline))
         .route("/metrics", get(metrics::page))
-        .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
-        .route("/live.js", asset("text/javascript; charset=utf-8", include_str!("assets/live.js")))
-        .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .route("/sign-in", get(sign_in::page).post(sign_in::sign_in))
+        .route("/sign-out", post(sign_in::sign_out))
         .fallback(async || ErrorPage::new(StatusCode::NOT_FOUND, "there is no such page"))
+        .layer(from_fn_with_state(Arc::clone(&site), frame::surround))
+        .route("/style.css", asset(css, include_str!("assets/style.css")))
+        .route("/live.js", asset(js, include_str!("assets/live.js")))
+        .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
+        .with_state(Arc::clone(&site));
+    // A layer of `all` would come after its choice of route.
+    Router::new()
+        .fallback_service(all)
+        .layer(map_request_with_state(site, frame::strip_prefix))
         .layer(map_response(guard))
-        .with_state(Arc::new(site))
 }
 
 /// Were some text to slip through as markup, a browser would still run and load nothing of it.
@@ -74,7 +100,8 @@ async fn guard(mut response: Response) -> Response {
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::REFERRER_POLICY, "no-referrer"),
+        // With `no-referrer`, our own forms would come with the origin `null`.
+        (header::REFERRER_POLICY, "same-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));

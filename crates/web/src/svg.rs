@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use rokade_report::breakdown::Bar;
-use rokade_report::{Gauge, Overview, Plot};
+use rokade_report::{Gauge, Overview, Plot, Tone};
 
 use crate::layout::class;
 
@@ -62,6 +62,20 @@ pub(crate) fn plot(plot: &Plot) -> Markup {
                 polyline.busy points=(points(&mut plot.line.iter())) {}
             }
             div.pairs { small { "0" } small { (plot.pairs) " " (plot.unit) } }
+        }
+    }
+}
+
+/// An Elo with half its interval, on a scale from `-reach` to `reach`. What is beyond that is cut off.
+pub(crate) fn interval(elo: Option<(f64, f64)>, reach: f64, tone: Tone) -> Markup {
+    let place = |elo: f64| percent((0.5 + elo / (2.0 * reach)).clamp(0.0, 1.0));
+    html! {
+        svg.(class(tone)) aria-hidden="true" {
+            line.zero x1="50%" x2="50%" y1="0" y2="100%" {}
+            @if let Some((elo, margin)) = elo {
+                line.whisker x1=(place(elo - margin)) x2=(place(elo + margin)) y1="50%" y2="50%" {}
+                @if elo.abs() <= reach { circle cx=(place(elo)) cy="50%" r="4" {} }
+            }
         }
     }
 }

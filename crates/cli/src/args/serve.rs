@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use rokade_proto::Target;
+use rokade_web::PublicUrl;
 
 use super::time;
 
@@ -53,9 +53,9 @@ pub(crate) struct ServeArgs {
     /// Show the pages to everybody, and without TLS unless --tls or --tls-cert is given
     #[arg(long, env = "ROKADE_HTTP_PUBLIC", value_parser = clap::builder::BoolishValueParser::new())]
     pub http_public: bool,
-    /// The pages' address in links [default: where they are served]
+    /// The pages' address in links, with a proxy's path if they are under one [default: where they are served]
     #[arg(long, env = "ROKADE_HTTP_URL", value_name = "URL", requires = "http")]
-    pub http_url: Option<Target>,
+    pub http_url: Option<PublicUrl>,
     /// Post the result of each run that ends to this address
     #[arg(long, env = "ROKADE_WEBHOOK", value_name = "URL", hide_env_values = true)]
     pub webhook: Option<String>,

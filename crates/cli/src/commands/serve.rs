@@ -74,8 +74,11 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
 
     let coordinator = Coordinator::prepare(&folder, options).await.map_err(Failure::new)?;
     let pages = args.pages(common, &host)?;
-    let pages_url =
-        args.http_url.map(|url| url.to_string()).or(pages.as_ref().map(|it| it.url(&host)));
+    let pages_url = args
+        .http_url
+        .as_ref()
+        .map(|url| url.to_string())
+        .or(pages.as_ref().map(|it| it.url(&host)));
     pages_url.iter().for_each(|url| coordinator.announce_pages(url.clone()));
     if let Some(address) = hook {
         let format = args.webhook_format.map(|format| match format {
@@ -99,7 +102,9 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
     let join = join.map(|invitation| invitation.join_line());
     // Last, since whoever waits for a port takes all else to be ready.
     coordinator.open().map_err(Failure::new)?;
-    pages.map(|pages| pages.serve(&coordinator)).transpose()?;
+    pages
+        .map(|pages| pages.serve(&coordinator, args.http_url.clone(), common.plaintext))
+        .transpose()?;
     let pin = Some(hex::encode(&about.pin)).filter(|pin| !pin.is_empty());
     let _ = output.emit(
         || json!({"url": about.url, "pin": pin, "data": folder.path().to_string_lossy(), "join": join, "http_url": pages_url}),

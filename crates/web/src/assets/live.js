@@ -32,7 +32,8 @@ function patch(old, fresh) {
 async function refresh(main) {
   // An address with a password in it cannot be fetched.
   const address = location.origin + location.pathname + location.search;
-  const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const headers = { accept: "text/html" };
+  const response = await fetch(address, { headers, signal: AbortSignal.timeout(PATIENCE_MS) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const fresh = page.querySelector("main");
   if (!fresh || response.status === 429 || response.status >= 500) {
@@ -40,9 +41,30 @@ async function refresh(main) {
   }
   document.title = page.title;
   patch(main, fresh);
+  const [account, freshAccount] = [document, page].map((it) => it.querySelector(".account"));
+  if (account && freshAccount) {
+    patch(account, freshAccount);
+  }
   return true;
 }
 
+/**
+ * An address such as https://name:TOKEN@host/ signs its visitor in, as on a screen with no keyboard.
+ * @returns {void}
+ */
+function signInByAddress() {
+  const { username, password } = new URL(document.URL);
+  const form = document.querySelector("form#sign-in");
+  const field = form?.querySelector("input[name=token]");
+  if ((password || username) && form instanceof HTMLFormElement && field instanceof HTMLInputElement) {
+    // Without them, so that a token which is refused is not sent again and again.
+    form.action = new URL(form.getAttribute("action") ?? "", location.origin + location.pathname).href;
+    field.value = password || username;
+    form.submit();
+  }
+}
+
+signInByAddress();
 for (;;) {
   await new Promise((resume) => setTimeout(resume, INTERVAL_MS));
   const main = document.querySelector("main[data-live]");

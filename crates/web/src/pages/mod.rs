@@ -1,11 +1,13 @@
 //! The pages.
 
 mod baseline;
+mod diff;
 mod run;
 mod runs;
 mod workers;
 
 pub(crate) use self::baseline::page as baseline;
+pub(crate) use self::diff::page as diff;
 pub(crate) use self::run::{name as run_name, page as run};
 pub(crate) use self::runs::page as runs;
 pub(crate) use self::workers::page as workers;

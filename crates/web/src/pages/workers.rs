@@ -20,7 +20,7 @@ pub(crate) struct From {
 }
 
 pub(crate) async fn page(
-    Visitor(connection): Visitor,
+    Visitor(connection, frame): Visitor,
     Query(from): Query<From>,
 ) -> Result<Page, ErrorPage> {
     let snapshot = connection.snapshot(&Scope::active()).await?;
@@ -52,8 +52,8 @@ pub(crate) async fn page(
             section.card { (layout::table(&headings, rows)) }
         }
         @if workers.len() > PAGE_WORKERS {
-            p { a.button href={ "/workers?after=" (workers[PAGE_WORKERS - 1].id) } rel="next" { "More" } }
+            p { a.button href={ (frame.link("workers?after=")) (workers[PAGE_WORKERS - 1].id) } rel="next" { "More" } }
         }
     };
-    Ok(layout::page("Workers", true, body))
+    Ok(Page::new("Workers", body).live(true))
 }
