@@ -11,6 +11,8 @@ use crate::tone::Tone;
 
 pub struct Bar {
     pub label: String,
+    /// What it counts, as a filter names it.
+    pub name: String,
     pub count: u64,
     /// Of the longest bar.
     pub length: f64,
@@ -21,6 +23,7 @@ fn bars<'a>(counts: impl Iterator<Item = (&'a str, u64, Tone)> + Clone) -> Vec<B
     let most = counts.clone().map(|(_, count, _)| count).max().unwrap_or(0).max(1);
     let bar = |(label, count, tone): (&str, u64, Tone)| Bar {
         label: plain(&label.replace('_', " ")),
+        name: label.to_owned(),
         count,
         length: count as f64 / most as f64,
         tone,

@@ -8,14 +8,16 @@ use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use rokade_client::Pairs;
+use rokade_client::Connection;
 use rokade_report::Pgn;
+use rokade_runs::{GameFilter, Run};
 use tokio::sync::mpsc;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
 use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
+use crate::fields::Fields;
 use crate::pages;
 use crate::site::{DOWNLOADS, Site};
 
@@ -28,9 +30,10 @@ pub(crate) async fn games(
     State(site): State<Arc<Site>>,
     Visitor(connection, _): Visitor,
     Path(name): Path<String>,
+    query: Fields,
 ) -> Result<impl IntoResponse, ErrorPage> {
     let run = pages::run_name(&name)?.run(&connection).await?;
-    let id = run.id;
+    let (id, filter) = (run.id, pages::game_filter(&query)?);
     if connection.is_wholly_pruned(&run).await? {
         return Err(ErrorPage::new(StatusCode::GONE, format!("the games of run {id} were pruned")));
     }
@@ -38,12 +41,14 @@ pub(crate) async fn games(
         let cause = format!("{DOWNLOADS} downloads are under way; try again soon");
         ErrorPage::new(StatusCode::TOO_MANY_REQUESTS, cause)
     })?;
-    let (pgn, book) = (Pgn::new(&run), connection.book(run.spec.book.sha256).await?);
+    // While an error can still have a page.
+    connection.search(&run, &filter).await?;
+    connection.find(id, 0..1, &filter, 1).await?;
 
     let (sender, parts) = mpsc::channel(2);
     let writing = tokio::spawn(async move {
         let _turn = turn;
-        write(&pgn, &book, connection.pairs(id, 0..run.tally.pairs(), false), &sender).await
+        write(&connection, &run, &filter, &sender).await
     });
     // An error breaks the connection off, so that part of a file never passes for the whole.
     let end =
@@ -56,15 +61,16 @@ pub(crate) async fn games(
 }
 
 async fn write(
-    pgn: &Pgn,
-    book: &rokade_arena::Book,
-    mut pairs: Pairs<'_>,
+    connection: &Connection,
+    run: &Run,
+    filter: &GameFilter,
     parts: &mpsc::Sender<String>,
 ) -> io::Result<()> {
+    let (pgn, mut text) = (Pgn::new(run), String::new());
     let send = async |text| parts.send_timeout(text, PATIENCE).await.map_err(io::Error::other);
-    let mut text = String::new();
-    while let Some(pair) = pairs.next().await.map_err(io::Error::other)? {
-        text.extend(pgn.games(&pair, book).map_err(io::Error::other)?);
+    let mut search = connection.search(run, filter).await.map_err(io::Error::other)?;
+    while let Some(pair) = search.next().await.map_err(io::Error::other)? {
+        text.extend(pgn.found(&pair, filter).map_err(io::Error::other)?);
         if text.len() >= PART_BYTES {
             send(std::mem::take(&mut text)).await?;
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::extract::{Form, FromRequest, Request};
-use axum::http::StatusCode;
+use axum::http::{Method, StatusCode};
 
 use crate::error_page::ErrorPage;
 
@@ -60,7 +60,11 @@ impl Fields {
 impl<S: Send + Sync> FromRequest<S> for Fields {
     type Rejection = ErrorPage;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, ErrorPage> {
+    async fn from_request(mut request: Request, state: &S) -> Result<Self, ErrorPage> {
+        // `Form` would look for a body after HEAD.
+        if request.method() == Method::HEAD {
+            *request.method_mut() = Method::GET;
+        }
         let read = tokio::time::timeout(
             PATIENCE,
             Form::<Vec<(String, String)>>::from_request(request, state),

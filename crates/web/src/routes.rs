@@ -76,6 +76,8 @@ fn routes(site: Arc<Site>) -> Router {
         .route("/runs/{run}", get(pages::run))
         .route("/runs/{run}/games.pgn", get(download::games))
         .route("/runs/{run}/diff", get(pages::diff))
+        .route("/runs/{run}/games", get(pages::games))
+        .route("/runs/{run}/games/{game}", get(pages::game))
         .route("/workers", get(pages::workers))
         .route("/baseline", get(pages::baseline))
         .route("/metrics", get(metrics::page))
@@ -85,6 +87,7 @@ fn routes(site: Arc<Site>) -> Router {
         .layer(from_fn_with_state(Arc::clone(&site), frame::surround))
         .route("/style.css", asset(css, include_str!("assets/style.css")))
         .route("/live.js", asset(js, include_str!("assets/live.js")))
+        .route("/game.js", asset(js, include_str!("assets/game.js")))
         .route("/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
         .with_state(Arc::clone(&site));

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 
 use crate::auth::{Sessions, is_local};
 
-/// Each holds its run's book in memory.
+/// Each takes a core while it writes games, and holds their book in memory.
 pub(crate) const DOWNLOADS: usize = 4;
 
 /// Who sees the pages without a token.

@@ -80,13 +80,13 @@ pub(crate) fn interval(elo: Option<(f64, f64)>, reach: f64, tone: Tone) -> Marku
     }
 }
 
-pub(crate) fn bars(title: &str, bars: &[Bar]) -> Markup {
+pub(crate) fn bars(title: &str, bars: &[Bar], link: impl Fn(&Bar) -> Option<String>) -> Markup {
     html! {
         section.card {
             h2 { (title) }
             div.bars {
                 @for bar in bars {
-                    span { (bar.label) }
+                    @if let Some(url) = link(bar) { a href=(url) { (bar.label) } } @else { span { (bar.label) } }
                     span.count { (bar.count) }
                     svg.(class(bar.tone)) aria-hidden="true" {
                         rect width=(percent(bar.length)) height="100%" rx="2" {}

@@ -14,7 +14,7 @@ use super::{Connection, parse};
 use crate::{Error, Result};
 
 /// For a stream that breaks. Opening it again has retries of its own.
-const RESUMES: ConstantBuilder =
+pub(super) const RESUMES: ConstantBuilder =
     ConstantBuilder::new().with_delay(Duration::from_millis(20)).with_max_times(10);
 
 /// Counted pairs in order, without those that were pruned. If the stream breaks, they go on where

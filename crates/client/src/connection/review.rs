@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::vec;
 
+use backon::Retryable;
 use rokade_proto::v1;
 use rokade_runs::{Diff, Edit, Feature, FoundPair, FoundPairs, GameFilter, Run, RunId};
 
 use super::once::Change;
+use super::pairs::RESUMES;
 use super::{Connection, parse};
 use crate::{Error, ErrorKind, Result};
 
@@ -24,7 +26,8 @@ impl Search<'_> {
     pub async fn next(&mut self) -> Result<Option<FoundPair>> {
         while self.page.as_slice().is_empty() {
             let Some(range) = self.rest.take() else { break };
-            let found = self.connection.find(self.run, range.clone(), self.filter, 0).await?;
+            let find = || self.connection.find(self.run, range.clone(), self.filter, 0);
+            let found = find.retry(RESUMES).when(Error::is_transient).await?;
             self.rest = found.next.filter(|&next| next > range.start).map(|next| next..range.end);
             self.page = found.pairs.into_iter();
         }

@@ -16,6 +16,7 @@ use tokio::time::timeout;
 
 use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
+use crate::fields::Fields;
 use crate::frame::Frame;
 use crate::layout::{self, Page, class};
 use crate::svg;
@@ -104,7 +105,11 @@ fn header(frame: &Frame, run: &Run, overview: &Overview, has_games: bool) -> Mar
                     a href=(frame.run_link(sharing.pool, "")) { @if sharing.is_in_batch { "Its batch" } @else { "Its pool" } }
                 }
                 @if let Some(url) = diff::code_url(&run.spec) { a href=(url) rel="noreferrer nofollow" { "Code" } }
-                @if has_games { a href=(frame.run_link(run.id, "/games.pgn")) download { "Download PGN" } }
+                @if has_games {
+                    a href=(frame.run_link(run.id, "/games")) { "Games" }
+                    @if run.tally.forfeited() > 0 { a.bad href=(frame.run_link(run.id, "/games?ending=forfeit")) { "Forfeited games" } }
+                    a href=(frame.run_link(run.id, "/games.pgn")) download { "Download PGN" }
+                }
             }
         }
     }
@@ -113,16 +118,24 @@ fn header(frame: &Frame, run: &Run, overview: &Overview, has_games: bool) -> Mar
 fn breakdowns(frame: &Frame, detail: &RunDetail, has_games: bool) -> Markup {
     let (run, workers) = (&detail.run, breakdown::contributions(detail));
     let (heading, scores) = breakdown::scores(run);
-    let _ = (frame, has_games);
+    let games = |field: &str, value: &str| {
+        let query = Fields::of([(field, value.to_owned())]).query(&[field], None);
+        has_games.then(|| frame.run_link(run.id, &format!("/games{query}")))
+    };
     html! {
         div.grid {
-            @if run.standings.is_empty() && run.batch.is_none() { (svg::bars(heading, &scores)) }
-            (svg::bars("How games ended", &breakdown::endings(detail)))
+            @if run.standings.is_empty() && run.batch.is_none() { (svg::bars(heading, &scores, |_| None)) }
+            (svg::bars("How games ended", &breakdown::endings(detail), |bar| games("ending", &bar.name)))
         }
         section.card {
             h2 { "Workers (" (detail.contributors) ")" }
             (layout::table(&workers[0], html! {
-                @for row in &workers[1..] { tr { @for cell in row { td { (cell) } } } }
+                @for ([name, figures @ ..], worker) in workers[1..].iter().zip(&detail.contributions) {
+                    tr {
+                        td { @if let Some(url) = games("worker", &worker.name) { a href=(url) { (name) } } @else { (name) } }
+                        @for cell in figures { td { (cell) } }
+                    }
+                }
             }))
         }
     }
