@@ -14,8 +14,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub(crate) struct Fields(Vec<(String, String)>);
 
 impl Fields {
-    pub(crate) fn of<const N: usize>(fields: [(&str, String); N]) -> Self {
-        Self(fields.map(|(name, value)| (name.to_owned(), value)).into())
+    pub(crate) fn of<'a>(fields: impl IntoIterator<Item = (&'a str, String)>) -> Self {
+        Self(fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
     }
 
     /// A field that is absent is empty, as a form sends one that was not filled in.

@@ -7,6 +7,7 @@ use rokade_report::text::{Row, counted, minute, plain, timestamp};
 use rokade_report::{Tone, health, speed_text};
 use rokade_runs::Fleet;
 
+use crate::forms;
 use crate::frame::Frame;
 
 #[derive(Clone)]
@@ -60,6 +61,7 @@ fn navigation(frame: &Frame) -> Markup {
             a href=(frame.link("")) { "Runs" }
             a href=(frame.link("workers")) { "Workers" }
             a href=(frame.link("baseline")) { "Baseline" }
+            @if forms::may_submit(frame) { a href=(frame.link("new")) { "New test" } }
             span #offline .bad role="status" hidden { "Reconnecting…" }
             div.account {
                 @if let Some(person) = &frame.person {

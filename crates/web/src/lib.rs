@@ -12,6 +12,7 @@ mod auth;
 mod download;
 mod error_page;
 mod fields;
+mod forms;
 mod frame;
 mod layout;
 mod listener;

@@ -16,6 +16,7 @@ use tokio::sync::Semaphore;
 use crate::auth::{Sessions, sign_in};
 use crate::error_page::ErrorPage;
 use crate::fields::MAX_FORM_BYTES;
+use crate::forms::{edit, new_test, rerun, steer};
 use crate::listener::Listener;
 use crate::site::{Audience, DOWNLOADS, PublicUrl, Site};
 use crate::{download, frame, metrics, pages};
@@ -71,6 +72,7 @@ fn routes(site: Arc<Site>) -> Router {
         })
     };
     let (css, js) = ("text/css; charset=utf-8", "text/javascript; charset=utf-8");
+    let missing = async || ErrorPage::new(StatusCode::NOT_FOUND, "there is no such page");
     let all = Router::new()
         .route("/", get(pages::runs))
         .route("/runs/{run}", get(pages::run))
@@ -78,12 +80,16 @@ fn routes(site: Arc<Site>) -> Router {
         .route("/runs/{run}/diff", get(pages::diff))
         .route("/runs/{run}/games", get(pages::games))
         .route("/runs/{run}/games/{game}", get(pages::game))
+        .route("/runs/{run}/edit", get(edit::get).post(edit::post))
+        .route("/runs/{run}/rerun", get(rerun::get).post(rerun::post))
+        .route("/runs/{run}/{action}", post(steer::post).fallback(missing))
+        .route("/new", get(new_test::get).post(new_test::post))
         .route("/workers", get(pages::workers))
         .route("/baseline", get(pages::baseline))
         .route("/metrics", get(metrics::page))
         .route("/sign-in", get(sign_in::page).post(sign_in::sign_in))
         .route("/sign-out", post(sign_in::sign_out))
-        .fallback(async || ErrorPage::new(StatusCode::NOT_FOUND, "there is no such page"))
+        .fallback(missing)
         .layer(from_fn_with_state(Arc::clone(&site), frame::surround))
         .route("/style.css", asset(css, include_str!("assets/style.css")))
         .route("/live.js", asset(js, include_str!("assets/live.js")))

@@ -17,6 +17,7 @@ use tokio::time::timeout;
 use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
 use crate::fields::Fields;
+use crate::forms::steer;
 use crate::frame::Frame;
 use crate::layout::{self, Page, class};
 use crate::svg;
@@ -51,14 +52,16 @@ pub(crate) async fn page(
     let (overview, plots) = (Overview::of(run), rokade_report::plots(&detail));
     let has_games = run.tally.pairs() > 0 && !connection.is_wholly_pruned(run).await?;
     // A damaged relative must not hide the run.
-    let steps = stages::steps(&connection.chain(run).await.unwrap_or_default());
+    let chain = connection.chain(run).await.unwrap_or_default();
     let diff = match run.spec.compared_sources() {
         Some(_) => Some(timeout(DIFF_PATIENCE, connection.diff(run.id)).await.ok()),
         None => None,
     };
     let body = html! {
         (header(&frame, run, &overview, has_games))
-        (family::chain(&frame, run, &steps))
+        (steer::buttons(&frame, run, chain.last().unwrap_or(run)))
+        (steer::approval(&frame, run))
+        (family::chain(&frame, run, &stages::steps(&chain)))
         section.card.result {
             p { span.state.(class(overview.tone)) { (overview.state) } " " span.bad[overview.has_failed] { (join([&overview.speed, &overview.outlook], " · ")) } }
             (svg::gauge(&overview))
