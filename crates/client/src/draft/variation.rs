@@ -88,9 +88,7 @@ impl Draft {
         })?;
         self.reset_conditions()?;
         let (has_test, has_sides) = (self.request.goal.test_mut().is_some(), self.has_sides());
-        let can_share = matches!(self.request.goal, Goal::Sprt(_)) && self.check_sharable().is_ok();
         let suits = |key: &str| match key {
-            _ if SHARING.contains(&key) => can_share,
             _ if key.starts_with("dev-") || key.starts_with("base-") => has_sides,
             _ => has_test || !has_flag::<Amendments>(key),
         };
@@ -100,9 +98,15 @@ impl Draft {
             value: value.clone(),
             place: place.clone(),
         };
-        self.vary(
-            &preset.settings.iter().filter(|(key, _)| suits(key)).map(given).collect::<Vec<_>>(),
-        )
+        let all = preset.settings.iter().filter(|(key, _)| suits(key)).map(given);
+        let (sharing, others): (Vec<_>, Vec<_>) = all.partition(|it| SHARING.contains(&&*it.key));
+        self.vary(&others)?;
+        // As in `test`, sides that cannot share their games play their own.
+        let is_even =
+            self.request.players.windows(2).all(|two| two[0].outline() == two[1].outline());
+        let can_share =
+            matches!(self.request.goal, Goal::Sprt(_)) && is_even && self.check_sharable().is_ok();
+        if can_share { self.set_sharing(&sharing) } else { Ok(()) }
     }
 
     /// Replaces the conditions that are given. Anybody may have chosen them.

@@ -53,7 +53,7 @@ async fn player(connection: &Connection, choice: &str) -> Result<Known, ErrorPag
     Ok(match choice.split_once(':').ok_or_else(unknown)? {
         ("set", name) => Known::Set(name.to_owned()),
         (run, place) => Known::Earlier(
-            connection.run(run_id(run)?).await?.into(),
+            connection.run(run_id(run).map_err(|_| unknown())?).await?.into(),
             place.parse().map_err(|_| unknown())?,
         ),
     })
