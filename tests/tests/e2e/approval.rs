@@ -1,6 +1,7 @@
 //! `serve --require-approval`.
 
 use rokade_proto::v1;
+use rokade_runs::Features;
 use serde_json::json;
 
 use crate::batch::column;
@@ -17,7 +18,11 @@ fn strict() -> Server {
 }
 
 fn willing(server: &Server) -> Scripted {
-    let hello = v1::Hello { allow_external: true, ..hello("willing", 1) };
+    let hello = v1::Hello {
+        allow_external: true,
+        features: Features::current().names(),
+        ..hello("willing", 1)
+    };
     Scripted::connect(server.worker_client(), hello).unwrap()
 }
 

@@ -267,10 +267,10 @@ fn the_pages_the_metrics_and_the_webhook_tell_of_a_batch() {
     let run = server.wait(id);
 
     let page = server.page("/runs/latest");
-    assert_mentions(&page, &["5 changes to", "<a href=\"/runs/6\">&lt;b&gt;&quot;.toml</a>"]);
+    assert_mentions(&page, &["5 changes to", "<a href=\"../runs/6\">&lt;b&gt;&quot;.toml</a>"]);
     assert_mentions(
         &server.page("/runs/2"),
-        &["<a href=\"/runs/1\">Its batch", "from shared games"],
+        &["<a href=\"../runs/1\">Its batch", "from shared games"],
     );
     assert_mentions(&server.page("/runs/2/games.pgn"), &["Change1 \"psqt."]);
     assert_mentions(&server.ok("pgn 1"), &[r#" "<b>\".toml"]"#]);

@@ -1,5 +1,6 @@
 //! `edit`, and a run's history.
 
+use rokade_proto::v1;
 use serde_json::{Value, json};
 
 use crate::batch::column;
@@ -68,19 +69,20 @@ fn an_edit_that_is_refused_changes_nothing() {
 fn a_limit_that_is_lowered_below_the_pairs_in_flight_ends_the_run_there() {
     for kind in [ENDLESS, "sprt", "sprt --share"] {
         let server = Server::new();
-        let mut worker = server.scripted("one", 8);
         server.submit(&format!("{kind} {CLOSE}"));
-        for task in worker.take(8).iter().filter(|task| [0, 1, 6, 7].contains(&task.index())) {
+        let hello = v1::Hello { features: vec!["share".to_owned()], ..hello("one", 8) };
+        let mut worker = Scripted::connect(server.worker_client(), hello).unwrap();
+        for task in worker.take(5).iter().filter(|task| [0, 1, 4].contains(&task.index())) {
             worker.deliver(task, &task.play());
         }
         server.wait_for_run(1, "two pairs", |run| run["pairs"] == 2);
         server.run("edit 1 --max-pairs 2").fails(1, &["has counted 2 pairs"]);
-        server.ok("edit 1 --max-pairs 4");
+        server.ok("edit 1 --max-pairs 3");
         drop(worker);
         let _worker = server.start_worker("two");
         let run = server.wait(1);
-        assert_eq!([&run["pairs"], &run["reason"]], [&json!(4), &json!("pair_limit")], "{kind}");
-        assert_eq!(server.games(1).len(), 8);
+        assert_eq!([&run["pairs"], &run["reason"]], [&json!(3), &json!("pair_limit")], "{kind}");
+        assert_eq!(server.games(1).len(), 6);
     }
 }
 

@@ -28,6 +28,8 @@ mod faulty_workers;
 mod finding_games;
 mod fitting;
 mod fleet;
+#[cfg(unix)]
+mod forms;
 mod guarantees;
 mod harness;
 #[cfg(unix)]

@@ -6,7 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::harness::*;
 
-const PAGES: [&str; 6] = ["/", "/runs/1", "/runs/1/games.pgn", "/workers", "/baseline", "/metrics"];
+const PAGES: [&str; 7] =
+    ["/", "/runs/1", "/runs/1/games", "/runs/1/games.pgn", "/workers", "/baseline", "/metrics"];
 
 #[test]
 fn every_kind_of_run_has_a_page_and_its_games() {
@@ -18,7 +19,10 @@ fn every_kind_of_run_has_a_page_and_its_games() {
             &["LLR", "stopping rule", "material.knight.mg"][..],
         ),
         (&format!("match {CLOSE} --pairs 9"), &["95% interval", "Pairs by score"]),
-        ("tournament --player default --player textbook --pairs 2 --nodes 99", &["Elo (95%)"]),
+        (
+            "tournament --player default --player textbook --pairs 2 --nodes 99",
+            &["Elo (95%)", "Head to head"],
+        ),
         ("tune --params tempo.* --pairs 9 --nodes 99", &["tempo.mg", "tempo.eg", "→"]),
         ("datagen --games 3 --nodes 99", &["Games by result"]),
     ] {
@@ -30,11 +34,25 @@ fn every_kind_of_run_has_a_page_and_its_games() {
         assert!(!page.contains("NaN") && !page.contains("://"), "{page}");
         assert_eq!(server.page("/runs/latest/games.pgn"), server.ok(&format!("pgn {run}")));
     }
+    let won = server.page("/runs/2/games.pgn?result=win&ending=");
+    assert!(!won.is_empty() && won == server.ok("pgn 2 --result win"));
     let found = server.page("/?kind=tune&state=&name=");
     assert!(found.contains("/runs/4") && !found.contains("/runs/5"), "{found}");
     server.ok("prune 1");
     for (path, status) in [
         ("/runs/1/games.pgn", 410),
+        ("/runs/1/games/0.1", 410),
+        ("/runs/2/games/8.2?ply=99999", 200),
+        ("/runs/2/games/9.1", 404),
+        ("/runs/2/games/0.3", 404),
+        ("/runs/5/games/0.2", 404),
+        ("/runs/2/games?ending=mate", 400),
+        ("/runs/2/games.pgn?pair=9", 404),
+        ("/runs/2/games.pgn?worker=nobody", 404),
+        ("/runs/2/diff", 404),
+        ("/runs/2/stop", 404),
+        ("/runs/2/edit", 401),
+        ("/?verdict=won", 400),
         ("/runs/9", 404),
         ("/runs/x", 404),
         ("/x", 404),
@@ -45,7 +63,7 @@ fn every_kind_of_run_has_a_page_and_its_games() {
         assert_eq!(server.get(path, &[]).0, status, "{path}");
     }
     server.ok("params promote textbook");
-    assert_mentions(&server.page("/baseline"), &["baseline@2", "textbook"]);
+    assert_mentions(&server.page("/baseline"), &["baseline@2", "textbook", "Elo gained"]);
     assert_mentions(&server.page("/workers"), &["lab-1", "connected"]);
 }
 

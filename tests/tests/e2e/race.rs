@@ -103,7 +103,7 @@ fn the_pages_the_metrics_and_the_webhook_tell_of_a_race() {
     server.wait(id);
     assert_mentions(
         &server.page("/runs/1"),
-        &["left in round 1", "<a href=\"/runs/2\">default</a>"],
+        &["left in round 1", "<a href=\"../runs/2\">default</a>"],
     );
     assert_mentions(text(&receiver.take(Some(200))["text"]), &["Winner", "left in round 2"]);
 }

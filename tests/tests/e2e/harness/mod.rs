@@ -1,6 +1,7 @@
 //! Folders, processes and scripted workers for the tests.
 
 mod binaries;
+mod browser;
 mod games;
 mod process;
 mod repo;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 
 pub use self::binaries::binary;
+pub use self::browser::Browser;
 pub use self::games::{Game, assert_same_result, pair_scores};
 pub use self::process::{Output, Process};
 pub use self::repo::Repo;

@@ -42,7 +42,12 @@ impl Server {
     }
 
     pub fn page_url(&self, path: &str) -> String {
-        format!("{}{path}", text(&self.banner["http_url"]))
+        // With `--http-url`, the banner has the address of a proxy that is not there.
+        let own = self.flags.split(' ').skip_while(|&word| word != "--http").nth(1);
+        match own.filter(|_| self.flags.contains("--http-url")) {
+            Some(address) => format!("http://{address}{path}"),
+            None => format!("{}{path}", text(&self.banner["http_url"])),
+        }
     }
 
     /// The status and the text of a page.
