@@ -14,7 +14,7 @@ use crate::Args;
 use crate::programs::{Programs, json, stdout};
 use crate::row::Row;
 
-const RUNS: usize = 10_000;
+pub const RUNS: usize = 10_000;
 const SUBMITTERS: usize = 20;
 const TRIES: usize = 100;
 
@@ -29,7 +29,7 @@ pub fn run(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
     let test = "sprt --base textbook --dev default --nodes 100 --bounds 0,50 --seed 1 --name";
     stdout(&mut programs.rokade(data, &format!("{test} oldest")))?;
     tokio::runtime::Runtime::new()?.block_on(async {
-        fill(&Client::new(&url.parse()?, &Trust::System, &token)?, runs - finished - 1).await
+        fill(&Client::new(&url.parse()?, &Trust::System, &token)?, 1, runs - finished - 1).await
     })?;
     // The first page has finished tests, whose figures take the most work.
     for _ in 0..finished {
@@ -50,9 +50,9 @@ pub fn run(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
     ])
 }
 
-/// Submits copies of the first run, and stops each.
-async fn fill(client: &Client, runs: usize) -> Result<()> {
-    let first = client.runs().get_run(v1::RunRequest { id: 1 }).await?.into_inner();
+/// Submits copies of a run, and stops each.
+pub async fn fill(client: &Client, id: u64, runs: usize) -> Result<()> {
+    let first = client.runs().get_run(v1::RunRequest { id }).await?.into_inner();
     let spec = first.spec.context("no spec")?;
     let mut submitters = JoinSet::new();
     for submitter in 0..SUBMITTERS {
@@ -77,7 +77,7 @@ async fn fill(client: &Client, runs: usize) -> Result<()> {
     submitters.join_all().await.into_iter().collect()
 }
 
-fn get(pages: &str, path: &str) -> Result<String> {
+pub fn get(pages: &str, path: &str) -> Result<String> {
     let mut stream = TcpStream::connect(pages.trim_start_matches("http://"))?;
     stream.write_all(format!("GET {path} HTTP/1.0\r\nHost: localhost\r\n\r\n").as_bytes())?;
     let mut page = String::new();

@@ -63,6 +63,7 @@ enum Benchmark {
     SearchShare,
     WorkerMemory,
     Listing,
+    Review,
     Load,
     Pools,
     BusyCores,
@@ -100,6 +101,7 @@ impl Args {
             Benchmark::SearchShare => games::search_share(programs, self),
             Benchmark::WorkerMemory => games::worker_memory(programs, self),
             Benchmark::Listing => listing::run(programs, self),
+            Benchmark::Review => load::review::run(programs, self),
             Benchmark::Load => load::run(programs, &self.load),
             Benchmark::Pools => load::pools::rate(programs, &self.load),
             Benchmark::BusyCores => load::pools::busy(programs, &self.load, self.scale),
@@ -118,8 +120,10 @@ fn main() -> Result<()> {
         which.extend(Benchmark::value_variants());
         which.retain(|benchmark| match benchmark {
             Benchmark::Shared | Benchmark::Branches => false,
-            // The other build may be one without shared games.
-            Benchmark::Portable | Benchmark::Pools | Benchmark::BusyCores => other.is_none(),
+            // The other build may be one without shared games, or without these pages.
+            Benchmark::Portable | Benchmark::Review | Benchmark::Pools | Benchmark::BusyCores => {
+                other.is_none()
+            }
             _ => true,
         });
     }

@@ -4,6 +4,7 @@ mod fleet;
 mod invent;
 pub mod pools;
 mod probe;
+pub mod review;
 mod site;
 
 use std::path::Path;
