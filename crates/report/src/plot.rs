@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rokade_runs::{Baseline, TunedValue};
 use rokade_stats::{Estimate, Penta, Sprt};
 
+use crate::figures::with_margin;
 use crate::text::plain;
 use crate::tone::Tone;
 use crate::tune::{Line, NOISES};
@@ -77,25 +78,35 @@ impl Plot {
     }
 
     /// The sum of what the tests of some baselines measured, from the first. A baseline without a
-    /// test adds nothing, and one that brings back earlier values goes back to their level.
+    /// test adds nothing, unless it brings back earlier values, and with them their level.
     pub fn progress(baselines: &[Baseline]) -> Self {
         let (mut levels, mut known, mut level) = (Vec::new(), HashMap::new(), (0.0, 0.0));
         for baseline in baselines {
-            let gain = baseline.penta.map(|penta| Estimate::of(&penta));
-            let (elo, margin) =
-                gain.map_or((0.0, 0.0), |it| (it.elo.unwrap_or(0.0), it.elo_margin.unwrap_or(0.0)));
-            level = *known
-                .entry(baseline.digest)
-                .or_insert((level.0 + elo, f64::hypot(level.1, margin)));
+            level = match baseline.penta.map(|penta| Estimate::of(&penta)) {
+                // A margin that is not known leaves those after it unknown too.
+                Some(Estimate { elo, elo_margin, .. }) => (
+                    level.0 + elo.unwrap_or(0.0),
+                    f64::hypot(level.1, elo_margin.unwrap_or(f64::NAN)),
+                ),
+                None => known.get(&baseline.digest).copied().unwrap_or(level),
+            };
+            known.insert(baseline.digest, level);
             levels.push(level);
         }
-        let edge =
-            |side: f64| (0..).zip(levels.iter().map(move |(elo, margin)| elo + side * margin));
+        let edge = |side: f64| {
+            let shifted = move |&(elo, margin): &(f64, f64)| {
+                if margin.is_nan() { elo } else { elo + side * margin }
+            };
+            (0..).zip(levels.iter().map(shifted))
+        };
         let reach =
             |side: f64, least: f64| edge(side).fold(least, |most, (_, it)| most.max(side * it));
         let range = [0.0 - reach(-1.0, 0.0).ceil(), reach(1.0, 1.0).ceil()];
         Self {
-            caption: format!("{:+.0} ± {:.0} since the first", level.0, level.1),
+            caption: format!(
+                "{} since the first",
+                with_margin(Some(level.0), Some(level.1).filter(|it| !it.is_nan()))
+            ),
             unit: "promotions",
             band: [-1.0, 1.0].map(|side| within(range, edge(side))),
             guides: vec![(0.0, Tone::Calm)],

@@ -25,6 +25,8 @@ pub(crate) fn form(frame: &Frame, next: &str) -> Markup {
         @if frame.may_sign_in {
             form #sign-in .card.fields method="post" action=(frame.link("sign-in")) {
                 input type="hidden" name="next" value=(next);
+                // A password manager keeps the token under this name.
+                input name="username" value="rokade" autocomplete="username" hidden;
                 label.wide {
                     "Your token"
                     input type="password" name="token" autocomplete="current-password" required autofocus;

@@ -52,24 +52,20 @@ pub(crate) fn approval(frame: &Frame, run: &Run) -> Markup {
     let may_approve =
         frame.person.as_ref().is_some_and(|person| person.token.may_approve(&run.user));
     html! {
-        div {
-            @if run.awaits_approval {
-                section.card.approval {
-                    h2 { "It awaits approval" }
-                    @if let Some(sharing) = run.sharing {
-                        p { "It is approved with " a href=(frame.run_link(sharing.pool, "")) { "its batch" } "." }
-                    } @else if frame.person.is_some() {
-                        p { "Workers would run all of this, base too, in every stage." }
-                        (layout::facts(&rokade_report::programs(run)))
-                        @if may_approve {
-                            div.actions { (frame.button(&format!("runs/{}/approve", run.id), "primary", "Approve")) }
-                        } @else {
-                            p.aside { "An admin can approve it, or an approver who is not its owner." }
-                        }
-                    } @else {
-                        p { "An admin or an approver signs in to see what it would run, and to approve it." }
-                    }
+        section.card.approval {
+            h2 { "It awaits approval" }
+            @if let Some(sharing) = run.sharing {
+                p { "It is approved with " a href=(frame.run_link(sharing.pool, "")) { "its batch" } "." }
+            } @else if frame.person.is_some() {
+                p { "Workers would run all of this, base too, in every stage." }
+                (layout::facts(&rokade_report::programs(run)))
+                @if may_approve {
+                    div.actions { (frame.button(&format!("runs/{}/approve", run.id), "primary", "Approve")) }
+                } @else {
+                    p.aside { "An admin can approve it, or an approver who is not its owner." }
                 }
+            } @else {
+                p { "An admin or an approver signs in to see what it would run, and to approve it." }
             }
         }
     }

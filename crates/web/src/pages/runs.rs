@@ -121,7 +121,7 @@ fn list(frame: &Frame, runs: &[Run]) -> Markup {
                 li {
                     span.state.(class(overview.tone)) { (overview.state) }
                     div.what {
-                        a href=(frame.run_link(run.id, "")) { span.calm { (run.id) } " " (overview.title) }
+                        a href=(frame.run_link(run.id, "")) { span.calm { (run.id) ":" } " " (overview.title) }
                         small { (tested.line()) }
                         small {
                             (overview.kind) " by " (overview.user) ", "

@@ -57,12 +57,12 @@ pub(crate) async fn page(
     let body = html! {
         (run::heading(&frame, &run, &format!("Game {}: {title}", game.number())))
         (neighbours(&frame, &run, &game))
+        (forfeit(&frame, &game))
         section.card.game {
             div { (board::board(&plies[shown])) (steps(&plies, shown)) }
             (moves(&plies, shown, &game))
+            (plots::both(&plies, [&names[0], &names[1]], shown))
         }
-        (forfeit(&frame, &game))
-        (plots::both(&plies, [&names[0], &names[1]], shown))
         section.card { (facts(&game)) }
         script src=(frame.link("game.js")) type="module" {}
     };

@@ -96,6 +96,7 @@ impl Made {
 
 pub(super) fn time_text(time: Duration) -> String {
     match time.as_secs_f64() {
+        0.0 => "0".to_owned(),
         seconds @ 1.0.. => format!("{seconds:.2} s"),
         seconds @ 0.01.. => format!("{:.0} ms", 1e3 * seconds),
         seconds => format!("{:.2} ms", 1e3 * seconds),

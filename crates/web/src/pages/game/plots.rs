@@ -39,7 +39,7 @@ pub(super) fn both(plies: &[Ply], names: [&str; 2], shown: usize) -> Markup {
             plies.iter().enumerate().filter_map(point).collect()
         };
         html! {
-            figure.plot.card {
+            figure.plot {
                 figcaption { h2 { (title) } small.busy { "■ " (names[0]) " (White)" } small.wary { "■ " (names[1]) " (Black)" } }
                 div.ticks { @for tick in ticks.iter().rev() { small { (tick) } } }
                 svg.course viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" aria-label={ (title) " over the game" } {
@@ -53,7 +53,7 @@ pub(super) fn both(plies: &[Ply], names: [&str; 2], shown: usize) -> Markup {
     };
     let times = [0.0, 0.5, 1.0].map(|share| time_text(Duration::from_secs_f64(share * seconds)));
     html! {
-        div.grid.small {
+        div.courses {
             (plot("Score for White", [-pawns, pawns], [format!("−{pawns}"), "0".to_owned(), format!("+{pawns}")], &Made::score))
             (plot("Time a move", [0.0, seconds], times, &time))
         }

@@ -24,8 +24,8 @@ use crate::svg;
 
 /// A tune may have thousands of parameters.
 const MAX_PLOTS: usize = 120;
-/// The page does not wait for large sources to be compared. Their diff has a page of its own.
-const DIFF_PATIENCE: Duration = Duration::from_millis(60);
+/// Only sources with large networks in them take so long to compare, and only the first time.
+const DIFF_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The run that a path names.
 pub(crate) fn name(text: &str) -> Result<RunName, ErrorPage> {
@@ -37,7 +37,7 @@ pub(crate) fn heading(frame: &Frame, run: &Run, what: &str) -> Markup {
     html! {
         header {
             h1 { (what) }
-            p.fleet { a href=(frame.run_link(run.id, "")) { "Run " (run.id) " " (Overview::of(run).title) } }
+            p.fleet { a href=(frame.run_link(run.id, "")) { "Run " (run.id) ": " (Overview::of(run).title) } }
         }
     }
 }
@@ -57,10 +57,11 @@ pub(crate) async fn page(
         Some(_) => Some(timeout(DIFF_PATIENCE, connection.diff(run.id)).await.ok()),
         None => None,
     };
+    let diff = diff.map(|diff| super::diff::excerpt(&frame, run, diff)).unwrap_or_default();
     let body = html! {
         (header(&frame, run, &overview, has_games))
         (steer::buttons(&frame, run, chain.last().unwrap_or(run)))
-        (steer::approval(&frame, run))
+        @if run.awaits_approval { (record::notes(run)) (diff) (steer::approval(&frame, run)) }
         (family::chain(&frame, run, &stages::steps(&chain)))
         section.card.result {
             p { span.state.(class(overview.tone)) { (overview.state) } " " span.bad[overview.has_failed] { (join([&overview.speed, &overview.outlook], " · ")) } }
@@ -69,7 +70,7 @@ pub(crate) async fn page(
             @for warning in &run.warnings { p.wary { "Warning: " (plain(warning)) } }
             @if let Some(ratings) = rokade_report::rating_table(run) { pre.scroll { (ratings) } }
         }
-        (record::notes(run))
+        @if !run.awaits_approval { (record::notes(run)) }
         (record::setup_failure(&frame, run))
         @if let Some(board) = rokade_report::board(run) { (family::forest(&frame, &board)) }
         @if let Some(table) = rokade_report::head_to_head(run) { (family::head_to_head(&table)) }
@@ -82,7 +83,7 @@ pub(crate) async fn page(
             p.calm { code { "rokade show " (run.id) } " has all " (plots.len()) " parameters." }
         }
         @if run.tally.pairs() > 0 { (breakdowns(&frame, &detail, has_games)) }
-        @if let Some(diff) = diff { (super::diff::excerpt(&frame, run, diff)) }
+        @if !run.awaits_approval { (diff) }
         div.grid {
             section.card { h2 { "Setting" } (setting(run)) }
             (record::history(run))
@@ -97,7 +98,7 @@ pub(crate) async fn page(
 fn header(frame: &Frame, run: &Run, overview: &Overview, has_games: bool) -> Markup {
     html! {
         header {
-            h1 { span.calm { "Run " (run.id) } " " (overview.title) }
+            h1 { span.calm { "Run " (run.id) ":" } " " (overview.title) }
             p.fleet { span { (overview.tested.line()) } }
             p.fleet {
                 span { (overview.kind) " by " (overview.user) }
