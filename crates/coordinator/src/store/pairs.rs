@@ -242,8 +242,7 @@ pub(crate) fn matching(
     let bits = |set: &mut dyn Iterator<Item = u8>| set.map(|it| 1 << it).reduce(|a, b| a | b);
     let endings: i64 = bits(&mut filter.endings.iter().map(|ending| ending.code())).unwrap_or(-1);
     let points = bits(&mut filter.half_points.iter().copied()).unwrap_or(-1);
-    let source = match !filter.endings.is_empty() && filter.endings.iter().all(|it| it.is_forfeit())
-    {
+    let source = match filter.is_of_forfeits() {
         true => {
             "INDEXED BY forfeited_pairs WHERE (ending_1 BETWEEN 7 AND 10 OR ending_2 BETWEEN 7 AND 10) AND"
         }

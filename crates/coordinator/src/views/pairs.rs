@@ -11,6 +11,9 @@ use crate::play::RunFold;
 use crate::state::CoordinatorState;
 use crate::store::{self, Db};
 
+/// One search goes through at most so many pairs, so that it answers at once whatever it finds.
+const PAIRS_SEARCHED: u64 = 200_000;
+
 pub(crate) struct PairList {
     /// One past its last pair.
     pub end: u64,
@@ -80,8 +83,11 @@ pub(crate) fn find(
     {
         return Err(Error::not_found(format!("there is no worker named {name:.200?}")));
     }
+    // Forfeits have an index.
+    let reach = if filter.is_of_forfeits() { u64::MAX } else { PAIRS_SEARCHED };
+    let range = range.start.min(list.end)..range.start.saturating_add(reach).min(list.end);
+    let unsearched = Some(range.end).filter(|&end| end < list.end);
     // One more than is given shows where the next ones start.
-    let range = range.start.min(list.end)..list.end;
     let mut numbers = match &list.source {
         Source::Shared(pairs, _) => pairs.matching(db, range, filter, limit + 1)?,
         Source::Own(..) => {
@@ -100,5 +106,5 @@ pub(crate) fn find(
             pairs.push(FoundPair { played, worker, opening, chess960: book.is_chess960() });
         }
     }
-    Ok(FoundPairs { pairs, next })
+    Ok(FoundPairs { pairs, next: next.or(unsearched) })
 }

@@ -5945,7 +5945,8 @@ pub struct FindPairsResponse {
     /// The changes that they name.
     #[prost(message, repeated, tag = "2")]
     pub changes: ::prost::alloc::vec::Vec<Change>,
-    /// Set if there may be more, from this index on.
+    /// Set if there may be more, from this index on. One call may look at only some of the pairs, so
+    /// this can be set although none was found.
     #[prost(uint64, optional, tag = "3")]
     pub next: ::core::option::Option<u64>,
 }

@@ -53,6 +53,11 @@ impl GameFilter {
             .ok_or_else(|| Error::invalid("a result is win, loss or draw"))
     }
 
+    /// Whether it lets no game through that was decided over the board.
+    pub fn is_of_forfeits(&self) -> bool {
+        !self.endings.is_empty() && self.endings.iter().all(|ending| ending.is_forfeit())
+    }
+
     /// Whether it lets a game through, as far as that game's end tells.
     pub fn takes(&self, half_points: u8, ending: Ending) -> bool {
         (self.endings.is_empty() || self.endings.contains(&ending))

@@ -57,7 +57,10 @@ pub(crate) async fn page(
     let body = html! {
         (run::heading(&frame, &run, "Games"))
         (form(&frame, &run, &query))
-        @if games.is_empty() {
+        @if let Some(next) = found.next.filter(|_| games.is_empty()) {
+            p.calm { "No game fits up to pair " (next - 1) " of " (run.tally.pairs()) "." }
+            p.actions { a.button href=(link("games", found.next)) rel="next" { "Look further" } }
+        } @else if games.is_empty() {
             p.calm { "No game fits." @if run.pruned { " Some or all of the run's games were pruned." } }
         } @else {
             section.card {
