@@ -48,7 +48,8 @@ const PAGES: [&str; 15] = [
 ];
 
 pub fn run(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
-    let games = args.scaled(args.load.games as usize) as u64;
+    // The pairs that wait for an earlier one when the run is stopped do not count.
+    let games = args.scaled(args.load.games as usize) as u64 + 30_000;
     let settings = Settings { workers: 200, connections: 20, offered: 20_000, games, ..args.load };
     let stock = settings.stock()?;
     let (mut site, serve) = Site::start(programs, &settings, &stock)?;
