@@ -31,6 +31,7 @@ services:
       ROKADE_HTTP_PUBLIC:
       ROKADE_HTTP_URL:
       ROKADE_LEASE_TIMEOUT:
+      ROKADE_REQUIRE_APPROVAL:
       ROKADE_WEBHOOK:
     volumes: [data:/data, join:/join]
     ports:
