@@ -98,6 +98,16 @@ pub(super) fn keep(db: &Db, run: RunId, digest: Digest, private: bool) -> Result
     Ok(())
 }
 
+/// The oldest runs that need it and have handed out a pair.
+pub(crate) fn played_with(db: &Db, digest: Digest, limit: u32) -> Result<Vec<RunId>> {
+    let mut select = db.sql.prepare_cached(
+        "SELECT run FROM run_blobs JOIN runs ON runs.id = run
+         WHERE digest = ? AND issued > 0 ORDER BY run LIMIT ?",
+    )?;
+    let runs = select.query_map((bytes(digest), limit), |row| row.get(0).map(RunId))?;
+    Ok(runs.collect::<Result<_, _>>()?)
+}
+
 /// Whether it is known to be a book or parameter values, which viewers may have.
 pub(crate) fn is_public(db: &Db, digest: Digest) -> Result<bool> {
     let sql = format!(

@@ -8,6 +8,7 @@ mod pairs;
 mod run;
 mod shared;
 mod snapshot;
+mod unseen;
 mod warnings;
 
 pub(crate) use self::detail::{ended, tune};

@@ -63,6 +63,9 @@ fn with_failures(db: &Db, shared: &CoordinatorState, row: RunRow) -> Result<Run>
     let mut run = brief(db, shared, row)?;
     run.incidents = incidents(db, run.id, pairs.as_ref(), &run.tally)?;
     let player = pairs.filter(|_| run.state != State::Finished).map_or(run.id, |pairs| pairs.pool);
+    if run.awaits_approval {
+        run.warnings.extend(super::unseen::warnings(db, &run.spec)?);
+    }
     run.history = store::events::latest(db, run.id)?;
     run.setup_failure = store::runs::setup_failure(db, player)?;
     Ok(run)
