@@ -52,7 +52,11 @@ impl HubState {
     }
 
     pub fn pause(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
-        let mut row = self.run_to_control(caller, id)?;
+        let mut row = store::runs::get(&self.db, id)?;
+        // Whoever may approve a run may refuse it.
+        if !(row.unapproved && caller.token.may_approve(&row.user)) {
+            row = self.run_to_control(caller, id)?;
+        }
         if row.state.has_ended() {
             return Err(Error::conflict(format!("run {} has ended", row.id)));
         }
@@ -96,6 +100,7 @@ impl HubState {
             }
             State::Paused | State::Stopped | State::Failed => {
                 self.check_room()?;
+                self.check_not_refused(caller, &row)?;
                 self.check_rejoining(&row)?;
                 store::pairs::check_playable(&self.db, &row)?;
                 store::events::add(&self.db, id, caller.user(), "resumed", None)?;
@@ -117,6 +122,7 @@ impl HubState {
         refuse_if_final(&row)?;
         self.check_extensible(&row)?;
         self.check_room()?;
+        self.check_not_refused(caller, &row)?;
         if row.extended && row.spec.goal.rounds() == Some(rounds) && row.state.is_active() {
             return Ok(id);
         }
@@ -201,6 +207,24 @@ impl HubState {
         let row = self.own_run(caller, id)?;
         let last = store::links::last_successor(&self.db, &row)?;
         Ok(last.filter(|last| last.state != State::Finished).unwrap_or(row))
+    }
+
+    /// A run that somebody else has stopped before its approval is not put to them again.
+    fn check_not_refused(&self, caller: &Caller, row: &RunRow) -> Result<()> {
+        if !row.unapproved || row.state != State::Stopped || caller.token.may_approve(&row.user) {
+            return Ok(());
+        }
+        let events = store::events::latest(&self.db, row.id)?;
+        match events
+            .iter()
+            .rfind(|event| event.action == "stopped")
+            .filter(|it| it.user != row.user)
+        {
+            Some(event) => {
+                Err(Error::conflict(format!("{} has refused run {}", event.user, row.id)))
+            }
+            None => Ok(()),
+        }
     }
 
     fn check_room(&self) -> Result<()> {

@@ -199,6 +199,9 @@ impl HubState {
         let (id, batch, state) = (row.id, pool.id, pool.state.name());
         let advice = match pool.state {
             State::Finished => format!("`rokade rerun {id}` tests its change anew"),
+            State::Queued if pool.unapproved => {
+                format!("that needs `rokade approve {batch}` first")
+            }
             _ => format!("`rokade resume {batch}` goes on with that"),
         };
         Err(Error::conflict(format!(
