@@ -3,7 +3,7 @@
 use rokade_runs::{Diff, FileDiff, MAX_DIFF_BYTES, Source, Spec};
 use serde_json::{Value, json};
 
-use crate::text::{counted, plain};
+use crate::text::{counted, join, plain};
 
 /// As a unified diff, with whatever could steer a terminal spelt out.
 pub fn text(diff: &Diff) -> String {
@@ -21,16 +21,30 @@ pub fn lines(hunks: &str) -> impl Iterator<Item = String> {
     hunks.lines().map(|line| line.split('\t').map(plain).collect::<Vec<_>>().join("\t"))
 }
 
+/// What it does not show.
 pub fn cut_notice(diff: &Diff) -> Option<String> {
     let more = u64::from(diff.changed_files).saturating_sub(diff.files.len() as u64);
     let more = (more > 0).then(|| format!(", and {} more differ", counted(more, "file")));
     let size = MAX_DIFF_BYTES >> 10;
-    diff.is_cut.then(|| {
+    let cut = diff.is_cut.then(|| {
         format!(
             "The diff is cut, as at most {size} KiB of it are shown{}.",
             more.unwrap_or_default()
         )
-    })
+    });
+    // A compiler takes a file with a zero byte in a comment.
+    let unshown = Some(unshown(diff)).filter(|&count| count > 0).map(|count| {
+        format!("It leaves out the changes in {}, which may be code too.", counted(count, "file"))
+    });
+    Some(join(cut.into_iter().chain(unshown), " ")).filter(|notice| !notice.is_empty())
+}
+
+fn unshown(diff: &Diff) -> u64 {
+    let is_unshown = |file: &&FileDiff| {
+        ["binary", "too large"].iter().any(|why| file.note.contains(why))
+            && !file.note.contains("deleted")
+    };
+    diff.files.iter().filter(is_unshown).count() as u64
 }
 
 /// Such as `2 files, +10 −3`.
@@ -38,7 +52,7 @@ pub fn summary(diff: &Diff) -> String {
     let count = |sign| {
         diff.files.iter().flat_map(|it| it.hunks.lines()).filter(|it| it.starts_with(sign)).count()
     };
-    let more = if diff.is_cut { " and more" } else { "" };
+    let more = if diff.is_cut || unshown(diff) > 0 { " and more" } else { "" };
     format!("{}, +{} −{}{more}", counted(diff.changed_files.into(), "file"), count('+'), count('-'))
 }
 

@@ -62,9 +62,7 @@ pub(super) fn compare<R: Read>(open: impl Fn(usize) -> io::Result<R>) -> io::Res
         let mut hunks = match texts.remove(&path) {
             _ if is_same => String::new(),
             None => unshown(&mut notes, "too large to compare"),
-            Some(both) if both.iter().any(|text| text.contains(&0)) => {
-                unshown(&mut notes, "binary")
-            }
+            Some(both) if both.iter().any(|text| is_binary(text)) => unshown(&mut notes, "binary"),
             Some(both) => hunks(&both, deadline),
         };
         if hunks.len() > room {
@@ -143,6 +141,13 @@ fn note(sides: [Option<Entry>; 2]) -> Option<&'static str> {
         [_, Some(Sort::Executable)] => "now executable",
         [_, Some(Sort::Plain)] => "now a plain file",
     })
+}
+
+/// A stray zero does not make source unreadable.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0)
+        && (str::from_utf8(bytes).is_err()
+            || 10 * bytes.iter().filter(|&&it| it == 0).count() > bytes.len())
 }
 
 fn unshown(notes: &mut Vec<&str>, why: &'static str) -> String {
