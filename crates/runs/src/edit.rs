@@ -49,7 +49,12 @@ impl Edit {
             spec.priority = priority;
             spec.later_stages.iter_mut().for_each(|stage| stage.priority = priority);
         }
-        self.name.iter().for_each(|name| spec.name.clone_from(name));
+        if let Some(name) = &self.name {
+            // A stage that its preset named keeps that name.
+            let namesakes = spec.later_stages.iter_mut().filter(|stage| stage.name == spec.name);
+            namesakes.for_each(|stage| stage.name.clone_from(name));
+            spec.name.clone_from(name);
+        }
         self.notes.iter().for_each(|notes| spec.about.notes.clone_from(notes));
         if let Some(rounds) = self.max_pairs.filter(|&rounds| Some(rounds) != spec.goal.rounds()) {
             spec.goal.set_limit(rounds)?;

@@ -2,7 +2,7 @@
 //! carries the specs of those that follow it.
 
 use crate::kinds::MAX_SKIPPED_OPENINGS;
-use crate::{Error, Goal, Request, Result, Spec};
+use crate::{Error, Goal, Request, RequestedPlayer, Result, Spec};
 
 /// The most stages after the first.
 pub const MAX_LATER_STAGES: usize = 8;
@@ -11,6 +11,12 @@ impl Request {
     /// Itself, and then its later stages.
     pub fn stages(&self) -> impl Iterator<Item = &Self> + Clone {
         [self].into_iter().chain(&self.later_stages)
+    }
+
+    fn programs(&self) -> Vec<Option<rokade_arena::Digest>> {
+        let program =
+            |player: &RequestedPlayer| Some(player.external()?.all_files().next()?.digest);
+        self.players.iter().map(program).collect()
     }
 
     /// Refuses stages that cannot follow one another.
@@ -23,6 +29,9 @@ impl Request {
             "only the first stage lists the later ones".to_owned()
         } else if self.stages().any(|stage| !matches!(stage.goal, Goal::Sprt(_))) {
             "each stage is a test".to_owned()
+        } else if self.later_stages.iter().any(|stage| stage.programs() != self.programs()) {
+            // One diff, and one approval, stand for all of them.
+            "each stage has the commits or the programs of the first".to_owned()
         } else if self.stages().any(|stage| stage.goal.promoting_test().is_some()) {
             "--promote is for a test without stages".to_owned()
         } else {
