@@ -39,7 +39,7 @@ pub(crate) fn text(run: &Run) -> String {
         .compared_sources()
         .map(|_| format!("`rokade show {id} --diff` compares the two commits.\n"));
     format!(
-        "After `rokade approve {id}`, workers would run:\n{}{}",
+        "After `rokade approve {id}`, workers would run:\n{}{}`rokade show {id} --code DIR` saves all of it.\n",
         table(programs(run)),
         diff.unwrap_or_default()
     )

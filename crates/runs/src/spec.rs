@@ -4,7 +4,7 @@ use rokade_arena::{Adjudication, Digest, Order};
 use rokade_scheduler::Goal as StopRules;
 
 use crate::kinds::{MAX_SKIPPED_OPENINGS, PoolGoal, SprtGoal};
-use crate::{About, ExternalEngine, Feature, Features, Goal, Player, RequestedPlayer};
+use crate::{About, ExternalEngine, Feature, Features, File, Goal, Player, RequestedPlayer};
 
 /// The name of the book of a run that was given none.
 pub const BUILT_IN_BOOK: &str = "built-in";
@@ -188,6 +188,14 @@ impl Spec {
     /// Whether a worker would run a user's program for it, in any of its stages.
     pub fn brings_code(&self) -> bool {
         self.stages().flat_map(|stage| &stage.players).any(|player| player.external().is_some())
+    }
+
+    /// Every file that workers get for its external engines, in any of its stages. Some come twice.
+    pub fn code(&self) -> impl Iterator<Item = &File> {
+        let engines = self.stages().flat_map(|stage| &stage.players).filter_map(Player::external);
+        let changes = self.goal.batch().into_iter().flat_map(|batch| &batch.changes);
+        let patches = changes.filter_map(|change| Some(&change.patch.as_ref()?.archive));
+        engines.flat_map(ExternalEngine::all_files).chain(patches)
     }
 
     /// The build that must play it. A run with no embedded player can be played by any.

@@ -136,7 +136,44 @@ fn nothing_is_built_before_the_approval_and_later_stages_need_no_second() {
     repo.run("batch --base git:.#main --change Hidden=1 --nodes 50 --detach").exits(0);
     server.wait(server.submit(&format!("match --pairs 2 {CLOSE} --priority -100")));
     assert_eq!(repo.builds(), 0);
+    assert_mentions(&server.ok("show 1"), &["no run has played the source of base"]);
+    server.ok("edit 1 --name renamed");
     server.ok("approve 1");
-    let next = count(&server.wait(1)["next_stage_id"]);
-    assert_eq!(server.wait(next)["verdict"], "accepted");
+    let next = server.wait(count(&server.wait(1)["next_stage_id"]));
+    assert_eq!([&next["verdict"], &next["name"]], ["accepted", "renamed"]);
+
+    let again = server.submit("rerun 1");
+    assert_eq!(server.show(again)["warnings"], json!([]));
+    // The spec names the archives by their hashes, and says of them whatever it likes.
+    let (spec, run) = (server.ok("spec 1"), server.show(1));
+    let commit = text(&run["players"][1]["external"]["source"]["commit"]);
+    server.write("forged.toml", spec.replace(commit, &"a".repeat(40)));
+    let forged = server.submit("submit forged.toml");
+    assert_mentions(
+        &server.ok(&format!("show {forged}")),
+        &["aaaaaaaaaaaa, but run 1 played it as"],
+    );
+}
+
+#[test]
+fn an_approver_finds_a_run_reads_its_code_and_refuses_it_for_good() {
+    let server = strict();
+    let ada = server.as_user("ada", "user");
+    let eve = server.json("token create eve --role user --approver");
+    let eve = format!("--server {} --token {}", server.url, text(&eve["token"]));
+    server.submit(&format!("{ENDLESS} {CLOSE}"));
+    server.ok(&format!("match --pairs 4 --set Greed=3 {MOCKS} --detach {ada}"));
+    assert_eq!(column(&server.json("runs --state unapproved"), "/id"), json!([2]));
+
+    let saved = server.json(&format!("show 2 --code saved {eve}"));
+    let bytes = |path: &str| std::fs::read(server.path(path)).unwrap();
+    assert!(bytes(text(&saved[0]["path"])) == bytes("mock"));
+    server.run("show 1 --code saved").fails(1, &["no code"]);
+
+    server.run(&format!("stop 1 {eve}")).fails(1, &["belongs to"]);
+    server.ok(&format!("stop 2 {eve}"));
+    for line in ["resume 2", "extend 2 --pairs 9"] {
+        server.run(&format!("{line} --detach {ada}")).fails(1, &["eve has refused run 2"]);
+    }
+    assert_eq!(server.json("runs --state unapproved"), json!([]));
 }

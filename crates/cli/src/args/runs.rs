@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, ValueEnum};
 use rokade_arena::Ending;
 use rokade_client::RunName;
-use rokade_runs::{GameFilter, RunFilter, State, Verdict, kinds};
+use rokade_runs::{GameFilter, RunFilter, Verdict, kinds};
 
 use super::playing::PlayArgs;
 use super::time;
@@ -48,6 +48,9 @@ pub(crate) struct ShowArgs {
     /// Write how dev's source differs from base's, in place of the result
     #[arg(long, conflicts_with = "format")]
     pub diff: bool,
+    /// Save the sources, programs and files that workers get into DIR, in place of the result
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["format", "diff"])]
+    pub code: Option<std::path::PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -70,7 +73,7 @@ pub(crate) struct WaitArgs {
 #[derive(Args, Default)]
 pub(crate) struct FilterArgs {
     /// Only runs in one of these states
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(State::names()))]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(RunFilter::state_names()))]
     pub state: Vec<String>,
     /// Only runs of one of these kinds
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(kinds::NAMES))]
@@ -216,8 +219,7 @@ pub(crate) struct ReplayArgs {
 
 impl From<FilterArgs> for RunFilter {
     fn from(FilterArgs { state, kind, verdict, engine, branch, user, name }: FilterArgs) -> Self {
-        let states = state.iter().filter_map(|name| State::named(name)).collect();
         let verdicts = verdict.iter().filter_map(|name| Verdict::named(name)).collect();
-        Self { states, kinds: kind, verdicts, user, name, engine, branch, ..Self::default() }
+        Self { kinds: kind, verdicts, user, name, engine, branch, ..Self::of_states(&state) }
     }
 }

@@ -3,6 +3,7 @@
 mod backup;
 mod book;
 mod changes;
+mod code;
 mod control;
 mod engine;
 mod export;

@@ -27,6 +27,9 @@ pub(super) async fn list(context: &Context, args: ListArgs) -> Result {
 
 pub(super) async fn show(context: &Context, args: ShowArgs) -> Result {
     let run = args.run.run(&context.connection).await?;
+    if let Some(folder) = &args.code {
+        return super::code::save(context, &run.spec, folder).await;
+    }
     if args.diff {
         let found = context.connection.diff(run.id).await?;
         return match context.output.json {

@@ -12,7 +12,9 @@ use super::{Db, RunRow, specs};
 use crate::error::Result;
 
 /// A run shows the verdict of the run that tests its result, but a stage has its own.
-const FILTER: &str = "id < ?1 AND (?2 = '[]' OR state IN (SELECT value FROM json_each(?2)))
+const FILTER: &str =
+    "id < ?1 AND (?2 = '[]' AND ?11 IS NULL OR state IN (SELECT value FROM json_each(?2))
+        OR unapproved AND state = ?11)
     AND (?3 = '[]' AND kind != 'pool' OR kind IN (SELECT value FROM json_each(?3)))
     AND ?4 IN ('', user) AND (?5 = '' OR instr(names, ?5))
     AND (?6 = '[]' OR iif(successor IS NULL OR has_stages, verdict,
@@ -32,7 +34,9 @@ fn select(db: &Db, filter: &RunFilter, rest: &str, limit: u32) -> Result<Vec<Run
     let [user, name] = [&filter.user, &filter.name].map(|text| text.as_deref().unwrap_or_default());
     let [engine, branch] = [&filter.engine, &filter.branch].map(|name| lines(name.as_deref()));
     let (name, folded) = (name.to_lowercase(), filter.without_batch_tests);
-    let params = (before, states, kinds, user, name, verdicts, engine, branch, folded, limit);
+    let waiting = filter.unapproved.then(|| number(State::Queued));
+    let params =
+        (before, states, kinds, user, name, verdicts, engine, branch, folded, limit, waiting);
     runs::select(db, &format!("{FILTER} {rest} LIMIT ?10"), params)
 }
 

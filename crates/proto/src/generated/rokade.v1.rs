@@ -3286,6 +3286,9 @@ pub struct ListRunsRequest {
     /// Leave out the tests of batches, which their batches stand for.
     #[prost(bool, tag = "10")]
     pub without_batch_tests: bool,
+    /// Counts as one more of `states`: queued, and awaiting approval. This is the feature `review`.
+    #[prost(bool, tag = "11")]
+    pub unapproved: bool,
 }
 /// See ListRuns.
 #[derive(Clone, PartialEq, ::prost::Message)]

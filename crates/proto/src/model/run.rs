@@ -198,6 +198,7 @@ impl From<&RunFilter> for v1::ListRunsRequest {
             engine: or_empty(&filter.engine),
             branch: or_empty(&filter.branch),
             without_batch_tests: filter.without_batch_tests,
+            unapproved: filter.unapproved,
         }
     }
 }
@@ -208,7 +209,7 @@ impl From<v1::ListRunsRequest> for Option<RunFilter> {
     fn from(request: v1::ListRunsRequest) -> Self {
         let states: Vec<_> = request.states().filter_map(Option::from).collect();
         let verdicts: Vec<_> = request.verdicts().filter_map(Option::from).collect();
-        let is_known = request.states.is_empty() == states.is_empty()
+        let is_known = (request.unapproved || request.states.is_empty() == states.is_empty())
             && request.verdicts.is_empty() == verdicts.is_empty();
         is_known.then(|| RunFilter {
             states,
@@ -220,6 +221,7 @@ impl From<v1::ListRunsRequest> for Option<RunFilter> {
             branch: given(request.branch),
             before: request.before.map(RunId),
             without_batch_tests: request.without_batch_tests,
+            unapproved: request.unapproved,
         })
     }
 }

@@ -2,11 +2,15 @@
 
 use crate::{RunId, State, Verdict};
 
+const UNAPPROVED: &str = "unapproved";
+
 /// What is empty or absent lets all runs through.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RunFilter {
     /// Only runs in one of these states.
     pub states: Vec<State>,
+    /// Counts as one more of the `states`: queued, and awaiting approval.
+    pub unapproved: bool,
     /// Only runs of one of these kinds.
     pub kinds: Vec<String>,
     /// Only runs that show one of these verdicts.
@@ -26,6 +30,17 @@ pub struct RunFilter {
 }
 
 impl RunFilter {
+    /// What people call the states, one of which stands for [`unapproved`](Self::unapproved).
+    pub fn state_names() -> Vec<&'static str> {
+        State::names().into_iter().chain([UNAPPROVED]).collect()
+    }
+
+    /// The runs in the states of these [names](Self::state_names).
+    pub fn of_states(names: &[String]) -> Self {
+        let states = names.iter().filter_map(|name| State::named(name)).collect();
+        Self { states, unapproved: names.iter().any(|name| name == UNAPPROVED), ..Self::default() }
+    }
+
     /// The same for people, to whom a batch is one run unless they look for something.
     pub fn for_people(self) -> Self {
         let is_plain = self == Self { before: self.before, ..Self::default() };
@@ -34,6 +49,9 @@ impl RunFilter {
 
     /// Whether it asks for something that version 0.1.0 would overlook.
     pub fn needs_review(&self) -> bool {
-        !self.verdicts.is_empty() || self.engine.is_some() || self.branch.is_some()
+        self.unapproved
+            || !self.verdicts.is_empty()
+            || self.engine.is_some()
+            || self.branch.is_some()
     }
 }

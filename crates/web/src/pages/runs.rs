@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use rokade_client::Scope;
 use rokade_report::Overview;
 use rokade_report::text::{join, minute};
-use rokade_runs::{Run, RunFilter, RunId, State, Verdict, kinds};
+use rokade_runs::{Run, RunFilter, RunId, Verdict, kinds};
 
 use crate::auth::Visitor;
 use crate::error_page::ErrorPage;
@@ -32,7 +32,6 @@ fn filter(query: &Fields) -> Result<RunFilter, ErrorPage> {
     let [user, name, engine, branch] =
         ["user", "name", "engine", "branch"].map(|it| query.given(it).map(str::to_owned));
     let filter = RunFilter {
-        states: words("state", &State::names())?.iter().filter_map(|it| State::named(it)).collect(),
         verdicts: words("verdict", &Verdict::names())?
             .iter()
             .filter_map(|it| Verdict::named(it))
@@ -43,7 +42,7 @@ fn filter(query: &Fields) -> Result<RunFilter, ErrorPage> {
         engine,
         branch,
         before: query.number("before")?.map(RunId),
-        without_batch_tests: false,
+        ..RunFilter::of_states(&words("state", &RunFilter::state_names())?)
     };
     Ok(filter.for_people())
 }
@@ -104,7 +103,7 @@ fn form(frame: &Frame, query: &Fields) -> Markup {
             (text("engine", "Engine"))
             (text("branch", "Branch"))
             (layout::choice("verdict", query.get("verdict"), &Verdict::names()))
-            (layout::choice("state", query.get("state"), &State::names()))
+            (layout::choice("state", query.get("state"), &RunFilter::state_names()))
             (layout::choice("kind", query.get("kind"), &kinds::NAMES))
             button { "Filter" }
         }
