@@ -15,7 +15,7 @@ use crate::frame::Frame;
 use crate::layout::Page;
 use crate::pages;
 
-/// Each comes with what it was, so that a form does not undo what another person has changed since.
+/// Each comes with what it was, so that one which is left alone does not undo another person's edit.
 const FIELDS: [(&str, &str); 4] = [
     ("name", "old-name"),
     ("notes", "old-notes"),

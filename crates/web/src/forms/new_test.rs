@@ -67,10 +67,12 @@ async fn page(
     refusal: &str,
 ) -> Result<Page, ErrorPage> {
     let Offer { players, books, presets } = Offer::read(connection).await?;
-    // The newest engine against the one that it played, or else the baseline against itself.
-    let base =
-        players.get(1).filter(|(value, _)| !value.starts_with("set:")).unwrap_or(&players[0]);
-    let first = [("book", books[0].0.clone()), ("base", base.0.clone())];
+    // The newest engine against the one that it played, with their book, or else against itself.
+    let run = players[0].0.split(':').next().filter(|&run| run != "set");
+    let is_of_run = |value: &str| run.is_some() && value.split(':').next() == run;
+    let base = players.get(1).filter(|(value, _)| is_of_run(value)).unwrap_or(&players[0]);
+    let book = books.iter().find(|(value, _)| is_of_run(value)).map(|(value, _)| value.clone());
+    let first = [("book", book.unwrap_or_default()), ("base", base.0.clone())];
     let fields = &sent.cloned().unwrap_or_else(|| Fields::of(first));
     let select = |name: &str, choices: &[(String, String)]| {
         layout::select(

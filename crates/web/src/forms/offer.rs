@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rokade_client::Connection;
 use rokade_client::draft::presets_of;
-use rokade_report::text::{join, plain};
+use rokade_report::text::{counted, join, plain};
 use rokade_runs::{BUILT_IN_BOOK, Player, Preset, Run, RunFilter};
 
 use crate::error_page::ErrorPage;
@@ -90,7 +90,11 @@ fn books(runs: &[Run]) -> Vec<(String, String)> {
     let book = |run: &Run| {
         (
             run.id.to_string(),
-            plain(&format!("{} ({} openings)", run.spec.book.name, run.spec.book.openings)),
+            plain(&format!(
+                "{} ({})",
+                run.spec.book.name,
+                counted(run.spec.book.openings, "opening")
+            )),
         )
     };
     let own = own.filter(|run| seen.insert(run.spec.book.sha256)).map(book);

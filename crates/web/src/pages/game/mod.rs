@@ -131,7 +131,9 @@ fn forfeit(frame: &Frame, game: &Game<'_>) -> Markup {
             h2.bad { (forfeit.summary()) }
             @if !forfeit.clocks().is_empty() { p { "Clocks: " (forfeit.clocks()) } }
             pre.lines { (forfeit.search.position) "\n" (forfeit.search.go) }
-            @if let Some((_, output)) = output { pre.scroll { (quoted(output, OUTPUT_LINES).join("\n")) } }
+            @if let Some((_, output)) = output {
+                details { summary { "The engine's last output" } pre.scroll { (quoted(output, OUTPUT_LINES).join("\n")) } }
+            }
         }
     }
 }
