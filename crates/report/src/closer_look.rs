@@ -32,6 +32,9 @@ impl CloserLook {
         let games = [["Lost", "Drawn", "Won"].map(String::from)]
             .into_iter()
             .chain(contributions.iter().map(games));
+        // Only where there is a dev do wins belong to one player.
+        let has_dev = has_elo(&self.detail.run);
+        let games = games.map(|games| if has_dev { games } else { Default::default() });
         let row =
             |([name, pairs, elo, forfeits], [lost, drawn, won]): ([String; 4], [String; 3])| {
                 [name, pairs, won, lost, drawn, forfeits, elo]

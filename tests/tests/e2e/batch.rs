@@ -46,7 +46,11 @@ fn a_batch_gives_each_change_its_verdict_and_confirms_the_accepted_ones_together
     );
     assert_eq!(column(changes, "/shared/others"), json!([3, 3, 3, 3]));
     assert_eq!(column(&run["batch"]["rows"], "/llr"), column(changes, "/llr"));
-    assert_eq!(changes[1], site.show(count(&changes[1]["id"])));
+    let mut alone = site.show(count(&changes[1]["id"]));
+    for closer in ["by_worker", "forfeited_games"] {
+        assert!(alone[closer].take().is_array());
+    }
+    assert_eq!(changes[1], alone);
     assert_eq!(json!([confirmation["verdict"], confirmation["shared"]]), json!(["accepted", null]));
     let differences = |run: &Value| run["differences"].as_array().unwrap().clone();
     assert_eq!(

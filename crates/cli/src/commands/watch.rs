@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stdout};
 use std::time::{Duration, Instant};
 
 use rokade_client::{News, Scope};
-use rokade_report::{Overview, json};
+use rokade_report::{Overview, Report, json};
 use rokade_runs::{Run, RunFilter, RunId, Snapshot};
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -41,7 +41,7 @@ pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
         }
         tokio::select! {
             error = connection.follow(scope, &news) => Err(error.into()),
-            outcome = write_lines(news.subscribe(), context.output.json) => outcome,
+            outcome = write_lines(context, news.subscribe()) => outcome,
         }
     };
     tokio::select! {
@@ -52,7 +52,8 @@ pub(super) async fn run(context: &Context, args: WatchArgs) -> Result {
 }
 
 /// Goes on until a run that is followed by itself has ended.
-async fn write_lines(mut news: watch::Receiver<News>, json: bool) -> Result {
+async fn write_lines(context: &Context, mut news: watch::Receiver<News>) -> Result {
+    let json = context.output.json;
     let interval = if json { JSON_INTERVAL } else { TEXT_INTERVAL };
     let (mut written, mut in_outage) = (HashMap::<RunId, (Run, Instant)>::new(), false);
     loop {
@@ -78,6 +79,11 @@ async fn write_lines(mut news: watch::Receiver<News>, json: bool) -> Result {
             }
             if json {
                 let document = match is_whole {
+                    true if is_over => {
+                        let (closer, changes) = (context.look_closer(&run).await?, Vec::new());
+                        let (run, tune) = (run.clone(), tune.clone());
+                        Report { run, tune, successor: None, changes, closer }.json()
+                    }
                     true => json::run(&run, tune.as_ref()),
                     false => json::listed(&run),
                 };
