@@ -71,7 +71,8 @@ fn a_batch_gives_each_change_its_verdict_and_confirms_the_accepted_ones_together
         &site.ok("show 2"),
         &["from shared games, with up to 3 other changes, in batch 1"],
     );
-    assert_mentions(&site.ok("runs"), &["rejected (shared with 3)", "2 of 4 accepted"]);
+    assert_mentions(&site.ok("runs"), &["2 of 4 accepted"]);
+    assert_mentions(&site.ok("runs --kind sprt"), &["rejected (shared with 3)"]);
     assert_eq!(column(&site.json("runs --kind batch"), "/id"), json!([1]));
     assert_mentions(&site.ok("watch 1"), &["Run 1 batch accepted", "4 changes to baseline"]);
     site.run("extend 1 --pairs 5").fails(1, &["batch"]);

@@ -52,11 +52,7 @@ impl HubState {
     }
 
     pub fn pause(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
-        let mut row = store::runs::get(&self.db, id)?;
-        // Whoever may approve a run may refuse it.
-        if !(row.unapproved && caller.token.may_approve(&row.user)) {
-            row = self.run_to_control(caller, id)?;
-        }
+        let mut row = self.run_to_control(caller, id)?;
         if row.state.has_ended() {
             return Err(Error::conflict(format!("run {} has ended", row.id)));
         }
@@ -68,7 +64,11 @@ impl HubState {
     }
 
     pub fn stop(&mut self, caller: &Caller, id: RunId) -> Result<RunId> {
-        let mut row = self.run_to_control(caller, id)?;
+        let mut row = store::runs::get(&self.db, id)?;
+        // Whoever may approve a run may refuse it.
+        if !(row.unapproved && caller.token.may_approve(&row.user)) {
+            row = self.run_to_control(caller, id)?;
+        }
         if row.state.has_ended() {
             return Ok(row.id);
         }

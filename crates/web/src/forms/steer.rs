@@ -60,7 +60,10 @@ pub(crate) fn approval(frame: &Frame, run: &Run) -> Markup {
                 p { "Workers would run all of this, base too, in every stage." }
                 (layout::facts(&rokade_report::programs(run)))
                 @if may_approve {
-                    div.actions { (frame.button(&format!("runs/{}/approve", run.id), "primary", "Approve")) }
+                    div.actions {
+                        (frame.button(&format!("runs/{}/approve", run.id), "primary", "Approve"))
+                        @if !run.state.has_ended() { (frame.button(&format!("runs/{}/stop", run.id), "", "Refuse")) }
+                    }
                 } @else {
                     p.aside { "An admin can approve it, or an approver who is not its owner." }
                 }
