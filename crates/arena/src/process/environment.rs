@@ -23,6 +23,15 @@ const ALLOWED: &[&str] = &[
     "TEMP",
     "TMP",
     "USERPROFILE",
+    "SYSTEMDRIVE",
+    "PROGRAMDATA",
+    "PROGRAMFILES",
+    "PROGRAMFILES(X86)",
+    // Makefiles tell Windows and its CPU by these.
+    "OS",
+    "MSYSTEM",
+    "NUMBER_OF_PROCESSORS",
+    "PROCESSOR_ARCHITECTURE",
 ];
 
 /// Clears a command's environment but for a few harmless variables such as `PATH` and `HOME`, so

@@ -5,6 +5,8 @@ mod environment;
 #[cfg(unix)]
 mod family;
 mod guarded;
+#[cfg_attr(windows, path = "guardian_windows.rs")]
+mod guardian;
 #[cfg_attr(not(unix), path = "pipes_portable.rs")]
 mod pipes;
 
