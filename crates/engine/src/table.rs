@@ -197,6 +197,11 @@ impl TableView<'_> {
         unsafe {
             std::arch::x86_64::_mm_prefetch(bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
         }
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: as above. The standard library's own function for it is not stable.
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) bucket, options(nostack, readonly, preserves_flags));
+        }
         let _ = bucket;
     }
 
