@@ -30,6 +30,7 @@ impl Seat {
         // Whatever is wrong with a used process, a new one gets its chance.
         if let Self::Uci(session) = self
             && session.runs(engine)
+            && session.has_room_for(role.player)
         {
             session.keep_transcript(transcript()?);
             if prepare(session).is_ok() {
@@ -37,7 +38,8 @@ impl Seat {
             }
         }
         self.discard();
-        let mut session = Session::start(engine, transcript()?, control)?;
+        let size = [role.player.hash_mb, role.player.threads];
+        let mut session = Session::start(engine, size, transcript()?, control)?;
         prepare(&mut session)?;
         *self = Self::Uci(Box::new(session));
         Ok(())

@@ -58,6 +58,11 @@ impl Syzygy {
         }
     }
 
+    /// The folders that are open.
+    pub fn folders() -> &'static [std::path::PathBuf] {
+        OPENED.get().map_or(&[], |opened| &opened.folders)
+    }
+
     /// The most pieces for which no table is missing; 0 if none are open.
     pub fn pieces() -> u8 {
         OPENED.get().map_or(0, |opened| opened.pieces)

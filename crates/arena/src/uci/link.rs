@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rokade_engine::Control;
+use rokade_sandbox::{Reach, confine};
 
 use super::Transcript;
 use super::output::{Lines, Tail};
@@ -17,6 +18,9 @@ const TICK: Duration = Duration::from_millis(20);
 const EXIT_WAIT: Duration = Duration::from_secs(1);
 /// The most reads that go to clearing out earlier output, which may be endless.
 const MAX_STALE_READS: usize = 64;
+
+/// The megabytes of hash and the threads for which a sandbox leaves room.
+pub(super) type Size = [usize; 2];
 
 /// Why no more output will be read.
 pub(super) enum Hangup {
@@ -35,13 +39,14 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn start(engine: &UciEngine) -> io::Result<Self> {
+    pub fn start(engine: &UciEngine, [hash_mb, threads]: Size) -> io::Result<Self> {
         let mut command = Command::new(&engine.program);
         scrubbed(&mut command).envs(engine.env.iter().cloned()).args(&engine.args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if !engine.folder.as_os_str().is_empty() {
             command.current_dir(&engine.folder);
         }
+        let mut command = confine(command, &Reach::engine(&engine.folder, hash_mb, threads))?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = GuardedChild::spawn(&mut command)?;
         let ((stdin, stdout), stderr) = (child.stdin.take().zip(child.stdout.take()))
             .zip(child.stderr.take())

@@ -78,7 +78,9 @@ impl UciEngine {
     /// Starts the program only to ask for the name and the default of each of its string options.
     /// It gives none if the program does not start.
     pub fn text_defaults(&self, control: &Control) -> Vec<(String, String)> {
-        Session::start(self, None, control).map(|session| session.text_defaults).unwrap_or_default()
+        Session::start(self, [0, 1], None, control)
+            .map(|session| session.text_defaults)
+            .unwrap_or_default()
     }
 }
 
@@ -98,7 +100,7 @@ impl<'a> Trial<'a> {
     ) -> Result<Tried, PlayError> {
         player.validate()?;
         let game = Game::new(Position::from_fen(FEN).map_err(SetupError::new)?);
-        let mut session = Session::start(engine, None, control)?;
+        let mut session = Session::start(engine, [player.hash_mb, player.threads], None, control)?;
         if let Some(takes) = unfit_hash(&session.info, player.hash_mb).filter(|_| !fit_hash) {
             let size = player.hash_mb;
             let fault = format!(

@@ -8,7 +8,7 @@ use rokade_chess::Position;
 use rokade_engine::Control;
 
 use super::commands::Commands;
-use super::link::{Hangup, Link};
+use super::link::{Hangup, Link, Size};
 use super::repeat::Repeats;
 use super::search::Thinking;
 use super::settings::{Setting, settings};
@@ -32,6 +32,7 @@ pub(crate) struct Session {
     link: Link,
     /// How it was started, with the options that it was last asked for.
     engine: UciEngine,
+    size: Size,
     pub(super) info: EngineInfo,
     /// The name and the default of each string option.
     pub(super) text_defaults: Vec<(String, String)>,
@@ -62,10 +63,11 @@ impl Session {
     /// Starts the engine, and reads its name and options.
     pub fn start(
         engine: &UciEngine,
+        size: Size,
         transcript: Option<Transcript>,
         control: &Control,
     ) -> Result<Self, PlayError> {
-        let mut link = Link::start(engine).map_err(|error| {
+        let mut link = Link::start(engine, size).map_err(|error| {
             let program = engine.program.display();
             let reason =
                 format!("{program} does not start: {error}; it must be a program for this machine");
@@ -77,6 +79,7 @@ impl Session {
         let mut session = Self {
             link,
             engine: engine.clone(),
+            size,
             info: info.clone(),
             text_defaults: Vec::new(),
             settings: Vec::new(),
@@ -97,6 +100,11 @@ impl Session {
     pub fn runs(&self, engine: &UciEngine) -> bool {
         let UciEngine { program, folder, args, env, options: _ } = &self.engine;
         (program, folder, args, env) == (&engine.program, &engine.folder, &engine.args, &engine.env)
+    }
+
+    /// Whether a sandbox, if it is in one, has the limits that this player should have.
+    pub fn has_room_for(&self, player: &Player) -> bool {
+        !rokade_sandbox::is_on() || self.size == [player.hash_mb, player.threads]
     }
 
     /// Whether this process is `engine`'s, with the same options.
