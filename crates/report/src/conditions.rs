@@ -16,11 +16,11 @@ pub fn setting(run: &Run, differences: usize) -> Vec<Row> {
     let stage =
         if spec.stage.is_empty() { String::new() } else { format!(", stage {}", spec.stage) };
     let about = [format!("{}{name}{stage}", run.id), repeatability(run).to_owned()];
-    rows.extend([
-        row("Play", conditions(spec)),
-        row("Book", book(spec)),
-        row("Run", format!("{}, Rokade {}", join(about, ", "), spec.build.label())),
-    ]);
+    rows.extend([row("Play", conditions(spec)), row("Book", book(spec))]);
+    rows.extend(
+        (!spec.requirements.is_empty()).then(|| row("Needs", spec.requirements.to_string())),
+    );
+    rows.extend([row("Run", format!("{}, Rokade {}", join(about, ", "), spec.build.label()))]);
     rows.extend(notes(run).map(|note| row("Note", note)));
     rows.extend(run.warnings.iter().map(|warning| row("Warning", warning.clone())));
     rows

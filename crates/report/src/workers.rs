@@ -19,17 +19,27 @@ pub fn list(workers: &[Worker]) -> String {
             worker.pairs.to_string(),
             machine.build.label(),
             if machine.allow_external { machine.platform.clone() } else { none() },
+            sandbox(machine).to_owned(),
             pieces.map_or_else(none, |pieces| pieces.to_string()),
             status(worker),
         ]
     };
     listing(
         [
-            "Worker", "Name", "User", "Cores", "Mnps", "Pairs", "Build", "External", "Syzygy",
-            "State",
+            "Worker", "Name", "User", "Cores", "Mnps", "Pairs", "Build", "External", "Sandbox",
+            "Syzygy", "State",
         ],
         workers.iter().map(row),
     )
+}
+
+/// Whether it confines the programs of runs, if it runs any.
+pub fn sandbox(machine: &Machine) -> &'static str {
+    match (machine.allow_external, machine.sandboxed) {
+        (false, _) => "-",
+        (true, true) => "yes",
+        (true, false) => "no",
+    }
 }
 
 /// Its state, with the reason if it is quarantined.
@@ -60,6 +70,9 @@ pub fn json(worker: &Worker) -> Value {
         "host": machine.host,
         "platform": machine.platform,
         "allow_external": machine.allow_external,
+        "sandboxed": machine.sandboxed,
+        "compilers": machine.compilers.iter().map(|it| (&it.name, it.version_text())).collect::<Value>(),
+        "cpu_flags": machine.cpu_flags,
         "syzygy_pieces": Some(machine.syzygy_pieces).filter(|&pieces| pieces > 0),
         "build": crate::json::build(&machine.build),
         "features": machine.features.names(),

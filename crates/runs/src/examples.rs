@@ -27,6 +27,8 @@ pub fn run(id: u64, name: &str, goal: Goal) -> Run {
         seed: 1,
         adjudication: Adjudication::default(),
         reference_nps: None,
+        engine_nps: None,
+        requirements: Default::default(),
         build: Build { version: "0.1.0".to_owned(), fingerprint: digest },
         project: String::new(),
         about: Default::default(),

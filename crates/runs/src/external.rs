@@ -67,6 +67,8 @@ pub struct Source {
     pub origin: String,
     /// What is made of the commit for one pair of shared games. No spec has any.
     pub patches: Vec<Patch>,
+    /// The compiler that a worker has chosen among those that the run takes. No spec has one.
+    pub compiler: Option<String>,
 }
 
 /// All in which another commit differs from a [`Source`].
@@ -96,6 +98,7 @@ impl Source {
             subject,
             origin,
             patches,
+            compiler: None,
         }
     }
 }

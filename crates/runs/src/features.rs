@@ -37,6 +37,10 @@ pub enum Feature {
     Files,
     /// Notes, edits, approvals, diffs, and the newer filters of runs and games.
     Review,
+    /// Runs that only some machines may play.
+    Requirements,
+    /// Clocks that are scaled by the speed of an external engine.
+    EngineSpeed,
 }
 
 /// Each feature with its name in the protocol, which never changes.
@@ -55,6 +59,8 @@ const NAMES: &[(Feature, &str)] = &[
     (Feature::Describe, "describe"),
     (Feature::Files, "files"),
     (Feature::Review, "review"),
+    (Feature::Requirements, "requirements"),
+    (Feature::EngineSpeed, "engine-speed"),
 ];
 
 /// A set of features.

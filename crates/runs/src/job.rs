@@ -7,7 +7,7 @@ use rokade_arena::{Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, Pa
 use rokade_chess::Game;
 
 use crate::kinds::Unit;
-use crate::{Change, Engine, Error, Player, Result, RunId, Spec};
+use crate::{Change, Compiler, Engine, Error, Player, Result, RunId, Spec};
 
 /// Some pairs of one run, for one worker.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,10 @@ pub struct JobConditions {
     pub tuned: Vec<String>,
     /// Only the first game of each pair is played.
     pub single_games: bool,
+    /// A build uses the first of these that the worker has.
+    pub compilers: Vec<Compiler>,
+    /// If it is set, the worker scales the clocks: by this over the speed of the last external player.
+    pub engine_nps: Option<u64>,
 }
 
 /// One unit of play: who plays which opening.
@@ -117,6 +121,8 @@ impl JobConditions {
             adjudication: spec.adjudication,
             tuned: spec.goal.tuned_names(),
             single_games: spec.goal.unit() == Unit::Games,
+            compilers: spec.requirements.compilers.clone(),
+            engine_nps: spec.scaling_engine_nps(),
         }
     }
 }

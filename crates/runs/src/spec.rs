@@ -4,7 +4,9 @@ use rokade_arena::{Adjudication, Digest, Order};
 use rokade_scheduler::Goal as StopRules;
 
 use crate::kinds::{MAX_SKIPPED_OPENINGS, PoolGoal, SprtGoal};
-use crate::{About, ExternalEngine, Feature, Features, File, Goal, Player, RequestedPlayer};
+use crate::{
+    About, ExternalEngine, Feature, Features, File, Goal, Player, RequestedPlayer, Requirements,
+};
 
 /// The name of the book of a run that was given none.
 pub const BUILT_IN_BOOK: &str = "built-in";
@@ -32,6 +34,10 @@ pub struct Request {
     pub adjudication: Adjudication,
     /// The bench speed to which wall clocks are scaled; that of the first worker if absent.
     pub reference_nps: Option<u64>,
+    /// In its place, the bench speed of the last external player.
+    pub engine_nps: Option<u64>,
+    /// What a worker's machine must have.
+    pub requirements: Requirements,
     /// The name of the engine's project, if it has one.
     pub project: String,
     /// What only people read.
@@ -58,6 +64,8 @@ pub struct Spec {
     pub seed: u64,
     pub adjudication: Adjudication,
     pub reference_nps: Option<u64>,
+    pub engine_nps: Option<u64>,
+    pub requirements: Requirements,
     pub project: String,
     pub about: About,
     pub stage: String,
@@ -130,6 +138,8 @@ impl Request {
             seed: None,
             adjudication: Adjudication::default(),
             reference_nps: None,
+            engine_nps: None,
+            requirements: Requirements::default(),
             project: String::new(),
             about: About::default(),
             stage: String::new(),
@@ -143,7 +153,12 @@ impl Request {
         let is_staged = !(self.stage.is_empty() && self.later_stages.is_empty());
         let own = own.with(is_staged.then_some(Feature::Stages).into_iter().collect());
         let has_notes = !self.about.notes.is_empty();
-        let own = own.with(has_notes.then_some(Feature::Review).into_iter().collect());
+        let more = [
+            has_notes.then_some(Feature::Review),
+            (!self.requirements.is_empty()).then_some(Feature::Requirements),
+            self.engine_nps.map(|_| Feature::EngineSpeed),
+        ];
+        let own = own.with(more.into_iter().flatten().collect());
         self.later_stages.iter().map(Self::features).fold(own, Features::with)
     }
 
@@ -173,6 +188,8 @@ impl Spec {
             seed: Some(self.seed),
             adjudication: self.adjudication,
             reference_nps: self.reference_nps,
+            engine_nps: self.engine_nps,
+            requirements: self.requirements.clone(),
             project: self.project.clone(),
             about: self.about.clone(),
             stage: String::new(),
@@ -182,7 +199,15 @@ impl Spec {
 
     /// What a worker must know to play its jobs.
     pub fn worker_features(&self) -> Features {
-        features(&self.goal, &self.players, &self.adjudication).of_workers()
+        let speed = self.scaling_engine_nps().map(|_| Feature::EngineSpeed).into_iter().collect();
+        features(&self.goal, &self.players, &self.adjudication).of_workers().with(speed)
+    }
+
+    /// Its `engine_nps`, if it has both a wall clock to scale and an engine to measure.
+    pub fn scaling_engine_nps(&self) -> Option<u64> {
+        let any = |is: fn(&Player) -> bool| self.players.iter().any(is);
+        self.engine_nps
+            .filter(|_| any(|it| it.limit.is_timed()) && any(|it| it.external().is_some()))
     }
 
     /// Whether a worker would run a user's program for it, in any of its stages.
@@ -225,6 +250,7 @@ impl Spec {
             unknown_features: Vec::new(),
             project: self.project.clone(),
             about: self.about.handed_on(),
+            requirements: self.requirements.clone(),
             stage: String::new(),
             later_stages: Vec::new(),
             ..*self
@@ -245,7 +271,15 @@ impl Spec {
             let (base, build) = (&spec.players[0], spec.required_build().map(|it| it.fingerprint));
             let conditions = (spec.book.sha256, order, skip_openings, adjudication, reference_nps);
             let engine = (base.parameters(), base.external().map(ExternalEngine::anonymous));
-            (&spec.goal, engine, base.outline(), build, conditions)
+            (
+                &spec.goal,
+                engine,
+                base.outline(),
+                build,
+                conditions,
+                spec.engine_nps,
+                &spec.requirements,
+            )
         });
         own == other
     }

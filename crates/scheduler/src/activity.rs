@@ -15,7 +15,7 @@ pub enum Obstacle {
     OtherBuild,
     /// They run no programs that a run brings.
     ExternalNotAllowed,
-    /// The run's program is for another platform.
+    /// The run's program is for another platform, or they are not of its [class](crate::Needs::class).
     OtherPlatform,
     /// They lack its Syzygy tables.
     NoTables,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{RunId, Scheduler};
+use crate::{RunId, Scheduler, SessionId};
 
 /// What a run asks of a worker's version. The default asks for the plan's fingerprint alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,16 +12,32 @@ pub struct Needs {
     pub features: u64,
     /// The plan's fingerprint does not matter, as the embedded engine does not play.
     pub any_fingerprint: bool,
+    /// Only workers that were [admitted](Scheduler::admit_to_class) to this class will do. The host
+    /// decides what a class stands for.
+    pub class: Option<u64>,
 }
 
 impl Needs {
     /// These features, and the plan's fingerprint unless `any_fingerprint` is set.
     pub const fn new(features: u64, any_fingerprint: bool) -> Self {
-        Self { features, any_fingerprint }
+        Self { features, any_fingerprint, class: None }
+    }
+
+    /// The same, for the workers of one class or for all.
+    pub const fn of_class(self, class: Option<u64>) -> Self {
+        Self { class, ..self }
     }
 }
 
 impl Scheduler {
+    /// Lets a connected worker play the runs of a class, until it connects again. For other workers
+    /// their obstacle is [`Obstacle::OtherPlatform`](crate::Obstacle::OtherPlatform).
+    pub fn admit_to_class(&mut self, id: SessionId, class: u64) {
+        if self.sessions.get_mut(&id).is_some_and(|session| session.classes.insert(class)) {
+            self.offer_work(id);
+        }
+    }
+
     /// The runs that wait for a worker with more features, each with the features that the nearest
     /// worker lacks. Their obstacle is [`Obstacle::OtherBuild`](crate::Obstacle::OtherBuild).
     /// It takes one pass over the workers.

@@ -43,6 +43,7 @@ pub(crate) struct Demand {
     /// Absent if any will do.
     pub fingerprint: Option<[u8; 32]>,
     pub features: u64,
+    pub class: Option<u64>,
     pub timed: bool,
     pub threads: u32,
     pub memory_mb: u64,
@@ -63,7 +64,9 @@ impl Demand {
             Some(Obstacle::OtherBuild)
         } else if needed.external && !has.external {
             Some(Obstacle::ExternalNotAllowed)
-        } else if needed.platform.is_some() && needed.platform != has.platform {
+        } else if needed.platform.is_some() && needed.platform != has.platform
+            || self.class.is_some_and(|class| !session.classes.contains(&class))
+        {
             Some(Obstacle::OtherPlatform)
         } else if has.syzygy_pieces < needed.syzygy_pieces {
             Some(Obstacle::NoTables)
@@ -80,6 +83,7 @@ pub(crate) struct Session {
     pub profile: Profile,
     /// A bit for each feature that it has.
     pub features: u64,
+    pub classes: BTreeSet<u64>,
     /// When its connection broke, unless it is back.
     pub gone_since: Option<Duration>,
     pub jobs: BTreeSet<JobId>,
@@ -149,9 +153,23 @@ impl Scheduler {
         features: u64,
         claims: &[Claim],
     ) {
+        self.connect_in_classes(now, id, profile, features, BTreeSet::new(), claims);
+    }
+
+    /// The same for a worker that is [of some classes](Self::admit_to_class), as its claims may need.
+    pub fn connect_in_classes(
+        &mut self,
+        now: Duration,
+        id: SessionId,
+        profile: Profile,
+        features: u64,
+        classes: BTreeSet<u64>,
+        claims: &[Claim],
+    ) {
         let session = self.sessions.entry(id).or_insert_with(|| Session {
             profile: profile.clone(),
             features,
+            classes: BTreeSet::new(),
             gone_since: None,
             jobs: BTreeSet::new(),
             held: BTreeMap::new(),
@@ -160,7 +178,7 @@ impl Scheduler {
             rest_until: Duration::ZERO,
             queued: false,
         });
-        (session.profile, session.features) = (profile, features);
+        (session.profile, session.features, session.classes) = (profile, features, classes);
         session.gone_since = None;
         let claimed: BTreeSet<_> = claims.iter().map(|claim| claim.job).collect();
         let lost: Vec<_> = session.jobs.difference(&claimed).copied().collect();

@@ -94,6 +94,7 @@ fn source(
             .note(format!("Commit {id:.12} states no `Bench: N`, so its builds are not checked."));
     }
     Ok(Source {
+        compiler: None,
         archive: File { digest: commit.digest, name: SOURCE_NAME.to_owned() },
         url: commit.url,
         commit: commit.id,

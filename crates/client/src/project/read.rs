@@ -16,7 +16,7 @@ const TOP_KEYS: [&str; 7] = ["format", "name", "base", "stages", "engine", "game
 /// Each user chooses these, so that no repository can have a token sent elsewhere.
 const OF_THE_USER: [&str; 7] = ["server", "token", "pin", "ca", "plaintext", "data", "join-file"];
 /// Flags of `sprt` that concern one machine or one test.
-const OF_THE_COMMAND: [&str; 11] = [
+const OF_THE_COMMAND: [&str; 16] = [
     "no-share",
     "no-verify",
     "cores",
@@ -25,6 +25,11 @@ const OF_THE_COMMAND: [&str; 11] = [
     "allow-external",
     "transcripts",
     "affinity",
+    "sandbox",
+    "sandbox-read",
+    "sandbox-gpu",
+    "sandbox-memory",
+    "sandbox-disk",
     "promote",
     "dev",
     "base",

@@ -41,6 +41,11 @@ stages = ["short", "long"]
 # For every preset. A book is a path, a name from `rokade files`, or https://URL#sha256=HEX.
 [games]
 # book = "books/openings.epd"
+# Only such workers play, and clocks are as given where `bench` has this speed on a busy machine.
+# require_system = ["linux", "windows"]
+# require_compiler = ["g++>=9", "clang++>=12"]
+# require_cpu = ["avx2"]
+# engine_nps = 1000000
 
 [presets.short]
 tc = "8+0.08"

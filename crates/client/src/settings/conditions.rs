@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use rokade_arena::{DrawRule, ResignRule};
-use rokade_runs::Request;
+use rokade_runs::{Compiler, Request, Requirements};
 
 use super::{Limits, OrOff};
 use crate::{Error, Result};
+
+/// One value of a flag, which a later one replaces. Under its own name, clap would collect them.
+type List<T> = Vec<T>;
 
 #[derive(Args)]
 #[command(next_help_heading = "Games")]
@@ -40,6 +43,18 @@ pub struct Conditions {
     /// Scale wall clocks to a core of this bench speed [default: the run's first worker]
     #[arg(long, value_name = "N")]
     reference_nps: Option<u64>,
+    /// Scale wall clocks by the `bench` of the external base instead, to a core on which it has this speed
+    #[arg(long, value_name = "N")]
+    engine_nps: Option<u64>,
+    /// Play only on one of these systems, such as `linux,windows` or `linux-aarch64`, or on `any`
+    #[arg(long, value_name = "LIST", value_parser = Requirements::parse_systems)]
+    require_system: Option<List<String>>,
+    /// Play only where one of these compilers is, such as 'g++>=9,clang++>=12', and build with it
+    #[arg(long, value_name = "LIST", value_parser = Requirements::parse_compilers)]
+    require_compiler: Option<List<Compiler>>,
+    /// Play only on CPUs that have all of these flags, such as `avx2,bmi2`
+    #[arg(long, value_name = "LIST", value_parser = Requirements::parse_cpu_flags)]
+    require_cpu: Option<List<String>>,
     /// A name for the run
     #[arg(long, value_name = "TEXT")]
     pub(crate) name: Option<String>,
@@ -78,7 +93,13 @@ impl Conditions {
         };
         request.seed = self.seed.or(request.seed);
         request.skip_openings = self.skip_openings.unwrap_or(request.skip_openings);
-        request.reference_nps = self.reference_nps.or(request.reference_nps);
+        if self.reference_nps.or(self.engine_nps).is_some() {
+            (request.reference_nps, request.engine_nps) = (self.reference_nps, self.engine_nps);
+        }
+        let Requirements { systems, compilers, cpu_flags } = &mut request.requirements;
+        self.require_system.iter().for_each(|given| systems.clone_from(given));
+        self.require_compiler.iter().for_each(|given| compilers.clone_from(given));
+        self.require_cpu.iter().for_each(|given| cpu_flags.clone_from(given));
         request.priority = self.priority.unwrap_or(request.priority);
         self.name.iter().for_each(|name| request.name.clone_from(name));
         self.notes.iter().for_each(|notes| request.about.notes.clone_from(notes));

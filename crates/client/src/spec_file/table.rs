@@ -36,6 +36,10 @@ impl Keys {
         for (key, value) in self.0 {
             let place = line(text, key.span());
             let values = match &value {
+                // Such a list is one value of its flag.
+                Value::Array(list) if key.get_ref().starts_with("require") => {
+                    list.iter().map(scalar).collect::<Result<Vec<_>>>().map(|it| vec![it.join(",")])
+                }
                 Value::Array(list) => list.iter().map(scalar).collect(),
                 Value::Table(table) => settings("", table),
                 _ => scalar(&value).map(|value| vec![value]),

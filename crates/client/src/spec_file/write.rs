@@ -88,8 +88,14 @@ fn limits(player: &Player) -> [Table; 4] {
 
 fn conditions(spec: &Spec) -> Table {
     let (rules, book) = (spec.adjudication, &spec.book);
+    let list = |words: &[String]| Some(words.join(",")).filter(|list| !list.is_empty());
+    let compilers: Vec<_> = spec.requirements.compilers.iter().map(|it| it.to_string()).collect();
     table(json!({
         "reference_nps": spec.reference_nps,
+        "engine_nps": spec.engine_nps,
+        "require_system": list(&spec.requirements.systems),
+        "require_compiler": list(&compilers),
+        "require_cpu": list(&spec.requirements.cpu_flags),
         "book": book.name,
         "book_plies": book.plies,
         "book_sha256": book.sha256.to_string(),

@@ -119,7 +119,9 @@ Some(Obstacle::NoWorkers) => "a worker".to_owned(),
         },
         Some(Obstacle::ExternalNotAllowed) => "a worker with --allow-external".to_owned(),
         Some(Obstacle::OtherPlatform) => {
-            format!("a worker on {} with --allow-external", context.platform().unwrap_or_default())
+            let of_programs = context.platform().map(|it| format!(" on {it} with --allow-external"));
+            let asked = Some(&context.requirements).filter(|it| !it.is_empty()).map(|it| format!(" that has {it}"));
+            format!("a worker{}{}", of_programs.unwrap_or_default(), asked.unwrap_or_default())
         }
         Some(Obstacle::NoTables) => {
             format!("a worker with --syzygy tables for {} pieces", context.syzygy_pieces())

@@ -1,29 +1,39 @@
 //! Scales a run's wall clocks to the speed of each worker.
 
-use rokade_runs::{ClockScaling, WorkerId};
+use rokade_runs::{ClockScaling, RunId, WorkerId};
 
-/// Bench speeds within this many thousandths of the reference count as equal to it.
-const SPEED_NOISE_PERMILLE: u64 = 50;
+use super::HubState;
+use crate::error::Result;
+use crate::store::{self, RunRow};
 
-/// By how many thousandths a worker's clocks are multiplied, which is put on record: at most ten
-/// times either way. Without a reference speed, this worker's becomes it.
+/// By how many thousandths a worker's clocks are multiplied, which is put on record. Without a
+/// reference speed, this worker's becomes it.
 pub(super) fn scale(scaling: &mut ClockScaling, worker: WorkerId, nps: u64) -> u32 {
     if scaling.reference_nps == 0 {
         (scaling.reference_nps, scaling.reference_worker) = (nps, Some(worker));
     }
-    let ratio = (scaling.reference_nps.saturating_mul(1000) / nps.max(1)).clamp(100, 10_000);
     // A bench is short, so on one machine another figure is more likely noise than a change.
     let is_reference = scaling.reference_worker == Some(worker);
-    let permille = if is_reference || ratio.abs_diff(1000) <= SPEED_NOISE_PERMILLE {
-        1000
-    } else {
-        ratio as u32
-    };
-    if scaling.least_permille == 0 || permille < scaling.least_permille {
-        scaling.least_permille = permille;
-    }
-    scaling.most_permille = scaling.most_permille.max(permille);
+    let permille =
+        if is_reference { 1000 } else { ClockScaling::factor(scaling.reference_nps, nps) };
+    scaling.note(permille);
     permille
+}
+
+impl HubState {
+    /// Puts on record a factor that a worker has worked out itself.
+    pub(super) fn note_scale(&mut self, id: RunId, permille: u32) -> Result<()> {
+        let Some(run) = self.runs.get_mut(&id) else { return Ok(()) };
+        let before = run.scaling;
+        run.scaling.note(permille);
+        match run.scaling {
+            scaling if scaling == before => Ok(()),
+            scaling => store::runs::update(
+                &self.db,
+                &RunRow { scaling, ..store::runs::get(&self.db, id)? },
+            ),
+        }
+    }
 }
 
 #[cfg(test)]

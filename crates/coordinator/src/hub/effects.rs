@@ -87,8 +87,8 @@ impl HubState {
         let nps = self
             .sessions
             .get(&session)
-            .and_then(|worker| worker.nps)
-            .filter(|_| run.context.is_timed());
+            .and_then(|worker| worker.machine.nps)
+            .filter(|_| run.context.is_timed() && run.context.conditions.engine_nps.is_none());
         let (before, first_job) = (run.scaling, !std::mem::replace(&mut run.started, true));
         let time_scale_permille =
             nps.map_or(0, |nps| clocks::scale(&mut run.scaling, session.worker, nps));

@@ -4,6 +4,7 @@ mod active;
 mod activity;
 mod approval;
 mod attachments;
+mod classes;
 mod clocks;
 mod control;
 mod deletion;

@@ -34,6 +34,8 @@ pub(crate) struct ReportedPair {
     pub elapsed: Duration,
     /// Of each player that is a merge of patches.
     pub benches: [Option<u64>; 2],
+    /// By how many thousandths the worker scaled the clocks, if that was left to it.
+    pub own_scale: Option<u32>,
 }
 
 /// A job that a connecting worker says it still has.
@@ -52,7 +54,7 @@ pub(crate) struct PairsReceipt {
 
 pub(super) struct ConnectedWorker {
     pub outbound: UnboundedSender<Outbound>,
-    pub nps: Option<u64>,
+    pub machine: Machine,
     /// It runs any user's programs.
     pub serves_external: bool,
     pub describes_engines: bool,
@@ -87,8 +89,12 @@ impl HubState {
         let session = SessionId { worker, nonce };
         let serves_external = machine.allow_external && machine.only_run.is_none();
         let describes_engines = serves_external && machine.features.contains(Feature::Describe);
-        let connected =
-            ConnectedWorker { outbound, nps: machine.nps, serves_external, describes_engines };
+        let connected = ConnectedWorker {
+            outbound,
+            machine: machine.clone(),
+            serves_external,
+            describes_engines,
+        };
         self.inquiries.drop_those_of(session);
         if let Some((anchor, runs)) = anchor.zip(followed) {
             self.follow(session, anchor, runs);
@@ -102,7 +108,8 @@ impl HubState {
         let claims: Vec<_> =
             claims.iter().filter_map(|claim| self.verify(session, claim)).collect();
         let (profile, features) = (profile(&machine), machine.features.bits());
-        self.scheduler.connect_with(self.now(), session, profile, features, &claims);
+        let classes = self.classes_of(&machine);
+        self.scheduler.connect_in_classes(self.now(), session, profile, features, classes, &claims);
         tracing::debug!(worker = worker.0, name = ?machine.name, cores = machine.cores, "worker connected");
         Ok(session)
     }
@@ -161,7 +168,7 @@ impl HubState {
             receipt.unwanted = pairs.iter().map(|it| it.pair.index.0).collect();
             return Ok(receipt);
         }
-        for ReportedPair { pair, elapsed, benches } in pairs {
+        for ReportedPair { pair, elapsed, benches, own_scale } in pairs {
             if !self.benches_agree(run, pair.index.0, *benches)? {
                 receipt.unwanted.push(pair.index.0);
                 continue;
@@ -171,6 +178,7 @@ impl HubState {
             match self.scheduler.report(self.now(), session, &report) {
                 Receipt::Store { audit } => {
                     store::pairs::insert(&self.db, run, session.worker, pair, audit)?;
+                    own_scale.map(|permille| self.note_scale(run, permille)).transpose()?;
                     let now = self.now();
                     self.runs.entry(run).and_modify(|run| run.count_stored(now, *elapsed));
                     self.games_stored += if pair.outcome.single { 1 } else { 2 };

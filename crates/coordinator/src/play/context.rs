@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rokade_arena::{Book, Digest, Player};
 use rokade_proto::MAX_MESSAGE_BYTES;
-use rokade_runs::{Assignment, Build, JobConditions, RunId};
+use rokade_runs::{Assignment, Build, JobConditions, Requirements, RunId};
 
 use super::openings::Openings;
 use super::{BookCache, RunFold};
@@ -25,6 +25,7 @@ pub(crate) struct RunContext {
     pub players: Vec<Player>,
     /// The build that took the run.
     pub build: Build,
+    pub requirements: Requirements,
     pub openings: Openings,
     pub fold: RunFold,
     pub(super) book: Arc<Book>,
@@ -47,6 +48,7 @@ impl RunContext {
             conditions: JobConditions::of(row.id, spec),
             players: spec.players.iter().map(resolve).collect::<Result<_>>()?,
             build: spec.build.clone(),
+            requirements: spec.requirements.clone(),
             openings: Openings::new(spec, &book, row.issued, scratch)?,
             fold: RunFold::load(db, row, store::tallies::standing(db, row.id)?.pairs())?,
             book,

@@ -48,6 +48,8 @@ pub(super) fn stand_in() -> Spec {
         seed: 0,
         adjudication: Default::default(),
         reference_nps: None,
+        engine_nps: None,
+        requirements: Default::default(),
         project: String::new(),
         about: Default::default(),
         stage: String::new(),

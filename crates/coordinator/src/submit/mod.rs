@@ -158,6 +158,8 @@ fn write(
         seed: request.seed.unwrap_or_else(|| u32::from_le_bytes(auth::random()).into()),
         adjudication: request.adjudication,
         reference_nps: request.reference_nps,
+        engine_nps: request.engine_nps,
+        requirements: request.requirements.clone(),
         project: request.project,
         about: request.about,
         stage: request.stage,

@@ -753,6 +753,13 @@ pub struct RunSpec {
     /// The presets of its project that it can be run again with: at most 32. Not in lists of runs.
     #[prost(message, repeated, tag = "25")]
     pub presets: ::prost::alloc::vec::Vec<Preset>,
+    /// What a worker must have to play it. This is the feature `requirements`.
+    #[prost(message, optional, tag = "26")]
+    pub requirements: ::core::option::Option<Requirements>,
+    /// The bench speed of the last external player at which wall clocks are as given. It takes the place
+    /// of reference_nps. This is the feature `engine-speed`.
+    #[prost(uint64, optional, tag = "27")]
+    pub engine_nps: ::core::option::Option<u64>,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -778,6 +785,29 @@ pub mod run_spec {
         #[prost(message, tag = "14")]
         Datagen(super::DatagenGoal),
     }
+}
+/// What a run asks of a worker's machine. An empty list asks for nothing.
+#[derive(Clone, PartialEq, ::prost::Message)]
+pub struct Requirements {
+    /// It is one of these, each an operating system, a CPU architecture, or both as in "linux-x86_64".
+    #[prost(string, repeated, tag = "1")]
+    pub systems: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// It has one of these, in at least that version.
+    #[prost(message, repeated, tag = "2")]
+    pub compilers: ::prost::alloc::vec::Vec<Compiler>,
+    /// Its CPU has all of these, in lower case and without punctuation, such as "avx2" and "sse42".
+    #[prost(string, repeated, tag = "3")]
+    pub cpu_flags: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+}
+/// A compiler and its version.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Compiler {
+    /// Its command, such as "g++".
+    #[prost(string, tag = "1")]
+    pub name: ::prost::alloc::string::String,
+    /// Such as 12, 2 and 0.
+    #[prost(uint32, repeated, tag = "2")]
+    pub version: ::prost::alloc::vec::Vec<u32>,
 }
 /// Conditions of play under a name. The coordinator only keeps them.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -6806,6 +6836,15 @@ pub struct Hello {
     /// start. At most 1000.
     #[prost(uint64, repeated, tag = "14")]
     pub more_runs: ::prost::alloc::vec::Vec<u64>,
+    /// It confines the programs that runs bring.
+    #[prost(bool, tag = "15")]
+    pub sandboxed: bool,
+    /// The compilers that it has, if it allows external engines.
+    #[prost(message, repeated, tag = "16")]
+    pub compilers: ::prost::alloc::vec::Vec<Compiler>,
+    /// What its CPU has; see Requirements.cpu_flags.
+    #[prost(string, repeated, tag = "17")]
+    pub cpu_flags: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// A job that a connecting worker still has.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -6863,6 +6902,12 @@ pub struct Job {
     /// In shared games, the changes that its pairs name.
     #[prost(message, repeated, tag = "10")]
     pub changes: ::prost::alloc::vec::Vec<Change>,
+    /// As in Requirements. A build uses the first of them that the worker has.
+    #[prost(message, repeated, tag = "11")]
+    pub compilers: ::prost::alloc::vec::Vec<Compiler>,
+    /// As in RunSpec. If it is set, the worker scales the wall clocks itself.
+    #[prost(uint64, optional, tag = "12")]
+    pub engine_nps: ::core::option::Option<u64>,
 }
 /// Ends a job. Its results are no longer wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -6907,6 +6952,9 @@ pub struct PairResult {
     /// The same for the second player.
     #[prost(uint64, optional, tag = "5")]
     pub second_bench: ::core::option::Option<u64>,
+    /// With Job.engine_nps, the thousandths by which the worker multiplied the clocks: 100 to 10,000.
+    #[prost(uint32, tag = "6")]
+    pub time_scale_permille: u32,
 }
 /// Says that the worker may forget some results.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -6988,7 +7036,7 @@ pub struct InquiryAnswer {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Goodbye {}
 /// A worker's record.
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Worker {
     /// Counts up from 1.
     #[prost(uint64, tag = "1")]
@@ -7044,6 +7092,15 @@ pub struct Worker {
     /// As in its last Hello, as far as the coordinator knows them.
     #[prost(string, repeated, tag = "18")]
     pub features: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// As in its last Hello.
+    #[prost(bool, tag = "19")]
+    pub sandboxed: bool,
+    /// As in its last Hello.
+    #[prost(message, repeated, tag = "20")]
+    pub compilers: ::prost::alloc::vec::Vec<Compiler>,
+    /// As in its last Hello.
+    #[prost(string, repeated, tag = "21")]
+    pub cpu_flags: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// See ListWorkers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]

@@ -6,6 +6,7 @@ use rokade_runs::{
     WorkerId,
 };
 
+use super::requirements::{parse_compilers, write_compilers};
 use super::{Result, digest, given, invalid, optional, or_empty, parse_all, required};
 use crate::{InvalidMessage, v1};
 
@@ -77,6 +78,9 @@ macro_rules! describes_a_machine {
                     only_run: message.only_run.map(RunId),
                     allow_external: message.allow_external,
                     syzygy_pieces: message.syzygy_pieces,
+                    sandboxed: message.sandboxed,
+                    compilers: parse_compilers(&message.compilers),
+                    cpu_flags: message.cpu_flags.clone(),
                 })
             }
         }
@@ -96,6 +100,9 @@ macro_rules! describes_a_machine {
                     only_run: machine.only_run.map(|id| id.0),
                     allow_external: machine.allow_external,
                     syzygy_pieces: machine.syzygy_pieces,
+                    sandboxed: machine.sandboxed,
+                    compilers: write_compilers(&machine.compilers),
+                    cpu_flags: machine.cpu_flags,
                     ..Self::default()
                 }
             }

@@ -4,6 +4,7 @@ use rokade_arena::OpeningRef;
 use rokade_runs::{Assignment, EncodedPair, Job, JobConditions, PlayedPair, RunId};
 
 use super::change::ChangeTable;
+use super::requirements::{parse_compilers, write_compilers};
 use super::{Result, invalid, parse_all, required, write_all};
 use crate::{InvalidMessage, v1};
 
@@ -19,6 +20,8 @@ impl TryFrom<v1::Job> for Job {
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             tuned: message.tuned,
             single_games: message.single_games,
+            compilers: parse_compilers(&message.compilers),
+            engine_nps: message.engine_nps,
         };
         let changes = ChangeTable::try_from(message.changes)?;
         let pairs =
@@ -75,6 +78,8 @@ impl From<&JobConditions> for v1::Job {
             adjudication: Some(conditions.adjudication.into()),
             tuned: conditions.tuned.clone(),
             single_games: conditions.single_games,
+            compilers: write_compilers(&conditions.compilers),
+            engine_nps: conditions.engine_nps,
             ..Self::default()
         }
     }

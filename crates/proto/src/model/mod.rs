@@ -13,6 +13,7 @@ mod games;
 mod goal;
 mod job;
 mod player;
+mod requirements;
 mod review;
 mod run;
 mod shared;

@@ -118,6 +118,7 @@ impl TryFrom<v1::ExternalEngine> for ExternalEngine {
                 Program::Binary(Binary { file, platform: given(platform) })
             }
             Some(external_engine::Program::Source(source)) => Program::Source(Box::new(Source {
+                compiler: None,
                 archive: required("an external engine's source archive", source.archive)?,
                 url: source.url,
                 commit: source.commit,

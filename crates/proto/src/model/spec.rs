@@ -3,7 +3,7 @@
 use rokade_arena::Order;
 use rokade_runs::{About, Build, Features, PinnedBook, Preset, Request, RequestedBook, Spec};
 
-use super::{Result, digest, goal, invalid, parse_all, required, write_all};
+use super::{Result, digest, goal, invalid, parse_all, required, requirements, write_all};
 use crate::{InvalidMessage, v1};
 
 #[doc(hidden)]
@@ -27,6 +27,8 @@ impl TryFrom<v1::RunSpec> for Request {
             seed: message.seed,
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             reference_nps: message.reference_nps,
+            engine_nps: message.engine_nps,
+            requirements: requirements::parse(message.requirements),
             project: message.project,
             about,
             stage: message.stage,
@@ -65,6 +67,8 @@ impl From<&Request> for v1::RunSpec {
             seed: request.seed,
             adjudication: Some(request.adjudication.into()),
             reference_nps: request.reference_nps,
+            engine_nps: request.engine_nps,
+            requirements: requirements::write(&request.requirements),
             build: None,
             project: request.project.clone(),
             notes: request.about.notes.clone(),
@@ -98,6 +102,8 @@ impl TryFrom<v1::RunSpec> for Spec {
             seed: message.seed.ok_or_else(|| invalid("a run's seed is missing"))?,
             adjudication: message.adjudication.unwrap_or_default().try_into()?,
             reference_nps: message.reference_nps,
+            engine_nps: message.engine_nps,
+            requirements: requirements::parse(message.requirements),
             build: required("a run's build", message.build)?,
             project: message.project,
             about,

@@ -138,7 +138,11 @@ fn setting(run: &Run, whole: bool) -> Value {
             json!({"from_move": from_move, "moves": moves, "score": score})
         }),
         "syzygy_pieces": rules.syzygy_pieces,
-        "reference_nps": spec.reference_nps.or(run.clock_scaling.map(|it| it.reference_nps)),
+        "reference_nps": spec.reference_nps.or(run.clock_scaling.map(|it| it.reference_nps)).filter(|&it| it > 0),
+        "engine_nps": spec.engine_nps,
+        "require_system": spec.requirements.systems,
+        "require_compiler": spec.requirements.compilers.iter().map(|it| it.to_string()).collect::<Value>(),
+        "require_cpu": spec.requirements.cpu_flags,
         "clock_factor_range": clock_factors(run),
         "build": build(&spec.build),
     })

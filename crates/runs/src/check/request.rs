@@ -51,6 +51,7 @@ impl Request {
     pub fn check_conditions(&self) -> Result {
         check_text("the run's name", &self.name)?;
         self.about.check()?;
+        self.requirements.check()?;
         check_text("the stage's name", &self.stage)?;
         check_text("the project's name", &self.project)?;
         check_text("the book's name", self.book.as_ref().map_or("", |book| &book.name))?;
@@ -58,8 +59,14 @@ impl Request {
             format!("the priority is from -{MAX_PRIORITY} to {MAX_PRIORITY}")
         } else if self.seed >= Some(SEED_LIMIT) {
             format!("the seed must be below {SEED_LIMIT}")
-        } else if self.reference_nps == Some(0) {
+        } else if self.reference_nps == Some(0) || self.engine_nps == Some(0) {
             "the reference speed must be above 0".to_owned()
+        } else if self.reference_nps.and(self.engine_nps).is_some() {
+            "clocks are scaled by reference_nps or by engine_nps, and not by both".to_owned()
+        } else if !self.requirements.compilers.is_empty()
+            && self.players.iter().all(|it| it.external().is_none())
+        {
+            "only a run of an external engine can require a compiler".to_owned()
         } else if self.skip_openings > MAX_SKIPPED_OPENINGS {
             format!("a run skips at most {MAX_SKIPPED_OPENINGS} openings")
         } else {

@@ -64,6 +64,12 @@ pub struct Machine {
     pub allow_external: bool,
     /// It has all Syzygy tables for up to this many pieces.
     pub syzygy_pieces: u32,
+    /// It confines the programs that runs bring.
+    pub sandboxed: bool,
+    /// Those that it has, if it runs such programs.
+    pub compilers: Vec<crate::Compiler>,
+    /// Those of [`CPU_FLAGS`](crate::CPU_FLAGS) that it has.
+    pub cpu_flags: Vec<String>,
 }
 
 /// A worker's record.

@@ -178,6 +178,32 @@ pub struct ClockScaling {
     pub most_permille: u32,
 }
 
+impl ClockScaling {
+    /// The factors that there can be, in thousandths: at most ten times either way.
+    pub const FACTORS: std::ops::RangeInclusive<u32> = 100..=10_000;
+
+    /// The thousandths by which a worker of this speed multiplies its clocks.
+    pub fn factor(reference_nps: u64, nps: u64) -> u32 {
+        /// Bench speeds within this many thousandths of the reference count as equal to it.
+        const NOISE: u32 = 50;
+        let ratio =
+            u32::try_from(reference_nps.saturating_mul(1000) / nps.max(1)).unwrap_or(u32::MAX);
+        if ratio.abs_diff(1000) <= NOISE {
+            1000
+        } else {
+            ratio.clamp(*Self::FACTORS.start(), *Self::FACTORS.end())
+        }
+    }
+
+    /// Puts a factor on record.
+    pub fn note(&mut self, permille: u32) {
+        if self.least_permille == 0 || permille < self.least_permille {
+            self.least_permille = permille;
+        }
+        self.most_permille = self.most_permille.max(permille);
+    }
+}
+
 /// What goes on in an active run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Activity {

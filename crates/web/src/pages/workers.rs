@@ -39,11 +39,13 @@ pub(crate) async fn page(
                 td { (worker.pairs) }
                 td { (worker.user) }
                 td { (plain(&worker.machine.platform)) }
+                td { (rokade_report::workers::sandbox(&worker.machine)) }
                 td { (plain(&worker.machine.build.label())) }
             }
         }
     };
-    let headings = ["Worker", "State", "Cores", "Mnps", "Pairs", "User", "Platform", "Build"];
+    let headings =
+        ["Worker", "State", "Cores", "Mnps", "Pairs", "User", "Platform", "Sandbox", "Build"];
     let body = html! {
         header { h1 { "Workers" } (layout::fleet(&snapshot.fleet)) }
         @if workers.is_empty() {

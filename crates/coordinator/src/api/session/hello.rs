@@ -1,7 +1,7 @@
 //! A worker's first message.
 
 use rokade_proto::v1;
-use rokade_runs::check_text;
+use rokade_runs::{Machine, Requirements, check_text};
 use rokade_scheduler::{JobId, RunId};
 
 use crate::error::{Error, Result};
@@ -14,8 +14,11 @@ const MAX_MORE_RUNS: usize = 1000;
 pub(super) fn parse(hello: v1::Hello) -> Result<Hello> {
     check(&hello)?;
     let claim = |v1::Claim { job, ticket, pairs }| ClaimedJob { job: JobId(job), ticket, pairs };
+    let machine = Machine::try_from(&hello)?;
+    let (compilers, cpu_flags) = (machine.compilers.clone(), machine.cpu_flags.clone());
+    Requirements { systems: Vec::new(), compilers, cpu_flags }.check()?;
     Ok(Hello {
-        machine: (&hello).try_into()?,
+        machine,
         nonce: hello.nonce,
         more_runs: hello.more_runs.into_iter().map(RunId).collect(),
         claims: hello.claims.into_iter().map(claim).collect(),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use rokade_arena::Digest;
 use rokade_proto::MAX_RESULT_PAIRS;
 use rokade_proto::v1::{self, coordinator_message::Kind as Out};
-use rokade_runs::EncodedPair;
 use rokade_runs::kinds::MAX_AT_ONCE;
+use rokade_runs::{ClockScaling, EncodedPair};
 use rokade_scheduler::{JobId, JobProgress};
 use tonic::Status;
 
@@ -44,12 +44,16 @@ impl Session {
                 .await;
         };
         let mut checked = Vec::with_capacity(pairs.len());
-        for v1::PairResult { index, games, elapsed_micros, first_bench, second_bench } in pairs {
-            match check(&run, &ticket, index, games).await {
+        for result in pairs {
+            let v1::PairResult { index, games, elapsed_micros, first_bench, second_bench, .. } =
+                result;
+            let own_scale = run.conditions.engine_nps.map(|_| result.time_scale_permille);
+            match check(&run, &ticket, index, games, own_scale).await {
                 Ok(Ok(pair)) => checked.push(ReportedPair {
                     pair,
                     elapsed: Duration::from_micros(elapsed_micros),
                     benches: [first_bench, second_bench],
+                    own_scale,
                 }),
                 Err(error @ Error::Unavailable(_)) => return Err(error.into()),
                 Err(error) => return self.give_up(&run, &error).await,
@@ -110,11 +114,16 @@ async fn check(
     ticket: &Ticket,
     index: u64,
     games: Vec<Vec<u8>>,
+    own_scale: Option<u32>,
 ) -> Result<Result<CheckedPair, String>> {
     if !ticket.pairs.contains(&index) {
         return Ok(Err("it was not given that pair".to_owned()));
     }
-    let mut assignment = run.openings.assignment(index, ticket.time_scale_permille).await?;
+    if own_scale.is_some_and(|it| !ClockScaling::FACTORS.contains(&it)) {
+        return Ok(Err("its clocks are scaled by more than ten times".to_owned()));
+    }
+    let scale = own_scale.unwrap_or(ticket.time_scale_permille);
+    let mut assignment = run.openings.assignment(index, scale).await?;
     run.fold
         .seat(&mut assignment)
         .ok_or_else(|| Error::unavailable("its run is being reloaded"))?;
