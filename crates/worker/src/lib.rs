@@ -7,6 +7,7 @@ mod build;
 mod cache;
 mod config;
 mod connection;
+mod cpu;
 mod downloader;
 mod external;
 mod failure;
@@ -23,4 +24,6 @@ mod workspace;
 
 pub use backoff::Backoff;
 pub use config::Config;
+#[doc(hidden)]
+pub use worker::this_machine;
 pub use worker::{WorkerError, run};

@@ -135,22 +135,37 @@ async fn tell_if_slow<T>(open: impl Future<Output = T>, is_news: bool) -> T {
 }
 
 async fn describe(config: &Config) -> std::io::Result<Machine> {
-    let (cores, calibrate) = (config.cores, config.calibrate);
-    let measure = move || (Build::current(), calibrate.then(|| speed::measure(cores)).flatten());
-    let (build, nps) = tokio::task::spawn_blocking(measure).await?;
-    Ok(Machine {
+    let config = config.clone();
+    let measure = move || Machine {
+        nps: config.calibrate.then(|| speed::measure(config.cores)).flatten(),
+        ..this_machine(&config)
+    };
+    Ok(tokio::task::spawn_blocking(measure).await?)
+}
+
+/// Internal to Rokade: what a worker of these settings says of itself, but for its speed.
+#[doc(hidden)]
+pub fn this_machine(config: &Config) -> Machine {
+    Machine {
         name: config.name.clone(),
         host: config.host.clone(),
         platform: rokade_proto::platform(),
-        build,
+        build: Build::current(),
         features: Features::current(),
-        cores,
+        cores: config.cores,
         memory_mb: config.memory_mb,
-        nps,
+        nps: None,
         only_run: config.only_run.map(RunId),
         allow_external: config.allow_external,
         syzygy_pieces: rokade_arena::Syzygy::pieces().into(),
-    })
+        sandboxed: rokade_sandbox::is_on(),
+        compilers: if config.allow_external {
+            crate::build::compilers().to_vec()
+        } else {
+            Vec::new()
+        },
+        cpu_flags: crate::cpu::flags(),
+    }
 }
 
 /// `theirs` is the coordinator's build.

@@ -3,10 +3,13 @@
 mod archive;
 mod bench;
 mod cargo;
+mod dependencies;
 mod merge;
+mod native;
 mod note;
 mod recipe;
 mod shared;
+mod speed;
 mod step;
 mod toolchain;
 
@@ -20,12 +23,14 @@ use std::time::Duration;
 use rokade_arena::{Digest, UciEngine};
 use rokade_engine::Control;
 use rokade_runs::Source;
+use rokade_sandbox::Reach;
 
 use self::merge::{Merge, MergeError};
 use self::note::Note;
 use self::recipe::Recipe;
 pub(crate) use self::shared::Builds;
 use self::step::Steps;
+pub(crate) use self::toolchain::compilers;
 use crate::Config;
 use crate::cache::Entry;
 use crate::failure::{Context, JobFailure};
@@ -38,7 +43,7 @@ const BENCH_TIME: Duration = Duration::from_secs(10 * 60);
 const MAX_PROGRAM_BYTES: u64 = 1 << 30;
 
 /// Goes up when the same commit is built in another way, so that no older build is used.
-const RECIPES: u32 = 2;
+const RECIPES: u32 = 3;
 
 /// What to build.
 #[derive(Clone)]
@@ -85,11 +90,11 @@ impl Build {
 
     /// All that decides the program, but for the machine.
     fn key(&self) -> Digest {
-        let Source { folder, command, output, .. } = &self.source;
+        let Source { folder, command, output, compiler, .. } = &self.source;
         let network = self.network.as_ref().map(|network| &network.path);
         let version = (env!("CARGO_PKG_VERSION"), RECIPES);
         let patches: Vec<_> = self.patches.iter().map(|patch| patch.digest).collect();
-        key(&(version, self.archive.digest, patches, folder, command, output, network))
+        key(&(version, self.archive.digest, patches, folder, command, output, network, compiler))
     }
 }
 
@@ -146,6 +151,7 @@ impl Builder {
         // Cargo looks for a workspace no higher than a `target/package`. The data folder may be in one.
         let top = folder.path().join("target/package/source");
         build.unpack(&top, control)?;
+        let cargo_home = &self.workspace.cargo_home();
         let recipe = Recipe {
             source: &build.source,
             top: &top,
@@ -153,8 +159,18 @@ impl Builder {
             name: format!("engine-{:.8}", build.archive.digest),
             network: build.network.as_ref().map(|network| &*network.path),
             cores: self.cores.count(),
+            cargo_home,
         };
-        let made = recipe.follow(&Steps::new(BUILD_TIME, control))?;
+        let reach = Reach::build(folder.path()).reading([&**cargo_home]).reading(recipe.network);
+        let made = recipe.follow(&Steps::new(reach, BUILD_TIME, control))?;
+        // The worker would otherwise copy for a build what that may not read.
+        if rokade_sandbox::is_on()
+            && !recipe::inside(folder.path(), &made).is_some_and(|it| it.is_file())
+        {
+            return Err(JobFailure::new(
+                "the program is a link that leads out of the build's folder",
+            ));
+        }
         let program = File::open(made).context("cannot read the program")?;
         if program.metadata().is_ok_and(|metadata| metadata.len() > MAX_PROGRAM_BYTES) {
             let most = MAX_PROGRAM_BYTES >> 20;
@@ -192,11 +208,8 @@ pub(crate) fn count_nodes(
     allowed: Duration,
     control: &Control,
 ) -> Result<u64, JobFailure> {
-    let mut command = Command::new(&engine.program);
-    rokade_arena::scrubbed(&mut command);
-    command.arg("bench").current_dir(&engine.folder).envs(engine.env.iter().cloned());
     // As in OpenBench, the count decides, and the exit status does not.
-    let ran = Steps::new(allowed, control).attempt("bench", command)?;
+    let ran = run_bench(engine, allowed, control)?;
     let report = bench::parse(&ran.log);
     let error = match (report.nodes, expected) {
         (Some(nodes), Some(expected)) if nodes != expected => {
@@ -210,6 +223,17 @@ pub(crate) fn count_nodes(
         (None, _) => format!("bench ended with {}", ran.status),
     };
     Err(JobFailure::with_log(error, ran.log))
+}
+
+fn run_bench(
+    engine: &UciEngine,
+    allowed: Duration,
+    control: &Control,
+) -> Result<step::Ran, JobFailure> {
+    let mut command = Command::new(&engine.program);
+    rokade_arena::scrubbed(&mut command);
+    command.arg("bench").current_dir(&engine.folder).envs(engine.env.iter().cloned());
+    Steps::new(Reach::engine(&engine.folder, 0, 1), allowed, control).attempt("bench", command)
 }
 
 /// `Debug` quotes and escapes, so different parts cannot run together as the same text.

@@ -9,9 +9,13 @@ use rokade_input::source::under;
 use rokade_runs::Source;
 
 use super::step::Steps;
-use super::{cargo, toolchain};
+use super::{cargo, dependencies, native, toolchain};
 use crate::failure::{Context, JobFailure};
 
+/// MinGW has its own name for it.
+const MAKES: [&str; 2] = ["make", "mingw32-make"];
+/// Each with its compilers of C and of C++.
+const FAMILIES: [[&str; 2]; 2] = [["gcc", "g++"], ["clang", "clang++"]];
 /// The names that make looks for.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// As much of one as is searched for the compiler that it names.
@@ -25,6 +29,8 @@ pub(super) struct Recipe<'a> {
     pub name: String,
     pub network: Option<&'a Path>,
     pub cores: usize,
+    /// Where a build in a sandbox finds its crates.
+    pub cargo_home: &'a Path,
 }
 
 impl Recipe<'_> {
@@ -35,17 +41,21 @@ impl Recipe<'_> {
         if !folder.is_dir() {
             return Err(JobFailure::new(format!("the commit has no folder {subfolder:?}")));
         }
-        let tool = |program: &str| self.tool(program, &folder);
+        if rokade_sandbox::is_on() {
+            dependencies::download(self.top, &folder, self.cargo_home, steps)?;
+        }
+        let makefile = makefile(&folder);
+        let tool =
+            |program: &str| self.tool(program, &folder, makefile.as_deref().unwrap_or_default());
         let (label, command) = if !command.is_empty() {
-            let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-            let mut shell = tool(shell);
-            shell.args([flag, command]).env("EXE", &self.name);
+            let mut shell = shell(command, tool);
+            shell.env("EXE", &self.name);
             ("the build command", shell)
-        } else if let Some(text) = makefile(&folder) {
-            let mut make = tool("make");
+        } else if let Some(text) = &makefile {
+            let mut make = tool(MAKES.into_iter().find(|it| is_installed(it)).unwrap_or(MAKES[0]));
             make.args(["-j", &format!("EXE={}", self.name)]);
-            make.args(compilers(&text, |name| env::var(name).ok(), |it| which::which(it).is_ok()));
-            make.args(self.network.map(|path| format!("EVALFILE={}", path.display())));
+            make.args(compilers(text, |name| self.compiler(name), is_installed));
+            make.args(self.network_for_make(&folder)?.map(|path| format!("EVALFILE={path}")));
             ("make", make)
         } else if folder.join("Cargo.toml").is_file() {
             return cargo::build(|| tool("cargo"), output, steps);
@@ -65,14 +75,78 @@ impl Recipe<'_> {
         })
     }
 
-    fn tool(&self, program: &str, folder: &Path) -> Command {
+    /// The value of `CC` or of `CXX`: the one that the run asks for, or else the worker's own.
+    fn compiler(&self, variable: &str) -> Option<String> {
+        let is_chosen = |family: &&[&str; 2]| {
+            self.source.compiler.as_deref().is_some_and(|it| family.contains(&it))
+        };
+        let chosen =
+            FAMILIES.iter().find(is_chosen).map(|family| family[usize::from(variable == "CXX")]);
+        chosen.map(str::to_owned).or_else(|| env::var(variable).ok())
+    }
+
+    /// Makefiles put it in commands and in C strings as it is, so it has no blank and no backslash.
+    fn network_for_make(&self, folder: &Path) -> Result<Option<String>, JobFailure> {
+        let Some((path, file)) = self.network.zip(self.source.network.as_ref()) else {
+            return Ok(None);
+        };
+        let spelt = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if !spelt.contains(char::is_whitespace) {
+            return Ok(Some(spelt));
+        }
+        // The folder may be a link of the commit's, which leads anywhere.
+        let folder = inside(self.top, folder)
+            .ok_or_else(|| JobFailure::new("the folder to build in leads out of the commit"))?;
+        let name = file.base_name().replace(char::is_whitespace, "_");
+        let _ = fs::remove_file(folder.join(&name));
+        fs::copy(path, folder.join(&name)).context("cannot copy the network")?;
+        Ok(Some(name))
+    }
+
+    fn tool(&self, program: &str, folder: &Path, makefile: &str) -> Command {
         let mut command = toolchain::command(program);
+        command.envs(
+            native::variables(makefile)
+                .into_iter()
+                .filter(|(name, _)| name.starts_with("CARGO") || env::var_os(name).is_none()),
+        );
+        command
+            .envs(["CC", "CXX"].into_iter().filter_map(|name| Some((name, self.compiler(name)?))));
+        if rokade_sandbox::is_on() {
+            command.env("CARGO_NET_OFFLINE", "true");
+            command.envs(self.cargo_home.exists().then_some(("CARGO_HOME", self.cargo_home)));
+        }
         command.current_dir(folder).envs(self.network.map(|path| ("EVALFILE", path)));
         command.env("CARGO_BUILD_JOBS", self.cores.to_string());
         // A Makefile that asks git for its version must not find a repository around the cache.
         command.envs(self.top.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)));
         command
     }
+}
+
+/// Where a path leads, if that is in the folder `top`.
+pub(super) fn inside(top: &Path, path: &Path) -> Option<PathBuf> {
+    path.canonicalize()
+        .ok()
+        .filter(|real| top.canonicalize().is_ok_and(|top| real.starts_with(top)))
+}
+
+fn is_installed(program: &str) -> bool {
+    which::which(program).is_ok()
+}
+
+/// A run has one command for all its workers, so Windows too takes `sh` if it has one.
+fn shell(line: &str, tool: impl Fn(&str) -> Command) -> Command {
+    #[cfg(windows)]
+    if !is_installed("sh") {
+        let mut shell = tool("cmd");
+        // It has its own rules for quotes, and with /S takes off just the outer two.
+        std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/D /S /C \"{line}\""));
+        return shell;
+    }
+    let mut shell = tool("sh");
+    shell.args(["-c", line]);
+    shell
 }
 
 /// The start of the folder's Makefile, if it has one.

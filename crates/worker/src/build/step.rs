@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rokade_arena::GuardedChild;
 use rokade_engine::Control;
+use rokade_sandbox::{Reach, confine};
 
 use crate::background::go_on;
 use crate::failure::{Context, JobFailure};
@@ -26,6 +27,8 @@ pub(super) struct Steps<'a> {
     started: Instant,
     allowed: Duration,
     control: &'a Control,
+    /// Absent for the machine's own tools, when they read nothing of a run's.
+    reach: Option<Reach>,
 }
 
 pub(super) struct Ran {
@@ -34,8 +37,18 @@ pub(super) struct Ran {
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(allowed: Duration, control: &'a Control) -> Self {
-        Self { started: Instant::now(), allowed, control }
+    pub fn new(reach: Reach, allowed: Duration, control: &'a Control) -> Self {
+        Self::trusted(allowed, control).within(reach)
+    }
+
+    /// Commands that no sandbox confines.
+    pub fn trusted(allowed: Duration, control: &'a Control) -> Self {
+        Self { started: Instant::now(), allowed, control, reach: None }
+    }
+
+    /// Others with the same deadline.
+    pub fn within(&self, reach: Reach) -> Self {
+        Self { reach: Some(reach), ..*self }
     }
 
     /// Runs a command that must succeed. Both of its outputs are in the log.
@@ -62,6 +75,9 @@ impl<'a> Steps<'a> {
         stdout: Option<io::PipeWriter>,
     ) -> Result<Ran, JobFailure> {
         go_on(self.control)?;
+        if let Some(reach) = &self.reach {
+            command = confine(command, reach).context(format_args!("cannot confine {label}"))?;
+        }
         let (log, stderr) = Tail::start(LOG_BYTES).context("cannot make a pipe")?;
         let stdout = stdout.map_or_else(|| stderr.try_clone(), Ok).context("cannot make a pipe")?;
         let child = GuardedChild::spawn(command.stdin(Stdio::null()).stdout(stdout).stderr(stderr));
@@ -137,7 +153,7 @@ mod tests {
     fn a_failure_has_the_end_of_both_outputs() {
         let script = shell("yes | head -c 1000000; echo out; echo err >&2; exit 3");
         let failure =
-            Steps::new(Duration::MAX, &Control::default()).run("it", script).err().unwrap();
+            Steps::trusted(Duration::MAX, &Control::default()).run("it", script).err().unwrap();
         assert_eq!(failure.error, "it ended with exit status: 3");
         assert!(failure.log.ends_with("y\nout\nerr\n") && failure.log.len() == LOG_BYTES);
     }
@@ -145,7 +161,7 @@ mod tests {
     #[test]
     fn a_command_that_never_ends_meets_its_deadline() {
         let control = Control::default();
-        let failure = Steps::new(POLL, &control).run("it", shell("sleep 1000")).err().unwrap();
+        let failure = Steps::trusted(POLL, &control).run("it", shell("sleep 1000")).err().unwrap();
         assert_eq!(failure.error, "it took more than 0 s");
     }
 }

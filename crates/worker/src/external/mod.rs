@@ -2,10 +2,12 @@
 
 mod committed;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rokade_arena::{Digest, Player, Tried, UciEngine};
 use rokade_runs::{Binary, ExternalEngine, File, Patch, Program, Source};
+use rokade_sandbox::Loan;
 use tokio::sync::{Mutex, OnceCell};
 
 use crate::Config;
@@ -16,6 +18,8 @@ use crate::downloader::Downloader;
 use crate::failure::{Context, JobFailure};
 use crate::slots::Cores;
 use crate::workspace::{Folder, Installed, Workspace};
+
+const SPEEDS_KEPT: usize = 64;
 
 /// Only a worker that allows external engines has one.
 pub(crate) struct Installer {
@@ -28,6 +32,8 @@ pub(crate) struct Installer {
     builds: Builds,
     /// One at a time, so that two runs do not both fetch a file.
     fetching: Mutex<()>,
+    /// Of the engines that were measured last. It is locked while one is.
+    speeds: Mutex<VecDeque<(ExternalEngine, u64)>>,
 }
 
 impl Installer {
@@ -37,8 +43,8 @@ impl Installer {
         background: Background,
         cores: Cores,
     ) -> Self {
-        let (builder, builds, fetching) = Default::default();
-        Self { config, downloader, background, cores, builder, builds, fetching }
+        let (builder, builds, fetching, speeds) = Default::default();
+        Self { config, downloader, background, cores, builder, builds, fetching, speeds }
     }
 
     pub async fn install(
@@ -88,6 +94,9 @@ impl Installer {
                 };
                 uci.options.push((option.name.clone(), value));
             }
+            let lend =
+                |entry: Arc<Entry>| (Arc::clone(&entry), Loan::new(folder.path(), &entry.path));
+            let network = build.as_ref().and_then(|build| build.network.clone()).map(lend);
             let mut files = engine.files.clone();
             if let Some(build) = &build {
                 let _held = cores.hold(1, control)?;
@@ -104,11 +113,26 @@ impl Installer {
                 let nodes = builder.bench(&uci, program.digest, &files, expected, control)?;
                 merged_bench = expected.is_none().then_some(nodes);
             }
-            let network = build.and_then(|build| build.network);
             let workspace = Arc::clone(&builder.workspace);
             Ok((uci, Installed { folder, merged_bench, _network: network, _workspace: workspace }))
         };
         self.background.blocking(set_out).await
+    }
+
+    /// The bench speed of an engine without its patches or its plain options, which is measured once.
+    pub async fn speed(&self, engine: &ExternalEngine) -> Result<u64, JobFailure> {
+        let (mut plain, mut speeds) =
+            (engine.patched(Vec::new()).anonymous(), self.speeds.lock().await);
+        plain.options.retain(|option| option.file.is_some());
+        if let Some((_, nps)) = speeds.iter().find(|(known, _)| *known == plain) {
+            return Ok(*nps);
+        }
+        let ((uci, files), builder) = (self.install(&plain).await?, self.builder().await?);
+        let measure = move |control: &_| builder.speed(&uci, control).inspect(|_| drop(files));
+        let nps = self.background.blocking(measure).await?;
+        speeds.push_front((plain, nps));
+        speeds.truncate(SPEEDS_KEPT);
+        Ok(nps)
     }
 
     /// Refuses a source whose patches conflict, which takes no build.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rokade_arena::{Book, Digest, EngineInfo, Player, PlayerEngine, Tried};
 use rokade_engine::ParamSet;
-use rokade_runs::{Assignment, Engine, Job};
+use rokade_runs::{Assignment, ClockScaling, Engine, ExternalEngine, Job, JobConditions, Program};
 use tokio::sync::Mutex;
 
 use super::combinations;
@@ -60,6 +60,7 @@ impl Preparer {
 
     pub async fn conditions(&self, job: &Job) -> Result<Conditions, JobFailure> {
         let Some(installer) = &self.installer else { return self.prepare(job).await };
+        let job = &with_compiler(job);
         combinations::check(installer, &job.conditions.players).await?;
         match self.prepare(job).await {
             Err(it) => Err(combinations::explain(installer, &job.conditions.players, it).await),
@@ -92,6 +93,7 @@ impl Preparer {
             players.push(player.with_engine(engine));
         }
         let mut conditions = Conditions {
+            time_scale_permille: self.time_scale(given).await?,
             run: given.run.0,
             memory_mb: players.iter().map(|player| player.hash_mb).collect(),
             players,
@@ -129,6 +131,15 @@ impl Preparer {
             );
         }
         Ok(conditions)
+    }
+
+    /// The factor of the clocks, if the run leaves that to the worker.
+    async fn time_scale(&self, given: &JobConditions) -> Result<Option<u32>, JobFailure> {
+        let base =
+            given.players.iter().rev().find_map(|player| Some((&player.name, player.external()?)));
+        let Some((reference, (name, engine))) = given.engine_nps.zip(base) else { return Ok(None) };
+        let nps = self.installer()?.speed(engine).await.map_err(|failure| failure.about(name))?;
+        Ok(Some(ClockScaling::factor(reference, nps)))
     }
 
     /// Frees what it can of a full disk, but for what this job needs.
@@ -190,6 +201,20 @@ impl Preparer {
         });
         book.await
     }
+}
+
+/// The same job, in which each source is built with the first of the run's compilers that is here.
+fn with_compiler(job: &Job) -> Job {
+    let chosen = job.conditions.compilers.iter().find(|it| it.is_among(crate::build::compilers()));
+    let mut job = job.clone();
+    for player in &mut job.conditions.players {
+        if let Engine::External(ExternalEngine { program: Program::Source(source), .. }) =
+            &mut player.engine
+        {
+            source.compiler = chosen.map(|it| it.name.clone());
+        }
+    }
+    job
 }
 
 /// The players, with the values of the job's first pair if it is of a tune.

@@ -17,6 +17,8 @@ pub(crate) struct Conditions {
     pub book: Arc<Book>,
     pub adjudication: Adjudication,
     pub single_games: bool,
+    /// It takes the place of each assignment's.
+    pub time_scale_permille: Option<u32>,
     /// The folder for transcripts, if there is an engine to have one.
     pub transcripts: Option<PathBuf>,
     pub installed: Vec<Installed>,

@@ -31,6 +31,8 @@ pub(crate) struct PairResult {
     pub elapsed: Duration,
     /// Of each player that is a merge of patches.
     pub benches: [Option<u64>; 2],
+    /// 0 unless the worker scaled the clocks itself.
+    pub time_scale_permille: u32,
 }
 
 impl Task {
@@ -44,7 +46,8 @@ impl Task {
     pub(super) fn result(&self, games: Vec<Vec<u8>>, elapsed: Duration) -> PairResult {
         let bench = |at: u32| self.conditions.installed.get(at as usize)?.merged_bench;
         let Assignment { index, players, .. } = self.assignment;
-        PairResult { index, games, elapsed, benches: players.map(bench) }
+        let time_scale_permille = self.conditions.time_scale_permille.unwrap_or(0);
+        PairResult { index, games, elapsed, benches: players.map(bench), time_scale_permille }
     }
 
     /// Gives the encoded games.
@@ -59,7 +62,18 @@ impl Task {
         table.keep_transcripts(transcripts.map(|it| it.join(format!("run-{run}-pair-{pair}.log"))));
         let play =
             |setup: &PairSetup<'_>| table.play_games(setup, self.conditions.single_games, control);
-        let games = self.assignment.with_setup(players, tuned, book, *adjudication, play)??;
+        let scaled = self.conditions.time_scale_permille;
+        let scaled = scaled.map(|time_scale_permille| Assignment {
+            time_scale_permille,
+            ..self.assignment.clone()
+        });
+        let games = scaled.as_ref().unwrap_or(&self.assignment).with_setup(
+            players,
+            tuned,
+            book,
+            *adjudication,
+            play,
+        )??;
         if games.iter().any(|game| game.ending == Ending::Crash) {
             std::thread::sleep(CRASH_DELAY);
         }

@@ -9,6 +9,7 @@ use super::*;
 pub(super) fn task(run: u64, threads: usize, memory_mb: usize) -> Task {
     let player = Player { threads, hash_mb: 1, ..Player::new(Default::default(), Limit::Nodes(1)) };
     let conditions = Arc::new(Conditions {
+        time_scale_permille: None,
         run,
         players: vec![player; 2],
         memory_mb: vec![memory_mb; 2],

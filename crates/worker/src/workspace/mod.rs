@@ -20,7 +20,7 @@ pub(crate) struct Installed {
     /// What its `bench` gave, if it is a merge of patches onto a base that declares one.
     pub merged_bench: Option<u64>,
     /// A program may read its EVALFILE when it starts, from where that was when it was built.
-    pub _network: Option<Arc<Entry>>,
+    pub _network: Option<(Arc<Entry>, rokade_sandbox::Loan)>,
     pub _workspace: Arc<Workspace>,
 }
 
@@ -62,6 +62,11 @@ impl Workspace {
         let alive = File::create(own.path().join("lock"))?;
         alive.lock()?;
         Ok(Self { cache: Cache::new(cache), _alive: alive, own, _temporary_cache: None })
+    }
+
+    /// Where crates are kept for the builds in a sandbox. It is made for the first that has any.
+    pub fn cargo_home(&self) -> path::PathBuf {
+        self.own.path().join("cargo")
     }
 
     /// A new, empty folder.
