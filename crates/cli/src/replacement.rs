@@ -32,7 +32,7 @@ impl Replacement {
         Self::with_mode(path, 0o600)
     }
 
-    fn with_mode(path: &Path, #[cfg_attr(not(unix), expect(unused))] mode: u32) -> Result<Self> {
+    fn with_mode(path: &Path, mode: u32) -> Result<Self> {
         let mut new = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut new, mode);
@@ -47,6 +47,9 @@ impl Replacement {
             let create = |draft: &Path| new.open(draft);
             let folder = path.parent().unwrap_or(&path);
             let draft = Temporary::new(|| tempfile::Builder::new().make_in(folder, create))?;
+            if cfg!(windows) && mode == 0o600 {
+                rokade_coordinator::make_private(draft.path())?;
+            }
             let file = draft.as_file().try_clone()?;
             Ok(Self { file, path, draft: Some(draft) })
         };

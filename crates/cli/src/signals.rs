@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rokade_client::Temporary;
+#[cfg(windows)]
+use tokio::signal::windows;
 use tokio_util::sync::CancellationToken;
 
 /// The command listens for these itself, and will end in good order.
@@ -113,18 +115,30 @@ impl Signals {
     }
 }
 
-#[cfg(not(unix))]
-struct Signals;
+/// Windows gives a process a few seconds once its console is closed or the machine shuts down.
+#[cfg(windows)]
+struct Signals(
+    Option<(windows::CtrlC, windows::CtrlBreak, windows::CtrlClose, windows::CtrlShutdown)>,
+);
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl Signals {
     fn listen() -> Self {
-        Self
+        use windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+        Self((|| {
+            Some((ctrl_c().ok()?, ctrl_break().ok()?, ctrl_close().ok()?, ctrl_shutdown().ok()?))
+        })())
     }
 
     async fn next(&mut self) {
-        if tokio::signal::ctrl_c().await.is_err() {
-            std::future::pending::<()>().await;
+        let Some((c, pause, close, shutdown)) = &mut self.0 else {
+            return std::future::pending().await;
+        };
+        tokio::select! {
+            _ = c.recv() => {}
+            _ = pause.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
         }
     }
 }

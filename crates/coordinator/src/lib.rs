@@ -19,6 +19,8 @@ mod submit;
 mod turns;
 mod views;
 
+#[doc(hidden)]
+pub use self::server::private::make_private;
 pub use server::{
     Certificate, Coordinator, DataFolder, Endpoint, LocalToken, Options, Outbox, Security,
     StartError,

@@ -60,10 +60,16 @@ impl DataFolder {
 
     /// Makes the folder, readable by its owner alone, unless it exists.
     pub fn create(&self) -> Result<(), StartError> {
+        if self.0.is_dir() {
+            return Ok(());
+        }
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.0).map_err(|e| StartError::File(self.0.clone(), e))
+        let made = builder.recursive(true).create(&self.0);
+        made.map_err(|error| StartError::File(self.0.clone(), error))?;
+        protect(&self.0);
+        Ok(())
     }
 
     /// What the last coordinator to start here wrote. It may have gone since.
@@ -135,10 +141,18 @@ impl DataFolder {
         let path = self.0.join(name);
         let write = || -> io::Result<()> {
             let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            protect(file.path());
             file.write_all(bytes)?;
             file.as_file().sync_all()?;
             file.persist(&path).map(drop).map_err(|failure| failure.error)
         };
         write().map_err(|error| StartError::File(path.clone(), error))
+    }
+}
+
+/// Some file systems, such as FAT, know no owners.
+fn protect(path: &Path) {
+    if let Err(error) = super::private::make_private(path) {
+        tracing::warn!("other accounts may be able to read {}: {error}", path.display());
     }
 }

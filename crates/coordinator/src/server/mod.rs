@@ -7,6 +7,7 @@ mod handover;
 mod listen;
 mod options;
 mod outbox;
+pub(crate) mod private;
 mod reserve;
 mod tls;
 
