@@ -18,6 +18,7 @@ mod presets;
 #[cfg(test)]
 mod reference;
 mod replacement;
+mod sandbox;
 mod signals;
 mod terminal;
 mod worker_name;
@@ -30,6 +31,7 @@ use crate::args::{Cli, Command};
 use crate::failure::Failure;
 
 fn main() -> ExitCode {
+    rokade_sandbox::take_over();
     // Deployment tools pass on as empty a variable that was not set.
     for (name, value) in std::env::vars_os() {
         if value.is_empty() && name.as_encoded_bytes().starts_with(b"ROKADE_") {

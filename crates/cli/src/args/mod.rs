@@ -11,6 +11,7 @@ mod players;
 pub(crate) mod playing;
 pub(crate) mod project;
 pub(crate) mod runs;
+pub(crate) mod sandbox;
 pub(crate) mod serve;
 mod sides;
 pub(crate) mod start;
@@ -41,6 +42,8 @@ pub(crate) struct Cli {
     pub common: Common,
     #[command(subcommand)]
     pub command: Command,
+    #[arg(skip)]
+    pub sandbox: sandbox::SandboxArgs,
 }
 
 #[derive(Args, Clone)]

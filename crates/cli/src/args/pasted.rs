@@ -2,17 +2,27 @@
 
 use std::ffi::OsString;
 
-use clap::{Arg, Command, CommandFactory, Parser};
+use clap::{Arg, Command, CommandFactory, FromArgMatches};
 use rokade_client::settings::retyped;
 use rokade_input::pasted::kind;
 
 use super::Cli;
+use super::sandbox::SandboxArgs;
 
 impl Cli {
     /// Reads the command line, or exits. Pasted characters that it cannot take are named.
     pub fn read() -> Self {
         let words = retype(std::env::args_os().collect());
-        Self::try_parse_from(&words).unwrap_or_else(|error| match tip(&words) {
+        let read = Self::command().try_get_matches_from(&words).and_then(|matches| {
+            let read = || {
+                Ok(Self {
+                    sandbox: SandboxArgs::of(&matches)?,
+                    ..Self::from_arg_matches(&matches)?
+                })
+            };
+            read().map_err(|error: clap::Error| error.format(&mut Self::command()))
+        });
+        read.unwrap_or_else(|error| match tip(&words) {
             Some(tip) if error.use_stderr() => {
                 clap::Error::raw(error.kind(), with_tip(&error.to_string(), &tip)).exit()
             }
@@ -70,6 +80,8 @@ fn with_tip(error: &str, tip: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use clap::Parser;
+
     use super::*;
 
     fn words(line: &str) -> Vec<OsString> {

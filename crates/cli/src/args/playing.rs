@@ -33,4 +33,6 @@ pub(crate) struct TableArgs {
     /// Pin each pair of games to CPUs of its own
     #[arg(long, env = "ROKADE_AFFINITY", value_parser = BoolishValueParser::new())]
     pub affinity: bool,
+    #[command(flatten)]
+    _sandbox: super::sandbox::SandboxArgs,
 }

@@ -35,6 +35,8 @@ pub(crate) struct InitArgs {
     #[command(flatten)]
     #[command(next_help_heading = "The engine")]
     pub program: Typed<ProgramSettings>,
+    #[command(flatten)]
+    _sandbox: super::sandbox::SandboxArgs,
 }
 
 #[derive(Args)]

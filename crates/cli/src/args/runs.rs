@@ -215,6 +215,8 @@ pub(crate) struct ReplayArgs {
     /// Let this machine run programs that another user brought
     #[arg(long)]
     pub allow_external: bool,
+    #[command(flatten)]
+    _sandbox: super::sandbox::SandboxArgs,
 }
 
 impl From<FilterArgs> for RunFilter {

@@ -32,11 +32,12 @@ use crate::context::Context;
 use crate::failure::{Failure, Result};
 use crate::terminal::Output;
 
-pub(crate) async fn run(Cli { common, command }: Cli) -> Result {
+pub(crate) async fn run(Cli { common, command, sandbox }: Cli) -> Result {
     let output = Output { json: common.json };
     if let Some(folder) = &common.syzygy {
         Syzygy::open(folder).map_err(|error| Failure::new(error).at("--syzygy"))?;
     }
+    crate::sandbox::start(sandbox, &common, &command)?;
     macro_rules! connected {
         ($command:path, $args:expr) => {{
             let context = Context::new(&common)?;

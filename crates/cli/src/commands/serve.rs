@@ -99,6 +99,7 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
         None => coordinator.first_token(if loopback { "join-loopback" } else { "join" }).await,
     };
     let join = token.map(|token| Invitation::to_own(&coordinator, &token)).transpose()?;
+    let advised = join.as_ref().map(Invitation::advised_join_line);
     let join = join.map(|invitation| invitation.join_line());
     // Last, since whoever waits for a port takes all else to be ready.
     coordinator.open().map_err(Failure::new)?;
@@ -110,7 +111,7 @@ pub(super) async fn run(common: &Common, output: Output, args: ServeArgs) -> Res
         || json!({"url": about.url, "pin": pin, "data": folder.path().to_string_lossy(), "join": join, "http_url": pages_url}),
         || {
             let pages = pages_url.as_ref().map(|url| format!("The pages are at {url}\n"));
-            let advice = advice(join.as_deref(), args.join_file.as_deref(), loopback);
+            let advice = advice(advised.as_deref(), args.join_file.as_deref(), loopback);
             let (folder, pages) = (folder.path().display(), pages.unwrap_or_default());
             format!("Serving {folder} at {}\n{pages}{advice}\n{EXTERNAL_ADVICE}", about.url)
         },
@@ -137,7 +138,7 @@ async fn keep_join_file(coordinator: &Coordinator, path: &Path) -> Result {
 fn advice(line: Option<&str>, file: Option<&Path>, loopback: bool) -> String {
     match (line, file) {
         (_, Some(path)) => {
-            format!("Add a worker with: rokade worker --join-file {}", path.display())
+            format!("Add a worker with: rokade worker --sandbox --join-file {}", path.display())
         }
         (Some(line), _) if loopback => format!(
             "Add a worker with this line, which is shown only once:\n\n  {line}\n\n\

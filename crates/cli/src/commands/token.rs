@@ -72,7 +72,8 @@ async fn create(context: &Context, args: CreateArgs) -> Result {
             terminal::warn(&[format!("{} {advice}", invitation.server)]);
         }
         (document["token"], document["join"]) = (Value::Null, Value::Null);
-        let text = || format!("Add a worker with: rokade worker --join-file {}", path.display());
+        let text =
+            || format!("Add a worker with: rokade worker --sandbox --join-file {}", path.display());
         return context.output.emit(|| document, text);
     }
     let join = joins.then(|| invitation.join_line());
@@ -80,7 +81,9 @@ async fn create(context: &Context, args: CreateArgs) -> Result {
     context.output.emit(|| document, || secret.clone())?;
     match join {
         _ if context.output.json || !server.persistent => {}
-        Some(line) => terminal::note(&format!("Add a worker with: {line}")),
+        Some(_) => {
+            terminal::note(&format!("Add a worker with: {}", invitation.advised_join_line()))
+        }
         None => {
             let flags = invitation.server_flags();
             terminal::note(&format!("Use it with: rokade {flags} --token TOKEN"));

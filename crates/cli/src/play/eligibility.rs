@@ -60,6 +60,16 @@ pub(super) fn check_fit(request: &Request, cores: u32) -> Result {
             )));
         }
     }
+    if !request.requirements.is_empty() {
+        let mut config = rokade_worker::Config::new(String::new(), cores, memory_mb);
+        config.allow_external = !request.requirements.compilers.is_empty();
+        let unmet = request.requirements.unmet_by(&rokade_worker::this_machine(&config));
+        if !unmet.is_empty() {
+            return Err(Failure::usage(format!(
+                "this machine lacks what the run requires ({unmet}); it needs a `rokade serve` with such workers"
+            )));
+        }
+    }
     require_tables(request.adjudication)
 }
 

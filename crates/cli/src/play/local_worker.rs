@@ -26,6 +26,8 @@ pub(super) async fn plan(
     let external = players().any(|player| player.external().is_some());
     if external && cores > 0 && !args.allow_external {
         author.require_trust()?;
+    } else if external && cores > 0 {
+        crate::sandbox::warn_unless_on(&context.folder);
     }
     if !connection.server().await?.persistent {
         if args.detach {

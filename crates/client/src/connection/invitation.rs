@@ -49,6 +49,11 @@ impl Invitation {
         format!("rokade worker {} --token {}", self.server_flags(), self.token)
     }
 
+    /// The same for people, who will add `--allow-external` to it.
+    pub fn advised_join_line(&self) -> String {
+        self.join_line().replacen(" worker ", " worker --sandbox ", 1)
+    }
+
     pub fn server_flags(&self) -> String {
         let pin = self.pin.map(|pin| format!(" --pin {pin}")).unwrap_or_default();
         let plaintext = if self.plaintext { " --plaintext" } else { "" };
