@@ -58,6 +58,10 @@ mod receipts;
 mod released;
 mod reproducibility;
 #[cfg(unix)]
+mod requirements;
+#[cfg(target_os = "linux")]
+mod sandbox;
+#[cfg(unix)]
 mod sources;
 mod stored;
 mod stored_files;

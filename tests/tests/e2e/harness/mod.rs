@@ -58,6 +58,11 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     outcome.expect("gave up waiting for an answer")
 }
 
+/// A file or a folder in `fixtures`.
+pub fn fixture(name: &str) -> std::path::PathBuf {
+    binaries::workspace().join("tests/fixtures").join(name)
+}
+
 /// A count in a JSON document.
 #[track_caller]
 pub fn count(value: &serde_json::Value) -> u64 {

@@ -1,10 +1,9 @@
 //! A git repository of a tiny engine.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use super::{Output, Process, Site};
+use super::{Output, Process, Site, fixture};
 
 /// A repository of the engine in `fixtures/pawn`, in a site's folder. Each build adds a line to
 /// `builds` beside it, leaves its environment in `environment`, and then runs `hook.sh`.
@@ -12,18 +11,20 @@ pub struct Repo<'a>(pub &'a Site);
 
 impl<'a> Repo<'a> {
     pub fn new(site: &'a Site) -> Self {
-        let (repo, fixture) =
-            (Self(site), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/pawn"));
+        let record = "env > environment && echo >> builds && sh hook.sh";
+        site.write("hook.sh", "");
+        Self::with_recipe(site, &format!("cd {:?} && {record}", site.path("")))
+    }
+
+    /// One whose build ends with this line instead.
+    pub fn with_recipe(site: &'a Site, line: &str) -> Self {
+        let (repo, fixture) = (Self(site), fixture("pawn"));
         fs::create_dir(site.path("repo")).unwrap();
         for name in ["pawn.c", "skill.h"] {
             fs::copy(fixture.join(name), site.path("repo").join(name)).unwrap();
         }
-        let (makefile, here) =
-            (fs::read_to_string(fixture.join("Makefile")).unwrap(), site.path(""));
-        let record =
-            format!("\tcd {here:?} && env > environment && echo >> builds && sh hook.sh\n");
-        site.write("repo/Makefile", makefile + &record);
-        site.write("hook.sh", "");
+        let makefile = fs::read_to_string(fixture.join("Makefile")).unwrap();
+        site.write("repo/Makefile", format!("{makefile}\t{line}\n"));
         repo.git(&["init", "--initial-branch=main"]);
         repo.commit("Count material");
         repo.git(&["switch", "--create", "random"]);
