@@ -10,6 +10,7 @@ mod listing;
 mod load;
 mod programs;
 mod row;
+mod sandbox;
 mod shared;
 mod usage;
 
@@ -60,6 +61,7 @@ enum Benchmark {
     #[value(alias = "fastchess")]
     Games,
     Uci,
+    Sandbox,
     SearchShare,
     WorkerMemory,
     Listing,
@@ -98,6 +100,7 @@ impl Args {
             Benchmark::Threads => engine::threads_alone(programs),
             Benchmark::Games => fastchess::embedded_alone(programs, self),
             Benchmark::Uci => fastchess::external_alone(programs, self),
+            Benchmark::Sandbox => sandbox::cost(programs, self),
             Benchmark::SearchShare => games::search_share(programs, self),
             Benchmark::WorkerMemory => games::worker_memory(programs, self),
             Benchmark::Listing => listing::run(programs, self),
@@ -120,10 +123,12 @@ fn main() -> Result<()> {
         which.extend(Benchmark::value_variants());
         which.retain(|benchmark| match benchmark {
             Benchmark::Shared | Benchmark::Branches => false,
-            // The other build may be one without shared games, or without these pages.
-            Benchmark::Portable | Benchmark::Review | Benchmark::Pools | Benchmark::BusyCores => {
-                other.is_none()
-            }
+            // The other build may be one without shared games, these pages or a sandbox.
+            Benchmark::Portable
+            | Benchmark::Sandbox
+            | Benchmark::Review
+            | Benchmark::Pools
+            | Benchmark::BusyCores => other.is_none(),
             _ => true,
         });
     }
