@@ -66,7 +66,8 @@ limited() {
 expect "a worker keeps to its quotas" "[1,300]" "$(limited quota --cpus 1.5 --memory 400m)"
 expect "a worker keeps to its CPUs" "[1,150]" "$(limited pinned --cpuset-cpus 0 --memory 200m)"
 
-WORKERS=1 WORKER_VARIANT=compilers ROKADE_ALLOW_EXTERNAL=true docker-compose up --detach --build >>"$work/compose.log" 2>&1
+COMPOSE_FILE+=:deploy/docker/sandbox.yaml
+WORKERS=1 WORKER_VARIANT=compilers docker-compose up --detach --build >>"$work/compose.log" 2>&1
 cp -r tests/fixtures/pawn "$work/pawn"
 git -C "$work/pawn" init --quiet
 git -C "$work/pawn" add .
@@ -75,3 +76,4 @@ pin=$(docker-compose exec -T coordinator sed -n 's/^ROKADE_PIN=//p' /join/worker
 pairs=$(ROKADE_TOKEN=$(rokade token create ada) timeout 300 rokade match --dev "git:$work/pawn" --tc 1+0.01 --pairs 1 \
     --server "https://$(docker-compose port coordinator 7433)" --pin "$pin" --json | jq .pairs)
 expect "a worker with compilers builds and plays a commit from outside" 1 "$pairs"
+expect "it does so in a sandbox" true "$(rokade workers --json | jq 'map(select(.allow_external).sandboxed) == [true]')"

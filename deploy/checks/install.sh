@@ -13,7 +13,7 @@ verdict() (
         --bounds 0,30 --json 2>"$work/sprt.log" | jq -r .verdict
 )
 
-archive=$(scripts/package)
+archive=$(scripts/package "$(rustc --print host-tuple)")
 tar -xzf "$archive" -C "$work" --strip-components 1 --one-top-level=archive
 expect "the archive's binaries reach a verdict" accepted "$(verdict "$work/archive")"
 expect "the archive has the notices of the libraries" 1 \

@@ -6,7 +6,8 @@ source deploy/checks/images.sh
 debian_image rokade-check-systemd systemd
 # The units' sandboxes need mounts of their own, and systemd a group of its own to write to.
 container=$(docker run --detach --network none --cgroupns private --cap-add SYS_ADMIN \
-    --security-opt apparmor=unconfined --tmpfs /run --env container=docker \
+    --security-opt apparmor=unconfined --security-opt seccomp=unconfined \
+    --security-opt systempaths=unconfined --tmpfs /run --env container=docker \
     --volume "$PWD/deploy/systemd:/units:ro" --volume "$PWD/target/release:/release:ro" rokade-check-systemd \
     sh -c 'umount -R /sys/fs/cgroup && exec /lib/systemd/systemd --unit basic.target')
 tear_down() { docker rm --force "$container" >/dev/null; }
@@ -20,9 +21,9 @@ inside sh -ec 'install /release/rokade /release/rokade-engine /usr/local/bin
     install -m 644 /units/*.service /etc/systemd/system'
 units=(rokade-coordinator.service rokade-worker.service)
 expect "systemd-analyze verify has nothing to say" "" "$(inside systemd-analyze verify "${units[@]}" 2>&1 || echo failed)"
-for unit in "${units[@]}"; do
-    inside systemd-analyze security --threshold 20 "$unit" | tail -n 1
-done
+inside systemd-analyze security --threshold 20 rokade-coordinator | tail -n 1
+# The worker may make the namespaces of its sandbox.
+inside systemd-analyze security --threshold 30 rokade-worker | tail -n 1
 
 inside sh -ec 'mkdir /etc/rokade
     echo ROKADE_PUBLIC_HOST=127.0.0.1 >/etc/rokade/coordinator.env
@@ -32,7 +33,7 @@ eventually "the coordinator writes its join file" inside install -m 600 /var/lib
 inside sh -ec 'mkdir /etc/systemd/system/rokade-worker.service.d
     printf "[Service]\nCPUAffinity=0\n" >/etc/systemd/system/rokade-worker.service.d/cpus.conf'
 inside systemctl enable --now rokade-worker
-eventually "the worker joins, with its unit's CPUs" answers 'map(.cores) == [1]' workers
+eventually "the worker joins, with its unit's CPUs" answers 'map([.cores, .sandboxed]) == [[1, true]]' workers
 expect "its sandbox is in force" 2 \
     "$(inside sh -c "grep -cE '^(Seccomp:.2|NoNewPrivs:.1)' /proc/\$(systemctl show -P MainPID rokade-worker)/status")"
 

@@ -28,6 +28,7 @@ memory=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * ROKADE_CORES))}
 # By the node, so that a quarantine outlasts the task, and no node audits itself.
 export ROKADE_NAME=${HOSTNAME:0:64}
 export ROKADE_MAX_IDLE=${ROKADE_MAX_IDLE:-5m}
+export ROKADE_SANDBOX=${ROKADE_SANDBOX:-true}
 # Slurm sets this variable from version 23.02 on. A job with no time limit has no end.
 end=${SLURM_JOB_END_TIME:-$(SLURM_TIME_FORMAT=%s squeue --noheader --jobs "$task" --format %e || true)}
 [[ ! $end =~ ^[0-9]+$ ]] || export ROKADE_DEADLINE=@$end
