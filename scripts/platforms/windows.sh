@@ -10,16 +10,16 @@ windows() { timeout 180 "$PLATFORMS/windows/rokade" "$@" 2>>"$work/client.log"; 
 result() { jq -c '[.state, .pairs, .crashes]'; }
 short=(--base textbook --nodes 50 --pairs 2 --seed 1 --json)
 
-rm -rf "$engines/data"
+rm -rf "$engines"/{data,join}
 expect "a local run takes paths with a drive and spaces" '["finished",2,0]' \
     "$(windows match --data 'C:\my engines\data' --dev 'uci:C:\my engines\mock.exe' "${short[@]}" | result)"
-windows token create ada --role worker --data 'C:\my engines\data' --join-file 'C:\my engines\data\..\join' >/dev/null
-# Wine keeps a list of access as the nearest mode.
-expect "its folder and its token files are private" "00 00 00" \
-    "$(stat -c %a "$engines"/{data,data/admin.token,join} | cut -c 2- | xargs)"
+client=(--server "$(sed -n 's/^ROKADE_SERVER=//p' "$work/join")" --token "$(cat "$work/data/admin.token")" --data "$work/client")
+windows token create lab --role worker "${client[@]}" --join-file 'C:\my engines\join' >/dev/null
+# Wine keeps a list of access as the nearest mode, in which the account stands for its group too.
+expect "its folder and its token files are private" "0 0 0" \
+    "$(stat -c %a "$engines"/{data,data/admin.token,join} | cut -c 3 | xargs)"
 
 worker windows --allow-external
-client=(--server "$(sed -n 's/^ROKADE_SERVER=//p' "$work/join")" --token "$(rokade token create ada 2>/dev/null)" --data "$work/client")
 expect "a worker outlives each crash of a client's engine" '["finished",2,4]' \
     "$(windows match "${client[@]}" --dev 'uci:C:\my engines\mock.exe' --dev-arg fault=exit --dev-arg at=6 "${short[@]}" | result)"
 
@@ -40,7 +40,7 @@ fi
 
 mark=mark-$$
 run=$(rokade match --dev "uci:$engines/parent.exe" --dev-file "$engines/mock.exe" --dev-arg "$mark" --base textbook \
-    --nodes 50 --pairs 1000000 --detach --json | jq .id)
+    --nodes 50 --pairs 1000000 --detach --json 2>/dev/null | jq .id)
 has_child() { pgrep -f "$mark child"; }
 is_gone() { ! pgrep -f "parent.* $mark"; }
 eventually "it plays an engine that starts another program" answers '.pairs > 3' show "$run"

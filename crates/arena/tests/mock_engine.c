@@ -160,7 +160,7 @@ static void search(const Board *board, const char *go, const char *fault) {
     const char *move = !strcmp(fault, "illegal") ? argument("move", "a1a1") : chosen;
     long nodes = starts(go, "go nodes ") && strcmp(fault, "shallow") ? atol(go + 9) : 20;
     if (!strcmp(fault, "exit")) fputs("mock: \033[31mout of luck\n", stderr), exit(3);
-    while (!strcmp(fault, "hang")) pause();
+    while (!strcmp(fault, "hang")) sleep(1000);
     while (!strcmp(fault, "flood")) printf("%4096s", "info"), fflush(stdout), usleep(1000);
     for (long depth = 1; !strcmp(fault, "endless"); depth++)
         printf("info depth %ld nodes %ld\n", depth, depth * 100000), fflush(stdout), usleep(10000);

@@ -24,6 +24,7 @@ mod terminal;
 mod worker_name;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use tracing::Level;
 
@@ -54,7 +55,8 @@ fn main() -> ExitCode {
     signals::clean_up_on_signals();
     let outcome = builder.enable_all().build().map_err(Failure::new).and_then(|runtime| {
         let outcome = runtime.block_on(commands::run(cli));
-        runtime.shutdown_background();
+        // Windows ends other threads wherever they are, and under Wine that can hang the exit.
+        runtime.shutdown_timeout(Duration::from_millis(if cfg!(windows) { 200 } else { 0 }));
         outcome
     });
     outcome.map_or_else(terminal::fail, |()| ExitCode::SUCCESS)

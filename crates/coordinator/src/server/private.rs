@@ -16,21 +16,22 @@ pub fn make_private(path: &Path) -> io::Result<()> {
 #[doc(hidden)]
 #[cfg(windows)]
 pub fn make_private(path: &Path) -> io::Result<()> {
-    use windows_permissions::constants::{SeObjectType, SecurityInformation};
-    use windows_permissions::{LocalBox, SecurityDescriptor, utilities, wrappers};
+    use std::os::windows::ffi::OsStrExt;
+
+    use windows_permissions::{LocalBox, SecurityDescriptor, utilities};
+    use windows_sys::Win32::Security::{DACL_SECURITY_INFORMATION, SetFileSecurityW};
 
     let (account, handed_on) =
         (utilities::current_process_sid()?, if path.is_dir() { "OICI" } else { "" });
     let rights = format!("D:P(A;{handed_on};FA;;;{account})(A;{handed_on};FA;;;SY)");
     let rights: LocalBox<SecurityDescriptor> = rights.parse()?;
-    let which = SecurityInformation::Dacl | SecurityInformation::ProtectedDacl;
-    wrappers::SetNamedSecurityInfo(
-        path,
-        SeObjectType::SE_FILE_OBJECT,
-        which,
-        None,
-        None,
-        rights.dacl(),
-        None,
-    )
+    let name: Vec<_> = path.as_os_str().encode_wide().chain([0]).collect();
+    // Under Wine, the newer call adds the rights of the folder above whatever it is told.
+    // SAFETY: the name ends in a zero, and it and the descriptor outlive the call.
+    match unsafe {
+        SetFileSecurityW(name.as_ptr(), DACL_SECURITY_INFORMATION, rights.as_ptr().cast())
+    } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
 }

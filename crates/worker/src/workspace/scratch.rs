@@ -34,8 +34,8 @@ impl Drop for Scratch {
 /// Removes even the folders that were made read-only, as Go's tools make theirs.
 pub(super) fn remove(top: &Path) {
     if fs::remove_dir_all(top).is_err() {
+        #[cfg(unix)]
         walk(top, |path, metadata| {
-            #[cfg(unix)]
             if metadata.is_dir() {
                 let _ =
                     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
