@@ -11,7 +11,7 @@ mod reach;
 mod system;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
@@ -66,6 +66,20 @@ pub fn enable(mut policy: Policy) -> Result<(), String> {
 /// Whether programs are confined.
 pub fn is_on() -> bool {
     POLICY.get().is_some()
+}
+
+/// A sentence to follow the advice for a program that does not start, if it was confined.
+pub fn advice() -> &'static str {
+    if is_on() {
+        ". It was in the sandbox, where --sandbox-read grants more files and --sandbox-memory more memory"
+    } else {
+        ""
+    }
+}
+
+/// Whether this path exists on the machine, but not for such a program.
+pub fn hides(path: &Path, reach: &Reach) -> bool {
+    POLICY.get().is_some_and(|policy| plan::hides(path, reach, policy))
 }
 
 /// The command itself unless the sandbox is on. Its program, its arguments, its folder and the

@@ -69,6 +69,16 @@ pub(crate) fn wrap(command: &Command, reach: &Reach, policy: &Policy) -> io::Res
     Ok(wrapped)
 }
 
+pub(crate) fn hides(path: &Path, reach: &Reach, policy: &Policy) -> bool {
+    let (Plan { files, .. }, mut way) = (Plan::new(PathBuf::new(), reach, policy), BTreeMap::new());
+    add(&mut way, path, Entry::Readable);
+    way.keys().any(|step| match step.ancestors().find_map(|it| files.get_key_value(it)) {
+        Some((_, Entry::Hidden)) | None => true,
+        Some((folder, Entry::Scratch)) => folder != step,
+        Some(_) => false,
+    })
+}
+
 /// What [`wrap`] gave to this process, if that started it.
 #[cfg(target_os = "linux")]
 pub(crate) fn unwrap() -> Option<(Plan, Command)> {

@@ -24,6 +24,9 @@ const PLACES: &str = "PATH LD_LIBRARY_PATH LIBRARY_PATH CPATH PKG_CONFIG_PATH RU
 const TOOLS: &str = "cc c++ gcc g++ clang clang++ make cmake cargo rustc go java python3 node nim";
 const PARTS: &str = "bin lib lib64 libexec include conf pkg src";
 
+/// Where the managers of toolchains keep them, in the home folder.
+const MANAGERS: &str = ".rustup .pyenv .asdf/installs .local/share/mise/installs";
+
 const DEVICES: &str = "/dev/null /dev/zero /dev/full /dev/random /dev/urandom";
 const GRAPHICS: &str = "nvidia dri kfd dxg";
 
@@ -45,7 +48,7 @@ pub(crate) fn readable(hidden: &[PathBuf]) -> Vec<PathBuf> {
         toolchain.push(tool);
     }
     let home = env::home_dir();
-    toolchain.extend(home.iter().map(|home| home.join(".rustup")));
+    toolchain.extend(home.iter().flat_map(|home| paths(MANAGERS).map(|it| home.join(it))));
     // A variable may well name the home folder, or the one in which the worker was started.
     let private: Vec<_> = home
         .iter()

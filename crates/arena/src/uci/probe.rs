@@ -84,6 +84,23 @@ impl UciEngine {
     }
 }
 
+/// Most engines play on in silence without their tables or their network.
+fn refuse_hidden_files(engine: &UciEngine) -> Result<(), SetupError> {
+    let reach = rokade_sandbox::Reach::engine(&engine.folder, 0, 1);
+    for (name, value) in &engine.options {
+        let mut paths = crate::Syzygy::split_folders(value).into_iter().map(std::path::Path::new);
+        if let Some(path) =
+            paths.find(|path| path.is_absolute() && rokade_sandbox::hides(path, &reach))
+        {
+            let path = path.display();
+            return Err(SetupError::new(format!(
+                "the option {name} names {path}, which the sandbox hides; grant it with --sandbox-read or --syzygy"
+            )));
+        }
+    }
+    Ok(())
+}
+
 struct Trial<'a> {
     session: Session,
     game: Game,
@@ -99,6 +116,7 @@ impl<'a> Trial<'a> {
         control: &'a Control,
     ) -> Result<Tried, PlayError> {
         player.validate()?;
+        refuse_hidden_files(engine)?;
         let game = Game::new(Position::from_fen(FEN).map_err(SetupError::new)?);
         let mut session = Session::start(engine, [player.hash_mb, player.threads], None, control)?;
         if let Some(takes) = unfit_hash(&session.info, player.hash_mb).filter(|_| !fit_hash) {

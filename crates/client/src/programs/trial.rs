@@ -20,8 +20,12 @@ struct LocalCopy {
 impl LocalCopy {
     fn try_out<P>(&self, player: &Player<P>) -> Result<Tried> {
         let explain = |error: SetupError| match error.is_of_start() {
-            true => Error::new(format!("{error}. {}", ExternalEngine::START_ADVICE))
-                .with_log(error.log()),
+            true => Error::new(format!(
+                "{error}. {}{}",
+                ExternalEngine::START_ADVICE,
+                rokade_sandbox::advice()
+            ))
+            .with_log(error.log()),
             false => Error::new(&error).with_log(error.log()),
         };
         let tried = try_out(&self.player, player.default_hash, &Default::default());
