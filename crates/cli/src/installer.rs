@@ -20,6 +20,7 @@ pub(crate) fn start(context: &Context) -> Local {
 /// One that has the files of a draft.
 pub(crate) async fn for_draft(context: &Context, draft: &Draft) -> Result<Local> {
     let mut local = start(context);
+    local.compilers.clone_from(&draft.request.requirements.compilers);
     for path in draft.local_files() {
         local.add_file(path).await?;
     }

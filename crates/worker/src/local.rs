@@ -30,6 +30,8 @@ pub struct Local {
     /// The files that were given, which the cache keeps while they are here.
     given: Vec<Entry>,
     is_connected: bool,
+    /// Those that the run takes.
+    pub compilers: Vec<rokade_runs::Compiler>,
 }
 
 /// An installed engine. Its folder is removed when this is dropped.
@@ -55,7 +57,15 @@ impl Local {
         let cores = Cores::without_games(config);
         let installer =
             Installer::new(config.clone(), Arc::clone(&downloader), background.clone(), cores);
-        Self { installer, downloader, background, stop, given: Vec::new(), is_connected: false }
+        Self {
+            installer,
+            downloader,
+            background,
+            stop,
+            given: Vec::new(),
+            is_connected: false,
+            compilers: Vec::new(),
+        }
     }
 
     /// From now on, a file that was not given is fetched from this coordinator.
@@ -77,7 +87,9 @@ impl Local {
         {
             return Err(JobFailure::new(format!("{} is not on this machine", file.name)).into());
         }
-        let (uci, _installed) = self.unless_stopped(self.installer.install(engine)).await?;
+        let mut engine = engine.clone();
+        crate::build::choose_compiler(&mut engine, &self.compilers);
+        let (uci, _installed) = self.unless_stopped(self.installer.install(&engine)).await?;
         Ok(LocalEngine { uci, _installed })
     }
 

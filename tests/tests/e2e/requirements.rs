@@ -64,7 +64,50 @@ fn a_local_run_refuses_a_machine_that_does_not_fit_and_builds_with_the_compiler_
         ["CC=gcc", "CC=clang"].iter().any(|it| given.lines().any(|line| line == *it)),
         "{given}"
     );
-    assert_mentions(&given, &["CARGO_BUILD_RUSTFLAGS=-Ctarget-cpu=native", "=native"]);
+    assert_mentions(&given, &["CARGO_BUILD_RUSTFLAGS=-Ctarget-cpu=native"]);
+    site.ok("replay 1 0");
+    assert_eq!(Repo(&site).builds(), 1);
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_compiler_builds_for_this_cpu_unless_told_otherwise_and_a_makefile_keeps_its_defaults() {
+    let site = Site::new();
+    let repo = Repo::with_recipe(&site, "$(MAKE) -f inner.mk");
+    let macros =
+        |flags, name| format!("\t$(CC) {flags} -dM -E - </dev/null >{:?}\n", site.path(name));
+    site.write(
+        "repo/inner.mk",
+        format!(
+            "CXXFLAGS ?= -O3\nall:\n{}{}",
+            macros("$(CXXFLAGS)", "usual"),
+            macros("-march=x86-64", "chosen")
+        ),
+    );
+    std::fs::create_dir(site.path("repo/.cargo")).unwrap();
+    site.write("repo/.cargo/config.toml", "build.rustflags = ['-Ctarget-cpu=x86-64']");
+    repo.commit("Call another Makefile");
+    let command = "make && test -z \"$CFLAGS$CARGO_BUILD_RUSTFLAGS\"";
+    let mut play =
+        site.command("match --dev git:repo --base textbook --nodes 50 --pairs 1 --cores 1");
+    Process::start(
+        play.args(["--build-command", command, "--build-output", "pawn"]).env_remove("CFLAGS"),
+    )
+    .finish()
+    .exits(0);
+    assert_mentions(&site.read("usual"), &["__OPTIMIZE__", "__POPCNT__"]);
+    assert!(!site.read("chosen").contains("__POPCNT__"));
+}
+
+#[test]
+fn an_engine_finds_its_network_when_the_data_folder_has_a_blank() {
+    let site = Site::new();
+    let script = "printf '#!/bin/sh\\ngrep -q weights $(EVALFILE) && exec ./mock' >$@";
+    Repo::with_recipe(&site, script);
+    bring_mock(&site);
+    site.write("net.nnue", "weights");
+    let mut play = site.command("match --dev git:repo --dev-file mock --network net.nnue --base textbook --nodes 50 --pairs 1");
+    Process::start(play.env("ROKADE_DATA", site.path("my data"))).finish().exits(0);
 }
 
 #[test]

@@ -58,7 +58,11 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
                     let label = &player.label;
                     return Err(Failure::new(format!("{label} is a program for {needed}")));
                 }
+                if args.allow_external && local.is_none() {
+                    crate::sandbox::warn_unless_on(&context.folder);
+                }
                 let local = local.get_or_insert_with(|| installer::start(context));
+                local.compilers.clone_from(&spec.requirements.compilers);
                 local.connect(connection.connect().await.map_err(Failure::new)?);
                 installed.push_mut(local.install(engine).await?).player(&player)
             }

@@ -63,14 +63,14 @@ impl<'a> Tree<'a> {
 }
 
 #[cfg(unix)]
-fn create(path: &Path, is_executable: bool) -> io::Result<File> {
+pub(super) fn create(path: &Path, is_executable: bool) -> io::Result<File> {
     use std::os::unix::fs::OpenOptionsExt;
     let mode = if is_executable { 0o755 } else { 0o644 };
     File::options().write(true).create_new(true).mode(mode).open(path)
 }
 
 #[cfg(not(unix))]
-fn create(path: &Path, _is_executable: bool) -> io::Result<File> {
+pub(super) fn create(path: &Path, _is_executable: bool) -> io::Result<File> {
     File::create_new(path)
 }
 

@@ -30,7 +30,7 @@ use self::note::Note;
 use self::recipe::Recipe;
 pub(crate) use self::shared::Builds;
 use self::step::Steps;
-pub(crate) use self::toolchain::compilers;
+pub(crate) use self::toolchain::{choose_compiler, compilers};
 use crate::Config;
 use crate::cache::Entry;
 use crate::failure::{Context, JobFailure};
@@ -65,6 +65,12 @@ impl Build {
         let unpacked =
             tar.and_then(|tar| archive::extract(tar, top, rokade_input::source::LIMITS, control));
         unpacked.context("cannot unpack the source")
+    }
+
+    /// Its network, if the program may look for that in its own folder, with the name that it has there.
+    pub fn local_network(&self) -> Option<(String, &Entry)> {
+        let entry = self.network.as_deref()?;
+        Some((recipe::local_name(&entry.path, self.source.network.as_ref()?)?, entry))
     }
 
     /// Refuses patches that conflict, and names two of them.

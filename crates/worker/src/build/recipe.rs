@@ -1,5 +1,6 @@
 //! The three ways to build: a command of the user's, a Makefile as OpenBench uses it, and Cargo.
 
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -36,17 +37,37 @@ pub(super) struct Recipe<'a> {
 impl Recipe<'_> {
     /// Builds, and gives the path of the program.
     pub fn follow(&self, steps: &Steps<'_>) -> Result<PathBuf, JobFailure> {
-        let Source { folder: subfolder, command, output, .. } = self.source;
+        let subfolder = &self.source.folder;
         let folder = under(self.top, Path::new(subfolder)).context("the folder to build in")?;
         if !folder.is_dir() {
             return Err(JobFailure::new(format!("the commit has no folder {subfolder:?}")));
         }
-        if rokade_sandbox::is_on() {
-            dependencies::download(self.top, &folder, self.cargo_home, steps)?;
+        if !rokade_sandbox::is_on() {
+            return self.build_in(&folder, steps);
         }
-        let makefile = makefile(&folder);
-        let tool =
-            |program: &str| self.tool(program, &folder, makefile.as_deref().unwrap_or_default());
+        // A project that has its dependencies with it needs no download.
+        let download = dependencies::download(self.top, &folder, self.cargo_home, steps);
+        self.build_in(&folder, steps).map_err(|mut failure| {
+            if let Err(JobFailure { error, log, .. }) = download {
+                failure.log += &format!("\nBefore that, {error}:\n{log}");
+            }
+            let lock = if folder.join("Cargo.toml").is_file() {
+                ", so Cargo.lock must be committed and current"
+            } else {
+                ""
+            };
+            failure.error +=
+                &format!(" (the sandbox has no network{lock}; --sandbox-read grants more files)");
+            failure
+        })
+    }
+
+    fn build_in(&self, folder: &Path, steps: &Steps<'_>) -> Result<PathBuf, JobFailure> {
+        let Source { folder: subfolder, command, output, .. } = self.source;
+        let native = native::variables(self.top, folder, &self.top.with_file_name("compilers"));
+        let (native, makefile) =
+            (native.context("cannot write in the build's folder")?, makefile(folder));
+        let tool = |program: &str| self.tool(program, folder, &native);
         let (label, command) = if !command.is_empty() {
             let mut shell = shell(command, tool);
             shell.env("EXE", &self.name);
@@ -55,7 +76,7 @@ impl Recipe<'_> {
             let mut make = tool(MAKES.into_iter().find(|it| is_installed(it)).unwrap_or(MAKES[0]));
             make.args(["-j", &format!("EXE={}", self.name)]);
             make.args(compilers(text, |name| self.compiler(name), is_installed));
-            make.args(self.network_for_make(&folder)?.map(|path| format!("EVALFILE={path}")));
+            make.args(self.network_for_make(folder)?.map(|path| format!("EVALFILE={path}")));
             ("make", make)
         } else if folder.join("Cargo.toml").is_file() {
             return cargo::build(|| tool("cargo"), output, steps);
@@ -66,7 +87,7 @@ impl Recipe<'_> {
             )));
         };
         let name = if output.is_empty() { &self.name } else { output };
-        let path = under(&folder, Path::new(name)).context("the program to build")?;
+        let path = under(folder, Path::new(name)).context("the program to build")?;
         let log = steps.run(label, command)?.log;
         let found = [path, folder.join(format!("{name}.exe"))].into_iter().find(|it| it.is_file());
         let advice = if output.is_empty() { ", the file that EXE names" } else { "" };
@@ -90,26 +111,20 @@ impl Recipe<'_> {
         let Some((path, file)) = self.network.zip(self.source.network.as_ref()) else {
             return Ok(None);
         };
-        let spelt = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        if !spelt.contains(char::is_whitespace) {
-            return Ok(Some(spelt));
-        }
+        let Some(name) = local_name(path, file) else {
+            return Ok(Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")));
+        };
         // The folder may be a link of the commit's, which leads anywhere.
         let folder = inside(self.top, folder)
             .ok_or_else(|| JobFailure::new("the folder to build in leads out of the commit"))?;
-        let name = file.base_name().replace(char::is_whitespace, "_");
         let _ = fs::remove_file(folder.join(&name));
         fs::copy(path, folder.join(&name)).context("cannot copy the network")?;
         Ok(Some(name))
     }
 
-    fn tool(&self, program: &str, folder: &Path, makefile: &str) -> Command {
+    fn tool(&self, program: &str, folder: &Path, native: &[(&str, OsString)]) -> Command {
         let mut command = toolchain::command(program);
-        command.envs(
-            native::variables(makefile)
-                .into_iter()
-                .filter(|(name, _)| name.starts_with("CARGO") || env::var_os(name).is_none()),
-        );
+        command.envs(native.iter().cloned());
         command
             .envs(["CC", "CXX"].into_iter().filter_map(|name| Some((name, self.compiler(name)?))));
         if rokade_sandbox::is_on() {
@@ -122,6 +137,12 @@ impl Recipe<'_> {
         command.envs(self.top.parent().map(|above| ("GIT_CEILING_DIRECTORIES", above)));
         command
     }
+}
+
+/// The name by which a build and its engine find a network whose path has a blank.
+pub(super) fn local_name(path: &Path, network: &rokade_runs::File) -> Option<String> {
+    let has_blank = path.to_string_lossy().contains(char::is_whitespace);
+    has_blank.then(|| network.base_name().replace(char::is_whitespace, "_"))
 }
 
 /// Where a path leads, if that is in the folder `top`.

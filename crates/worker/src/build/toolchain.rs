@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use rokade_engine::Control;
-use rokade_runs::Compiler;
+use rokade_runs::{Compiler, ExternalEngine, Program};
 
 use super::step::Steps;
 
@@ -31,7 +31,7 @@ pub(super) const NETWORK: &str = "CARGO_NET_OFFLINE CARGO_NET_RETRY CARGO_NET_GI
 pub(super) const AUTHORITIES: &str =
     "CARGO_HTTP_CAINFO SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE GIT_SSL_CAINFO NIX_SSL_CERT_FILE";
 
-const COMPILERS: [&str; 7] = ["cc", "c++", "gcc", "g++", "clang", "clang++", "rustc"];
+pub(super) const C_COMPILERS: [&str; 6] = ["cc", "c++", "gcc", "g++", "clang", "clang++"];
 const VERSION_TIME: Duration = Duration::from_secs(20);
 
 /// A build tool, with none of the worker's environment but what it needs.
@@ -79,6 +79,14 @@ pub(crate) fn compilers() -> &'static [Compiler] {
     })
 }
 
+/// Has a source built with the first of a run's compilers that is here.
+pub(crate) fn choose_compiler(engine: &mut ExternalEngine, wanted: &[Compiler]) {
+    if let Program::Source(source) = &mut engine.program {
+        source.compiler =
+            wanted.iter().find(|it| it.is_among(compilers())).map(|it| it.name.clone());
+    }
+}
+
 /// The first number outside brackets, in which packagers put their own.
 fn version(said: &str) -> Option<Vec<u32>> {
     let outside: String =
@@ -99,8 +107,10 @@ pub(super) fn identity(folder: &Path, control: &Control) -> Vec<String> {
         answer.map(|(_, version)| version).unwrap_or_default()
     };
     let chosen = ["CC", "CXX"].map(|name| env::var(name).unwrap_or_default());
-    let compilers =
-        COMPILERS.into_iter().chain(chosen.iter().filter_map(|it| it.split(' ').next()));
+    let compilers = C_COMPILERS
+        .into_iter()
+        .chain(["rustc"])
+        .chain(chosen.iter().filter_map(|it| it.split(' ').next()));
     let settings = SETTINGS.split_whitespace().map(|name| env::var(name).unwrap_or_default());
     let cpu = cpu(&fs::read_to_string("/proc/cpuinfo").unwrap_or_default());
     compilers

@@ -94,6 +94,9 @@ impl Installer {
                 };
                 uci.options.push((option.name.clone(), value));
             }
+            if let Some((name, entry)) = build.as_ref().and_then(Build::local_network) {
+                folder.add(&name, entry)?;
+            }
             let lend =
                 |entry: Arc<Entry>| (Arc::clone(&entry), Loan::new(folder.path(), &entry.path));
             let network = build.as_ref().and_then(|build| build.network.clone()).map(lend);
@@ -164,7 +167,9 @@ impl Installer {
         let try_out = move |control: &_| {
             let _held = cores.hold(player.threads, control)?;
             rokade_arena::try_out(&player, fit_hash, control).map_err(|error| {
-                let advice = error.is_of_start().then_some(ExternalEngine::START_ADVICE);
+                let advice = error
+                    .is_of_start()
+                    .then(|| [ExternalEngine::START_ADVICE, rokade_sandbox::advice()].concat());
                 let mut failure = JobFailure::from(error);
                 failure.error.extend(advice.map(|advice| format!(". {advice}")));
                 failure

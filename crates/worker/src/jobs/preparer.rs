@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rokade_arena::{Book, Digest, EngineInfo, Player, PlayerEngine, Tried};
 use rokade_engine::ParamSet;
-use rokade_runs::{Assignment, ClockScaling, Engine, ExternalEngine, Job, JobConditions, Program};
+use rokade_runs::{Assignment, ClockScaling, Engine, Job, JobConditions};
 use tokio::sync::Mutex;
 
 use super::combinations;
@@ -203,18 +203,15 @@ impl Preparer {
     }
 }
 
-/// The same job, in which each source is built with the first of the run's compilers that is here.
+/// The same job, in which each source has its compiler.
 fn with_compiler(job: &Job) -> Job {
-    let chosen = job.conditions.compilers.iter().find(|it| it.is_among(crate::build::compilers()));
-    let mut job = job.clone();
-    for player in &mut job.conditions.players {
-        if let Engine::External(ExternalEngine { program: Program::Source(source), .. }) =
-            &mut player.engine
-        {
-            source.compiler = chosen.map(|it| it.name.clone());
+    let mut built = job.clone();
+    for player in &mut built.conditions.players {
+        if let Engine::External(engine) = &mut player.engine {
+            crate::build::choose_compiler(engine, &job.conditions.compilers);
         }
     }
-    job
+    built
 }
 
 /// The players, with the values of the job's first pair if it is of a tune.
