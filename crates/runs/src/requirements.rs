@@ -65,6 +65,8 @@ pub struct Requirements {
     pub compilers: Vec<Compiler>,
     /// Its CPU has all of these.
     pub cpu_flags: Vec<String>,
+    /// It confines the programs that runs bring.
+    pub sandbox: bool,
 }
 
 /// A compiler that a worker has, or the oldest that a run takes.
@@ -168,6 +170,7 @@ impl Requirements {
             unmet.compilers.clear();
         }
         unmet.cpu_flags.retain(|flag| !machine.cpu_flags.contains(flag));
+        unmet.sandbox &= !machine.sandboxed;
         unmet
     }
 }
@@ -202,8 +205,12 @@ impl fmt::Display for Compiler {
 impl fmt::Display for Requirements {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let compilers: Vec<_> = self.compilers.iter().map(Compiler::to_string).collect();
-        let parts =
-            [self.systems.join(" or "), compilers.join(" or "), self.cpu_flags.join(" and ")];
+        let parts = [
+            self.systems.join(" or "),
+            compilers.join(" or "),
+            self.cpu_flags.join(" and "),
+            if self.sandbox { "a sandbox" } else { "" }.to_owned(),
+        ];
         f.write_str(
             &parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "),
         )
@@ -242,6 +249,7 @@ mod tests {
     #[test]
     fn lists_are_read_as_people_and_other_tools_write_them() {
         let read = Requirements {
+            sandbox: false,
             systems: Requirements::parse_systems("Linux-x86-64; Darwin | ARM64,").unwrap(),
             compilers: Requirements::parse_compilers("G++ >= 9.0.0 clang++≥12.1,rustc").unwrap(),
             cpu_flags: Requirements::parse_cpu_flags("AVX2 SSE4_1, PEXT, avx512_vnni, avx2")

@@ -184,6 +184,18 @@ fn a_makefile_builds_in_it_with_its_network_and_a_worker_says_whether_it_is_conf
         ["confined", "free"].map(|name| server.worker(name)["sandboxed"].clone()),
         [true, false]
     );
+    confined.kill();
+    let again = server.run("rerun 1 --sandbox --detach").exits(0);
+    assert_mentions(&again.stderr, &["--require-sandbox"]);
+    server.wait(2);
+    server.write(
+        "strict.toml",
+        server.ok("spec 1").replace("[games]", "[games]\nrequire_sandbox = true"),
+    );
+    let strict = server.submit("submit strict.toml");
+    server.wait_for_run(strict, "its reason", |run| {
+        run["activity"]["waiting_for"] == "a worker that has a sandbox"
+    });
 }
 
 #[test]
@@ -229,6 +241,12 @@ fn cargo_fetches_what_is_locked_before_the_build_and_runs_nothing_of_the_engines
     repo.commit("Build with Cargo");
 
     assert_sound(&site.json(&format!("{PAIR} --dev git:repo --sandbox --sandbox-read granted")));
+    shell(
+        &site,
+        "export CARGO_HOME=$PWD/cargo; cd repo; cargo vendor >.cargo/config.toml; rm -rf ../granted",
+    );
+    repo.commit("Vendor the dependency");
+    assert_sound(&site.json(&format!("{PAIR} --dev git:repo --sandbox")));
     targets.tcp.set_nonblocking(true).unwrap();
     assert!(targets.tcp.accept().is_err());
 }
@@ -252,4 +270,15 @@ fn where_it_cannot_be_had_it_is_refused_with_the_cause() {
     let mut harmless = site.start(&format!("{} --sandbox --cores 1", server.join_line()));
     harmless.wait_for_log("connected");
     assert_mentions(&harmless.stderr(), &["user namespaces", "only the embedded engine"]);
+}
+
+#[test]
+#[ignore = "needs user namespaces, Landlock and Debian's stockfish"]
+fn an_option_that_names_a_hidden_folder_is_refused() {
+    let site = Site::new();
+    fs::create_dir(site.path("tables")).unwrap();
+    let option = format!("--dev-option SyzygyPath={}", site.path("tables").display());
+    let line = format!("{PAIR} --dev uci:/usr/games/stockfish {option} --sandbox");
+    site.run(&line).fails(1, &["SyzygyPath", "which the sandbox hides"]);
+    assert_sound(&site.json(&format!("{line} --sandbox-read tables")));
 }

@@ -1,7 +1,7 @@
 //! The worker that a command brings to its own run.
 
 use rokade_client::draft::Author;
-use rokade_runs::{Build, Request};
+use rokade_runs::{Build, Request, Worker};
 use rokade_worker::Config;
 
 use super::eligibility::{check_fit, require_build, spare_cores};
@@ -37,6 +37,19 @@ pub(super) async fn plan(
         }
         stages.clone().try_for_each(|stage| check_fit(stage, cores))?;
         build.map(require_build).transpose()?;
+    } else if external
+        && rokade_sandbox::is_on()
+        && stages.clone().any(|it| !it.requirements.sandbox)
+    {
+        let is_unconfined =
+            |it: &Worker| it.connected && it.machine.allow_external && !it.machine.sandboxed;
+        if connection.workers(false).await?.iter().any(is_unconfined) {
+            crate::terminal::warn(&[
+                "--sandbox confines only this command, and a worker that has none may play \
+                the run; --require-sandbox keeps it from those"
+                    .to_owned(),
+            ]);
+        }
     }
     let timed = players().any(|player| player.limit.is_timed());
     if timed && cores > all {

@@ -55,6 +55,9 @@ pub struct Conditions {
     /// Play only on CPUs that have all of these flags, such as `avx2,bmi2`
     #[arg(long, value_name = "LIST", value_parser = Requirements::parse_cpu_flags)]
     require_cpu: Option<List<String>>,
+    /// Play only on workers that have --sandbox
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    require_sandbox: Option<bool>,
     /// A name for the run
     #[arg(long, value_name = "TEXT")]
     pub(crate) name: Option<String>,
@@ -96,7 +99,8 @@ impl Conditions {
         if self.reference_nps.or(self.engine_nps).is_some() {
             (request.reference_nps, request.engine_nps) = (self.reference_nps, self.engine_nps);
         }
-        let Requirements { systems, compilers, cpu_flags } = &mut request.requirements;
+        let Requirements { systems, compilers, cpu_flags, sandbox } = &mut request.requirements;
+        *sandbox = self.require_sandbox.unwrap_or(*sandbox);
         self.require_system.iter().for_each(|given| systems.clone_from(given));
         self.require_compiler.iter().for_each(|given| compilers.clone_from(given));
         self.require_cpu.iter().for_each(|given| cpu_flags.clone_from(given));

@@ -95,6 +95,7 @@ fn conditions(spec: &Spec) -> Table {
         "engine_nps": spec.engine_nps,
         "require_system": list(&spec.requirements.systems),
         "require_compiler": list(&compilers),
+        "require_sandbox": spec.requirements.sandbox.then_some(true),
         "require_cpu": list(&spec.requirements.cpu_flags),
         "book": book.name,
         "book_plies": book.plies,

@@ -1,6 +1,6 @@
 //! What a reader of a run's result should know.
 
-use rokade_runs::{Sharing, Tally, Verdict};
+use rokade_runs::{ClockScaling, Sharing, Tally, Verdict};
 
 use crate::error::Result;
 use crate::store::flags::Flag;
@@ -25,6 +25,15 @@ pub(super) fn warnings(
         warnings.push(format!(
             "the run outlasted its book of {openings} openings; later passes add a few moves to each"
         ));
+    }
+    let (factors, bounds) = (row.scaling, ClockScaling::FACTORS);
+    if spec.engine_nps.is_some()
+        && (factors.least_permille == *bounds.start() || factors.most_permille == *bounds.end())
+    {
+        warnings.push(
+            "a worker's speed is ten times off from engine_nps, or more; check that number"
+                .to_owned(),
+        );
     }
     if pairs >= 10 && 2 * tally.mirrored > pairs {
         warnings.push(format!("{} of {pairs} pairs had the same game twice", tally.mirrored));

@@ -798,6 +798,9 @@ pub struct Requirements {
     /// Its CPU has all of these, in lower case and without punctuation, such as "avx2" and "sse42".
     #[prost(string, repeated, tag = "3")]
     pub cpu_flags: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// It confines the programs that runs bring.
+    #[prost(bool, tag = "4")]
+    pub sandbox: bool,
 }
 /// A compiler and its version.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -5,14 +5,19 @@ use rokade_runs::{Compiler, Requirements};
 use crate::v1;
 
 pub(super) fn parse(message: Option<v1::Requirements>) -> Requirements {
-    let v1::Requirements { systems, compilers, cpu_flags } = message.unwrap_or_default();
-    Requirements { systems, compilers: parse_compilers(&compilers), cpu_flags }
+    let v1::Requirements { systems, compilers, cpu_flags, sandbox } = message.unwrap_or_default();
+    Requirements { systems, compilers: parse_compilers(&compilers), cpu_flags, sandbox }
 }
 
 pub(super) fn write(requirements: &Requirements) -> Option<v1::Requirements> {
-    let Requirements { systems, compilers, cpu_flags } = requirements.clone();
+    let Requirements { systems, compilers, cpu_flags, sandbox } = requirements.clone();
     let compilers = write_compilers(&compilers);
-    (!requirements.is_empty()).then_some(v1::Requirements { systems, compilers, cpu_flags })
+    (!requirements.is_empty()).then_some(v1::Requirements {
+        systems,
+        compilers,
+        cpu_flags,
+        sandbox,
+    })
 }
 
 pub(super) fn parse_compilers(all: &[v1::Compiler]) -> Vec<Compiler> {

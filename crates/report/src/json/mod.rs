@@ -142,6 +142,7 @@ fn setting(run: &Run, whole: bool) -> Value {
         "engine_nps": spec.engine_nps,
         "require_system": spec.requirements.systems,
         "require_compiler": spec.requirements.compilers.iter().map(|it| it.to_string()).collect::<Value>(),
+        "require_sandbox": spec.requirements.sandbox,
         "require_cpu": spec.requirements.cpu_flags,
         "clock_factor_range": clock_factors(run),
         "build": build(&spec.build),

@@ -16,7 +16,7 @@ pub(super) fn parse(hello: v1::Hello) -> Result<Hello> {
     let claim = |v1::Claim { job, ticket, pairs }| ClaimedJob { job: JobId(job), ticket, pairs };
     let machine = Machine::try_from(&hello)?;
     let (compilers, cpu_flags) = (machine.compilers.clone(), machine.cpu_flags.clone());
-    Requirements { systems: Vec::new(), compilers, cpu_flags }.check()?;
+    Requirements { compilers, cpu_flags, ..Requirements::default() }.check()?;
     Ok(Hello {
         machine,
         nonce: hello.nonce,
