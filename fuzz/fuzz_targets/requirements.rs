@@ -5,7 +5,10 @@
 use libfuzzer_sys::fuzz_target;
 use rokade_runs::Requirements;
 
-fn round_trip<T: ToString + PartialEq + std::fmt::Debug>(text: &str, parse: fn(&str) -> rokade_runs::Result<Vec<T>>) {
+fn round_trip<T: ToString + PartialEq + std::fmt::Debug>(
+    text: &str,
+    parse: fn(&str) -> rokade_runs::Result<Vec<T>>,
+) {
     let Ok(mut read) = parse(text) else { return };
     let written: Vec<_> = read.iter().map(T::to_string).collect();
     let mut again = parse(&written.join(",")).unwrap();
