@@ -93,7 +93,7 @@ fn only_an_admin_or_an_approver_who_is_not_the_owner_approves() {
     {
         server.run(&format!("approve 1 {who}")).fails(1, &[cause]);
     }
-    server.run(&format!("stop 1 {eve}")).fails(1, &["belongs to ada"]);
+    server.run(&format!("pause 1 {eve}")).fails(1, &["belongs to ada"]);
     assert_eq!(server.show(1)["awaits_approval"], true);
     for _ in 0..2 {
         server.ok(&format!("approve 1 {eve}"));
