@@ -13,6 +13,7 @@ use crate::{Policy, Reach, system};
 
 /// Starts what the sandbox writes among a program's errors.
 pub(crate) const SPEAKER: &str = "sandbox: ";
+#[cfg(unix)]
 const NAME: &str = "rokade-sandbox";
 const PLAN: &str = "ROKADE_SANDBOX_PLAN";
 /// Starts the name of each of the program's variables. One such as `LD_PRELOAD` would otherwise act
