@@ -73,6 +73,7 @@ pub struct Engine {
     shared: Arc<Shared>,
     memory: Box<Memory>,
     pool: Pool,
+    soft_nodes: Option<u64>,
 }
 
 impl Engine {
@@ -98,7 +99,8 @@ impl Engine {
         let pool =
             Pool::new(threads - 1, &shared).map_err(|error| EngineError::Spawn(threads, error))?;
         let tuning = Arc::new(Tuning::new(params));
-        Ok(Self { config, params: params.clone(), tuning, shared, memory: Memory::new(), pool })
+        let (params, memory) = (params.clone(), Memory::new());
+        Ok(Self { config, params, tuning, shared, memory, pool, soft_nodes: None })
     }
 
     /// The resources that the engine was made with.
@@ -114,6 +116,12 @@ impl Engine {
             self.tuning = Arc::new(Tuning::new(params));
             self.forget(Forget::Parameters);
         }
+    }
+
+    /// From now on, a search also ends with the first iteration that takes it to so many nodes.
+    /// [`Limits::nodes`] is then the cap at which an iteration is broken off.
+    pub fn set_soft_nodes(&mut self, nodes: Option<u64>) {
+        self.soft_nodes = nodes;
     }
 
     /// Makes the engine play exactly as a new one would. The cost does not depend on the hash size.
@@ -135,7 +143,8 @@ impl Engine {
         limits: &Limits,
         mut control: &Control,
     ) -> Option<SearchResult> {
-        let (finding, own_nodes) = self.think(game, &Request::new(*limits), &mut control)?;
+        let request = Request { soft_nodes: self.soft_nodes, ..Request::new(*limits) };
+        let (finding, own_nodes) = self.think(game, &request, &mut control)?;
         let Finding { line, score, depth, nodes } = finding;
         if nodes > own_nodes {
             control.add_nodes(nodes - own_nodes);

@@ -82,7 +82,10 @@ impl<C: Cpu> Searcher<'_, C> {
             let (finding, nodes) = (self.finding(value, depth), self.budget.total_nodes());
             if let Some(watcher) = &mut self.budget.watcher {
                 watcher.iteration(&finding, nodes);
-                if self.is_proven(value) || self.is_time_to_move(steady, average - value) {
+                if nodes >= self.root.plan.soft_nodes
+                    || self.is_proven(value)
+                    || self.is_time_to_move(steady, average - value)
+                {
                     break;
                 }
             }

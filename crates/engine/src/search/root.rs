@@ -7,7 +7,7 @@ use rokade_chess::{Game, Move, MoveList, Position};
 use super::{DEFAULT_OVERHEAD, draw::Past, time::Plan};
 use crate::{Limits, params::knobs::Knobs};
 
-/// [`Limits`], with what only UCI can ask for.
+/// [`Limits`], with what only UCI or the making of data asks for.
 pub(crate) struct Request<'a> {
     pub limits: Limits,
     /// The legal moves to choose among; all of them if this is empty.
@@ -18,11 +18,14 @@ pub(crate) struct Request<'a> {
     pub ponder: bool,
     /// Kept back on a wall clock, for delays outside the search.
     pub overhead: Duration,
+    /// No iteration starts after so many nodes.
+    pub soft_nodes: Option<u64>,
 }
 
 impl Request<'_> {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, moves: &[], mate: None, ponder: false, overhead: DEFAULT_OVERHEAD }
+        let (mate, soft_nodes) = (None, None);
+        Self { limits, moves: &[], mate, ponder: false, overhead: DEFAULT_OVERHEAD, soft_nodes }
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) struct Plan {
     pub thrifty: bool,
     /// No iteration starts after this, unless the best move is unsettled.
     pub target: Option<Effort>,
+    /// No iteration starts after this many nodes, settled or not.
+    pub soft_nodes: u64,
     /// The search is broken off after this much wall time.
     pub deadline: Option<Duration>,
     /// The search is broken off after this many nodes.
@@ -48,6 +50,7 @@ impl Plan {
             mate: request.mate,
             thrifty: limits.nodes.is_some() || deadline.is_some(),
             target: target.map(Effort::Time),
+            soft_nodes: request.soft_nodes.unwrap_or(u64::MAX),
             deadline,
             nodes: limits.nodes.unwrap_or(u64::MAX),
             last_resort: u64::MAX,

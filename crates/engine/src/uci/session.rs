@@ -115,6 +115,7 @@ impl<'a> Session<'a> {
         let full_width = go.mate.map(|_| self.options.params.full_width());
         self.engine.set_params(full_width.as_ref().unwrap_or(&self.options.params));
         let request = Request {
+            soft_nodes: None,
             limits: go.limits,
             moves: &go.moves,
             mate: go.mate,

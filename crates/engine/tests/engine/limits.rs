@@ -139,3 +139,19 @@ fn largest_clocks_do_not_overflow() {
         assert_eq!(search(&mut engine(), &Game::default(), limits).depth, 4);
     }
 }
+
+#[test]
+fn a_soft_limit_ends_a_search_with_the_iteration_that_reaches_it_unless_the_cap_comes_first() {
+    let search = |soft_nodes, nodes, depth| {
+        let config = rokade_engine::EngineConfig::default();
+        let mut engine = rokade_engine::Engine::new(config, &Default::default()).unwrap();
+        engine.set_soft_nodes(soft_nodes);
+        let limits = Limits { nodes: Some(nodes), depth, ..Limits::default() };
+        engine.search(&Default::default(), &limits, &Default::default()).unwrap()
+    };
+    let soft = search(Some(3000), 60_000, None);
+    assert_eq!(soft, search(None, 60_000, Some(soft.depth)));
+    assert!((search(None, 60_000, Some(soft.depth - 1)).nodes + 1..=soft.nodes).contains(&3000));
+    let capped = search(Some(3000), soft.nodes - 1, None);
+    assert_eq!((capped.nodes, capped.depth), (soft.nodes - 1, soft.depth - 1));
+}
