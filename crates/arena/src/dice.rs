@@ -8,9 +8,13 @@ pub(crate) struct Dice(ChaCha8Rng);
 impl Dice {
     /// One of a seed's independent streams.
     pub fn new(seed: u64, stream: u64) -> Self {
+        Self::keyed([seed, stream, 0, 0])
+    }
+
+    /// The stream that these words name.
+    pub fn keyed(words: [u64; 4]) -> Self {
         let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        key[8..16].copy_from_slice(&stream.to_le_bytes());
+        key.copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
         Self(ChaCha8Rng::from_seed(key))
     }
 

@@ -57,6 +57,8 @@ pub use digest::{Digest, DigestError};
 pub use fingerprint::fingerprint;
 pub use limit::Limit;
 pub use plan::{OpeningPlan, OpeningRef, Order, VariedOpenings};
+#[doc(hidden)]
+pub use plan::{RandomLine, RandomOpenings, RandomPlies, StartPosition};
 pub use play::{LastSearch, PairSetup, PlayError, Table};
 pub use player::{Player, PlayerEngine, UciEngine};
 pub use process::{GuardedChild, scrubbed};
@@ -64,6 +66,6 @@ pub use record::{DecodeError, Ending, GameRecord, PairRecord, PgnHeader, PlayedM
 pub use setting::SettingError;
 pub use syzygy::{Syzygy, SyzygyError};
 pub use time_control::TimeControl;
-#[doc(hidden)]
-pub use uci::fuzz_engine_output;
 pub use uci::{EngineInfo, OptionKind, SetupError, Tried, UciOption, probe, try_out};
+#[doc(hidden)]
+pub use uci::{fuzz_engine_output, genfens};

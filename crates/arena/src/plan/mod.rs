@@ -1,5 +1,6 @@
 //! Which opening each pair of a run plays. Stored runs depend on this, so it never changes.
 
+mod random;
 mod variation;
 mod varied;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub use self::random::{RandomLine, RandomOpenings, RandomPlies, StartPosition};
 pub use self::varied::VariedOpenings;
 use crate::dice::Dice;
 use crate::{Book, SettingError};

@@ -12,8 +12,14 @@ pub(super) struct Embedded {
 }
 
 impl Embedded {
-    pub fn new(player: &Player, params: &ParamSet) -> Result<Self, EngineError> {
-        Ok(Self { engine: Engine::new(config(player), params)?, params: params.clone() })
+    pub fn new(
+        player: &Player,
+        params: &ParamSet,
+        soft_nodes: Option<u64>,
+    ) -> Result<Self, EngineError> {
+        let mut engine = Engine::new(config(player), params)?;
+        engine.set_soft_nodes(soft_nodes);
+        Ok(Self { engine, params: params.clone() })
     }
 
     /// Whether it has the threads and the hash size that `player` wants.
@@ -21,11 +27,12 @@ impl Embedded {
         self.engine.config() == config(player)
     }
 
-    pub fn new_game(&mut self, params: &ParamSet) {
+    pub fn new_game(&mut self, params: &ParamSet, soft_nodes: Option<u64>) {
         if self.params != *params {
             self.engine.set_params(params);
             self.params.clone_from(params);
         }
+        self.engine.set_soft_nodes(soft_nodes);
         self.engine.new_game();
     }
 

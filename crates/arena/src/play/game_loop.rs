@@ -1,10 +1,9 @@
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 
 use rokade_chess::Color;
 use rokade_engine::Control;
 
-use super::mover::{MAX_DELAY, Mover, NoReply, Reply, Role, Task};
+use super::mover::{Extras, MAX_DELAY, Mover, NoReply, Reply, Role, Task};
 use super::timer::Timer;
 use super::{PairSetup, PlayError};
 use crate::referee::Referee;
@@ -17,7 +16,7 @@ const MAX_RESTARTS: usize = 3;
 pub(super) fn play(
     mut movers: [&mut dyn Mover; 2],
     setup: &PairSetup<'_>,
-    transcript: Option<&Path>,
+    extras: Extras<'_>,
     control: &Control,
 ) -> Result<GameRecord, PlayError> {
     setup.adjudication.validate()?;
@@ -26,7 +25,7 @@ pub(super) fn play(
     let attempt = AssertUnwindSafe(|| {
         let mut restarts = 0;
         loop {
-            let (game, suspended) = play_moves(&mut movers, setup, transcript, control)?;
+            let (game, suspended) = play_moves(&mut movers, setup, extras, control)?;
             if !suspended || restarts == MAX_RESTARTS {
                 return Ok(game);
             }
@@ -45,13 +44,12 @@ pub(super) fn play(
 fn play_moves(
     movers: &mut [&mut dyn Mover; 2],
     setup: &PairSetup<'_>,
-    transcript: Option<&Path>,
+    extras: Extras<'_>,
     control: &Control,
 ) -> Result<(GameRecord, bool), PlayError> {
     let (start, chess960) = (setup.opening.start(), setup.chess960);
     for color in [Color::White, Color::Black] {
-        let role =
-            Role { player: setup.players[color.index()], color, start, chess960, transcript };
+        let role = Role { player: setup.players[color.index()], color, start, chess960, extras };
         movers[color.index()].new_game(&role, control)?;
     }
     let mut timers = setup.players.map(Timer::new);

@@ -33,7 +33,14 @@ pub(super) struct Role<'a> {
     /// The position before the opening's moves.
     pub start: &'a Position,
     pub chess960: bool,
+    pub extras: Extras<'a>,
+}
+
+/// What a table adds to the setup of its games.
+#[derive(Clone, Copy)]
+pub(super) struct Extras<'a> {
     pub transcript: Option<&'a Path>,
+    pub soft_nodes: Option<u64>,
 }
 
 /// What a player is asked to do on its turn.

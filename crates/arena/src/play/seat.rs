@@ -23,7 +23,7 @@ impl Seat {
         control: &Control,
     ) -> Result<(), PlayError> {
         let transcript =
-            || role.transcript.map(|path| Transcript::open(path, role.color)).transpose();
+            || role.extras.transcript.map(|path| Transcript::open(path, role.color)).transpose();
         let prepare = |session: &mut Session| {
             session.new_game((role.player, engine), role.start, role.chess960, control)
         };
@@ -63,13 +63,14 @@ impl Mover for Seat {
             (Self::Embedded(embedded), PlayerEngine::Embedded(params))
                 if embedded.suits(role.player) =>
             {
-                embedded.new_game(params);
+                embedded.new_game(params, role.extras.soft_nodes);
                 Ok(())
             }
             (_, PlayerEngine::Embedded(params)) => {
                 // The old hash table goes first, so that two are never held at once.
                 self.discard();
-                *self = Self::Embedded(Box::new(Embedded::new(role.player, params)?));
+                let embedded = Embedded::new(role.player, params, role.extras.soft_nodes)?;
+                *self = Self::Embedded(Box::new(embedded));
                 Ok(())
             }
         }

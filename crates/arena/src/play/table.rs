@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use rokade_engine::Control;
 
-use super::mover::Mover;
+use super::mover::{Extras, Mover};
 use super::seat::Seat;
 use super::{PairSetup, PlayError, game_loop};
 use crate::process::Pinned;
@@ -18,6 +18,7 @@ pub struct Table {
     pub(super) movers: [Box<dyn Mover + Send>; 2],
     pub(super) transcript: Option<PathBuf>,
     pub(super) cpus: Vec<usize>,
+    pub(super) soft_nodes: Option<u64>,
 }
 
 impl Table {
@@ -27,12 +28,18 @@ impl Table {
     /// A table with no engines yet.
     pub fn new() -> Self {
         let movers = [Box::<Seat>::default() as _, Box::<Seat>::default() as _];
-        Self { movers, transcript: None, cpus: Vec::new() }
+        Self { movers, transcript: None, cpus: Vec::new(), soft_nodes: None }
     }
 
     /// Names the file to which the UCI traffic of the next games is appended.
     pub fn keep_transcripts(&mut self, file: Option<PathBuf>) {
         self.transcript = file;
+    }
+
+    /// Gives the embedded engine a soft limit in the next games: it starts no iteration after so
+    /// many nodes. A player's own limit still holds.
+    pub fn set_soft_nodes(&mut self, nodes: Option<u64>) {
+        self.soft_nodes = nodes;
     }
 
     /// Keeps the engines on these CPUs, and the caller's thread too while it plays. An empty list
@@ -85,7 +92,8 @@ impl Table {
         }
         let _pinned = Pinned::to(&self.cpus);
         let [white, black] = &mut self.movers;
-        game_loop::play([&mut **white, &mut **black], setup, self.transcript.as_deref(), control)
+        let extras = Extras { transcript: self.transcript.as_deref(), soft_nodes: self.soft_nodes };
+        game_loop::play([&mut **white, &mut **black], setup, extras, control)
     }
 }
 

@@ -33,6 +33,8 @@ pub(super) struct Link {
     child: GuardedChild,
     pipes: Pipes,
     lines: Lines,
+    /// Those of the error output, if they are wanted.
+    pub error_lines: Option<Lines>,
     /// The ends of the standard and the error output, kept apart so that neither crowds the other out.
     tails: [Tail; 2],
     pub transcript: Option<Transcript>,
@@ -53,7 +55,7 @@ impl Link {
             .ok_or(io::ErrorKind::BrokenPipe)?;
         let pipes = Pipes::new(stdin, stdout, stderr)?;
         let (lines, tails) = Default::default();
-        Ok(Self { child, pipes, lines, tails, transcript: None })
+        Ok(Self { child, pipes, lines, error_lines: None, tails, transcript: None })
     }
 
     /// Sends whole lines, in one write.
@@ -62,9 +64,20 @@ impl Link {
         self.pipes.send(commands.as_bytes());
     }
 
-    /// The next line of standard output that has already been received.
+    /// The next line that has already been received.
     pub fn line(&mut self) -> Option<&[u8]> {
-        self.lines.next()
+        self.lines.next().or_else(|| self.error_lines.as_mut()?.next())
+    }
+
+    /// Takes what is left of the output as lines, whether or not it ends in a line break.
+    pub fn end_lines(&mut self) {
+        for _ in 0..MAX_STALE_READS {
+            if !self.receive(Duration::ZERO) {
+                break;
+            }
+        }
+        self.lines.push(b"\n");
+        self.error_lines.iter_mut().for_each(|lines| lines.push(b"\n"));
     }
 
     /// Waits for more output, but no longer than `timeout` or a tick. Each call counts as progress
@@ -85,7 +98,7 @@ impl Link {
     /// Drops what the engine has said so far, so that it is not taken for the next answer.
     pub fn skip_output(&mut self) {
         for _ in 0..MAX_STALE_READS {
-            while self.lines.next().is_some() {}
+            while self.line().is_some() {}
             if !self.receive(Duration::ZERO) {
                 break;
             }
@@ -117,6 +130,8 @@ impl Link {
             }
             if stream == Stream::Stdout {
                 self.lines.push(piece);
+            } else if let Some(lines) = &mut self.error_lines {
+                lines.push(piece);
             }
         })
     }

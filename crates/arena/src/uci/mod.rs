@@ -2,6 +2,7 @@
 
 mod commands;
 mod declaration;
+mod genfens;
 mod link;
 mod message;
 mod option;
@@ -19,6 +20,7 @@ use std::path::Path;
 
 use crate::record::printable;
 
+pub use genfens::genfens;
 pub use option::{OptionKind, UciOption};
 pub use probe::{Tried, probe, try_out};
 
@@ -76,6 +78,7 @@ pub fn fuzz_engine_output(bytes: &[u8]) {
         tail.push(piece);
         while let Some(line) = lines.next() {
             info.read(line);
+            let _ = genfens::opening(line);
             if let Some(text) = thinking.read(line) {
                 let _ = rokade_chess::Position::start().parse_uci(&text);
             }
