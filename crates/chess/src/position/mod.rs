@@ -68,6 +68,16 @@ impl Position {
         self.side
     }
 
+    /// The rooks that may still castle.
+    pub fn castling_rooks(&self) -> Bitboard {
+        self.castling
+    }
+
+    /// The square on which a pawn can be taken en passant, if such a capture is legal.
+    pub fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
     /// The plies since the last capture or pawn move. It stops at 65,535.
     #[inline(always)]
     pub fn halfmove_clock(&self) -> u32 {

@@ -1,31 +1,14 @@
-//! Labelled positions as text, one on a line.
-
-use std::io::{self, Write};
+//! Reading labelled positions from text, one on a line.
 
 use rokade_chess::{Bitboard, Color, GameResult, Piece, Position};
 use rokade_input::{Input, Lines};
 
 use super::error::{Place, Problem};
-use super::quiet::Ply;
-use super::{LabelledGame, Sample, half_points, label};
+use super::{LabelledGame, Sample, label};
 
 pub(super) const MAX_LINE_BYTES: usize = 1 << 16;
 /// Lines that look like one game for longer than this are cut into several.
 const MAX_GAME_SAMPLES: usize = 1_000;
-
-pub(super) fn write_game(
-    out: &mut impl Write,
-    plies: &[Ply],
-    result: GameResult,
-) -> io::Result<()> {
-    let result = ["0.0", "0.5", "1.0"][usize::from(half_points(result))];
-    for Ply { position, score, .. } in plies {
-        if let Some(score) = score {
-            writeln!(out, "{position} | {score} | {result}")?;
-        }
-    }
-    Ok(())
-}
 
 /// Reads lines, and takes those that can follow one another for a game.
 pub(super) struct Games {

@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, Write};
 
 use rokade_arena::GameRecord;
-use rokade_chess::Game;
+use rokade_chess::{Game, GameResult, Position};
 
-use super::{compact, quiet, text};
+use super::{compact, half_points, quiet};
 
 /// The form of a file of positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,50 @@ pub enum Format {
     Compact,
     /// `FEN | score | result` lines, for other trainers.
     Text,
+}
+
+/// The parts of a file, for a caller that chooses where each file ends.
+#[doc(hidden)]
+impl Format {
+    /// What a file starts with.
+    pub fn write_start(self, out: &mut impl Write) -> io::Result<()> {
+        if self == Self::Compact { compact::write_header(out) } else { Ok(()) }
+    }
+
+    /// A game's quiet positions, whose number it gives.
+    pub fn write_game(
+        self,
+        out: &mut impl Write,
+        opening: &Game,
+        record: &GameRecord,
+    ) -> io::Result<u64> {
+        let plies = quiet::plies(opening, record);
+        match self {
+            _ if plies.is_empty() => {}
+            Self::Compact => compact::write_game(out, &plies, record.result)?,
+            Self::Text => plies.iter().try_for_each(|ply| match ply.score {
+                Some(score) => Self::write_line(out, &ply.position, score, record.result),
+                None => Ok(()),
+            })?,
+        }
+        Ok(plies.iter().filter(|ply| ply.score.is_some()).count() as u64)
+    }
+
+    /// One position of the text form.
+    pub fn write_line(
+        out: &mut impl Write,
+        position: &Position,
+        score: i16,
+        result: GameResult,
+    ) -> io::Result<()> {
+        let result = ["0.0", "0.5", "1.0"][usize::from(half_points(result))];
+        writeln!(out, "{position} | {score} | {result}")
+    }
+
+    /// What follows so many `games` that had a position.
+    pub fn write_end(self, out: &mut impl Write, games: u64) -> io::Result<()> {
+        if self == Self::Compact { compact::write_end(out, games) } else { Ok(()) }
+    }
 }
 
 /// How much a [`Writer`] has written.
@@ -40,25 +84,16 @@ impl<W: Write> Writer<W> {
     /// Starts a file.
     pub fn new(out: W, format: Format) -> io::Result<Self> {
         let mut out = BufWriter::with_capacity(1 << 16, out);
-        if format == Format::Compact {
-            compact::write_header(&mut out)?;
-        }
+        format.write_start(&mut out)?;
         Ok(Self { out, format, totals: Totals::default() })
     }
 
     /// Adds a game's quiet positions. A game that was forfeited, or whose moves do not follow from
     /// `opening`, has none.
     pub fn write_game(&mut self, opening: &Game, record: &GameRecord) -> io::Result<()> {
-        let plies = quiet::plies(opening, record);
-        if plies.is_empty() {
-            return Ok(());
-        }
-        match self.format {
-            Format::Compact => compact::write_game(&mut self.out, &plies, record.result)?,
-            Format::Text => text::write_game(&mut self.out, &plies, record.result)?,
-        }
-        self.totals.games += 1;
-        self.totals.positions += plies.iter().filter(|ply| ply.score.is_some()).count() as u64;
+        let positions = self.format.write_game(&mut self.out, opening, record)?;
+        self.totals.games += u64::from(positions > 0);
+        self.totals.positions += positions;
         Ok(())
     }
 
@@ -69,9 +104,7 @@ impl<W: Write> Writer<W> {
 
     /// Ends the file, flushes it, and gives the destination back.
     pub fn finish(mut self) -> io::Result<W> {
-        if self.format == Format::Compact {
-            compact::write_end(&mut self.out, self.totals.games)?;
-        }
+        self.format.write_end(&mut self.out, self.totals.games)?;
         self.out.flush()?;
         self.out.into_inner().map_err(io::IntoInnerError::into_error)
     }
