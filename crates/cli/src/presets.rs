@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 use rokade_client::programs::Checkout;
 use rokade_client::project::Project;
-use rokade_client::settings::{Given, definition, layered};
+use rokade_client::settings::{DatagenSettings, Given, definition, layered};
 use rokade_runs::kinds::Seating;
 
 use crate::args::project::WithPreset;
@@ -16,7 +16,8 @@ use crate::failure::{Failure, Result};
 pub(crate) fn open(checkout: Option<&Checkout>) -> Result<Project> {
     let (top, committed) =
         (checkout.map_or(Path::new("."), Checkout::top), checkout.map(Checkout::files));
-    Ok(Project::open(top, &committed.transpose()?.unwrap_or_default(), &definition::<SprtArgs>())?)
+    let keys = DatagenSettings::augment_args(definition::<SprtArgs>());
+    Ok(Project::open(top, &committed.transpose()?.unwrap_or_default(), &keys)?)
 }
 
 /// The flags of a command, with what its `--preset` adds. Without one, no file is read.

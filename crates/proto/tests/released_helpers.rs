@@ -36,7 +36,7 @@ fn a_spec_of_each_kind_survives_its_message_and_gives_the_same_answers() {
         Goal::Tournament(TournamentGoal { pairs: 7, gauntlet: false }),
         Goal::Tournament(TournamentGoal { pairs: 7, gauntlet: true }),
         Goal::Tune(tune(100)),
-        Goal::Datagen(DatagenGoal { games: 3 }),
+        Goal::Datagen(DatagenGoal::new(3)),
     ] {
         let mut spec = examples::run(1, "", goal).spec;
         if spec.goal.seating() == Seating::Field {

@@ -19,7 +19,7 @@ pub struct Bar {
     pub tone: Tone,
 }
 
-fn bars<'a>(counts: impl Iterator<Item = (&'a str, u64, Tone)> + Clone) -> Vec<Bar> {
+pub(crate) fn bars<'a>(counts: impl Iterator<Item = (&'a str, u64, Tone)> + Clone) -> Vec<Bar> {
     let most = counts.clone().map(|(_, count, _)| count).max().unwrap_or(0).max(1);
     let bar = |(label, count, tone): (&str, u64, Tone)| Bar {
         label: plain(&label.replace('_', " ")),

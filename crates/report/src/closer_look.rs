@@ -1,4 +1,4 @@
-//! What `show` tells beyond a run's totals: its stages, its results by worker, and each forfeit.
+//! What `show` tells beyond a run's totals: its stages, its data, its results by worker, and each forfeit.
 
 use rokade_runs::{Contribution, Run, RunDetail};
 use rokade_stats::Estimate;
@@ -8,7 +8,7 @@ use crate::figures::has_elo;
 use crate::forfeits::forfeits_json;
 use crate::game::Forfeit;
 use crate::text::{counted, join, table};
-use crate::{breakdown, stages};
+use crate::{breakdown, data, stages};
 
 pub struct CloserLook {
     pub detail: RunDetail,
@@ -20,7 +20,12 @@ pub struct CloserLook {
 
 impl CloserLook {
     pub fn text(&self) -> String {
-        join([stages::steps_text(&self.chain), self.workers_text(), self.forfeits_text()], "\n")
+        let RunDetail { run, data, .. } = &self.detail;
+        let data = data.iter().filter(|it| it.games() > 0).map(|it| data::text(run, it)).collect();
+        join(
+            [stages::steps_text(&self.chain), data, self.workers_text(), self.forfeits_text()],
+            "\n",
+        )
     }
 
     fn workers_text(&self) -> String {
@@ -61,7 +66,7 @@ impl CloserLook {
         join(listed.iter().map(Forfeit::text).chain([rest]), "\n")
     }
 
-    pub(crate) fn fields(&self) -> [(&'static str, Value); 2] {
+    pub(crate) fn fields(&self) -> [(&'static str, Value); 3] {
         let worker = |Contribution { worker, name, tally }: &Contribution| {
             let estimate = Some(Estimate::of(&tally.penta)).filter(|_| has_elo(&self.detail.run));
             json!({
@@ -83,6 +88,7 @@ impl CloserLook {
         [
             ("by_worker", self.detail.contributions.iter().map(worker).collect()),
             ("forfeited_games", forfeits.into()),
+            ("data", self.detail.data.as_ref().map(data::json).into()),
         ]
     }
 }

@@ -7,7 +7,7 @@ use rokade_runs::kinds::Seating;
 use rokade_runs::{PinnedBook, Player, Promotion, Run, Spec};
 
 use crate::text::{Row, join, row};
-use crate::{kinds, players};
+use crate::{data, kinds, players};
 
 /// It lists at most so many of the players' `differences`.
 pub fn setting(run: &Run, differences: usize) -> Vec<Row> {
@@ -46,6 +46,9 @@ pub(crate) fn conditions(spec: &Spec) -> String {
     } else {
         sides.join(" against ")
     };
+    if let Some(nodes) = spec.goal.datagen().and_then(|goal| goal.soft_nodes) {
+        text = format!("{nodes} soft nodes, at most {text}");
+    }
     let rules = spec.adjudication;
     if (Adjudication { syzygy_pieces: None, ..rules }) != Adjudication::default() {
         text += &format!(", resign {}, draw {}", or_off(rules.resign), or_off(rules.draw));
@@ -68,12 +71,16 @@ fn or_off(rule: Option<impl Display>) -> String {
 
 fn book(spec: &Spec) -> String {
     let PinnedBook { name, plies, openings, .. } = &spec.book;
-    let mut order = if spec.order == Order::Sequential { " in order" } else { "" }.to_owned();
-    if spec.skip_openings > 0 {
-        order += &format!(", after the first {}", spec.skip_openings);
-    }
+    let skipped = Some(spec.skip_openings).filter(|&count| count > 0);
+    let skipped = skipped.map(|count| format!(", after the first {count}")).unwrap_or_default();
+    let order =
+        if spec.order == Order::Sequential { " in order" } else { "" }.to_owned() + &skipped;
     let cut = plies.map(|plies| format!(" to ply {plies}")).unwrap_or_default();
-    format!("{name}{cut} ({openings} openings{order}), seed {}", spec.seed)
+    let rule = spec.goal.opening_rule().map(data::opening_rule).unwrap_or_default();
+    match spec.book_in_use() {
+        Some(_) => format!("{rule}{name}{cut} ({openings} openings{order}), seed {}", spec.seed),
+        None => format!("{rule}{skipped}, seed {}", spec.seed),
+    }
 }
 
 fn notes(run: &Run) -> impl Iterator<Item = String> {

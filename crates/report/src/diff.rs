@@ -125,7 +125,7 @@ mod tests {
             ("javascript://a.b/%0aalert(1)", None),
             ("https://a.b/\"><script>", None),
         ] {
-            let mut spec = examples::run(1, "", Goal::Datagen(DatagenGoal { games: 1 })).spec;
+            let mut spec = examples::run(1, "", Goal::Datagen(DatagenGoal::new(1))).spec;
             for (player, commit) in spec.players.iter_mut().zip(["a1", "b2"]) {
                 let archive = File::new(Digest::of(commit.as_bytes()), "source".into()).unwrap();
                 let source =

@@ -12,7 +12,7 @@ use crate::head_to_head::HeadToHead;
 use crate::plot::Plot;
 use crate::standings::Standings;
 use crate::text::{Row, counted, row};
-use crate::{players, shared, stages, tune};
+use crate::{data, players, shared, stages, tune};
 
 pub(crate) fn of(run: &Run) -> &dyn Shown {
     match &run.spec.goal {
@@ -187,6 +187,10 @@ impl Shown for DatagenGoal {
 
     fn note(&self, run: &Run) -> Option<String> {
         (!run.pruned).then(|| format!("`rokade export {} --out FILE` writes its positions", run.id))
+    }
+
+    fn json(&self, _: &Run, _: Option<&TuneReport>) -> Option<Value> {
+        Some(data::settings_json(self))
     }
 }
 

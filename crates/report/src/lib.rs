@@ -15,6 +15,7 @@ mod board;
 pub mod breakdown;
 mod closer_look;
 mod conditions;
+pub mod data;
 pub mod diff;
 mod figures;
 pub mod fit;

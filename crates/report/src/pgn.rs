@@ -27,7 +27,7 @@ impl Pgn {
 
     /// The text of each of a pair's games.
     pub fn games(&self, pair: &PlayedPair, book: &Book) -> Result<Vec<String>> {
-        self.write(pair, &pair.assignment.to_opening(book)?, book.is_chess960())
+        self.write(pair, &pair.assignment.to_opening(book)?, pair.assignment.is_chess960(book))
     }
 
     /// The same for those of its games that pass a filter.

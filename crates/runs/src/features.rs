@@ -41,6 +41,8 @@ pub enum Feature {
     Requirements,
     /// Clocks that are scaled by the speed of an external engine.
     EngineSpeed,
+    /// Openings that workers make, soft node limits, and pruning a part of a datagen.
+    TrainingData,
 }
 
 /// Each feature with its name in the protocol, which never changes.
@@ -61,6 +63,7 @@ const NAMES: &[(Feature, &str)] = &[
     (Feature::Review, "review"),
     (Feature::Requirements, "requirements"),
     (Feature::EngineSpeed, "engine-speed"),
+    (Feature::TrainingData, "training-data"),
 ];
 
 /// A set of features.

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rokade_arena::{Adjudication, Book, Digest, GameRecord, Limit, OpeningRef, PairSetup};
-use rokade_chess::Game;
+use rokade_chess::{Game, Move, Position};
 
 use crate::kinds::Unit;
-use crate::{Change, Compiler, Engine, Error, Player, Result, RunId, Spec};
+use crate::{Change, Compiler, Engine, Error, MadeOpenings, Player, Result, RunId, Spec};
 
 /// Some pairs of one run, for one worker.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,10 @@ pub struct JobConditions {
     pub compilers: Vec<Compiler>,
     /// If it is set, the worker scales the clocks: by this over the speed of the last external player.
     pub engine_nps: Option<u64>,
+    /// If it is set, the worker makes the openings, and those of the assignments are blank.
+    pub made_openings: Option<MadeOpenings>,
+    /// The embedded engine starts no iteration after so many nodes.
+    pub soft_nodes: Option<u64>,
 }
 
 /// One unit of play: who plays which opening.
@@ -50,6 +54,8 @@ pub struct Assignment {
     pub index: u64,
     /// What is played before the players take over.
     pub opening: OpeningRef,
+    /// If it is set, the opening's further moves follow it, and the book has no part.
+    pub start: Option<Box<Position>>,
     /// Places among the run's players. The first has White in the first game.
     pub players: [u32; 2],
     /// Wall clocks are multiplied by this over 1000; 0 means that they are not scaled.
@@ -123,6 +129,8 @@ impl JobConditions {
             single_games: spec.goal.unit() == Unit::Games,
             compilers: spec.requirements.compilers.clone(),
             engine_nps: spec.scaling_engine_nps(),
+            made_openings: MadeOpenings::of(spec),
+            soft_nodes: spec.goal.datagen().and_then(|goal| goal.soft_nodes),
         }
     }
 }
@@ -130,7 +138,19 @@ impl JobConditions {
 impl Assignment {
     /// The game up to where the players take over.
     pub fn to_opening(&self, book: &Book) -> Result<Game> {
-        book.opening(&self.opening).map_err(Error::invalid)
+        let Some(start) = &self.start else {
+            return book.opening(&self.opening).map_err(Error::invalid);
+        };
+        let mut game = Game::new(Position::clone(start));
+        for &bits in &self.opening.variation {
+            game.try_play(Move::from_bits(bits)).map_err(Error::invalid)?;
+        }
+        Ok(game)
+    }
+
+    /// Whether its games are of Chess960.
+    pub fn is_chess960(&self, book: &Book) -> bool {
+        book.is_chess960() || self.start.as_ref().is_some_and(|start| start.is_chess960())
     }
 
     /// The first and the second player, out of those of the run.
@@ -200,7 +220,7 @@ impl Assignment {
             }
             changes.iter().try_for_each(|change| change.seat(player.to_mut()))?;
         }
-        let (players, chess960) = (seats.each_ref().map(|seat| &**seat), book.is_chess960());
+        let (players, chess960) = (seats.each_ref().map(|seat| &**seat), self.is_chess960(book));
         Ok(with(&PairSetup { players, opening: &opening, chess960, adjudication }))
     }
 }

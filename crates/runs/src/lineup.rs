@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn even_the_first_openings_of_a_datagen_are_varied() {
-        let pairs = first_pairs(&Goal::Datagen(DatagenGoal { games: 3 }), 2, 3);
+        let pairs = first_pairs(&Goal::Datagen(DatagenGoal::new(3)), 2, 3);
         assert!(pairs.iter().all(|pair| !pair.opening.variation.is_empty()));
     }
 }

@@ -5,7 +5,8 @@ use rokade_scheduler::Goal as StopRules;
 
 use crate::kinds::{MAX_SKIPPED_OPENINGS, PoolGoal, SprtGoal};
 use crate::{
-    About, ExternalEngine, Feature, Features, File, Goal, Player, RequestedPlayer, Requirements,
+    About, ExternalEngine, Feature, Features, File, Goal, OpeningRule, Player, RequestedPlayer,
+    Requirements,
 };
 
 /// The name of the book of a run that was given none.
@@ -195,6 +196,11 @@ impl Spec {
             stage: String::new(),
             later_stages: Vec::new(),
         }
+    }
+
+    /// Its book, unless workers make its openings without one.
+    pub fn book_in_use(&self) -> Option<&PinnedBook> {
+        self.goal.opening_rule().is_none_or(OpeningRule::uses_book).then_some(&self.book)
     }
 
     /// What a worker must know to play its jobs.

@@ -200,6 +200,9 @@ pub(crate) struct PruneArgs {
     /// Prune the runs that ended this long ago, such as 12h, 30d or 8w
     #[arg(long, value_name = "DURATION", group = "which", value_parser = time::duration)]
     pub older_than: Option<Duration>,
+    /// Prune only the first N games of a datagen, which may go on meanwhile
+    #[arg(long, value_name = "N", conflicts_with = "older_than")]
+    pub before: Option<u64>,
     /// Say what would be deleted, and delete nothing
     #[arg(long)]
     pub dry_run: bool,

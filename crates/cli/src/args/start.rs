@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use rokade_client::RunName;
-use rokade_client::settings::{Amendments, BoundsArgs, Conditions, Limits};
+use rokade_client::settings::{Amendments, BoundsArgs, Conditions, DatagenSettings, Limits};
 use rokade_runs::Preset;
 use rokade_runs::kinds::{Share, SprtGoal};
 
@@ -137,17 +137,23 @@ pub(crate) struct SubmitArgs {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade datagen --games 20000 --nodes 2000 --out games.data")]
+#[command(
+    after_help = "Example:\n  rokade datagen --games 20000 --nodes 2000 --out games.data\n  \
+                        rokade datagen --games 100000 --random-plies 8 --soft-nodes 5000 --resign off --draw off\n  \
+                        rokade datagen --games 100000 --preset datagen --genfens"
+)]
 pub(crate) struct DatagenArgs {
     /// Play N games of dev against itself, each from an opening of its own
     #[arg(long, value_name = "N")]
     pub games: u64,
-    /// Then write their quiet positions to this file; `export` can do so later
+    /// Then write their data to this file; `export` can do so later
     #[arg(long, value_name = "FILE", conflicts_with = "detach")]
     pub out: Option<PathBuf>,
     /// The file's form [default: text if it ends in .txt or .epd, and otherwise compact]
     #[arg(long, requires = "out")]
     pub format: Option<Format>,
+    #[command(flatten)]
+    pub settings: DatagenSettings,
     #[command(flatten)]
     pub duel: DuelArgs,
 }

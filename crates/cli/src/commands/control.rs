@@ -66,12 +66,15 @@ pub(super) async fn delete(context: &Context, name: RunName) -> Result {
 }
 
 pub(super) async fn prune(context: &Context, args: PruneArgs) -> Result {
-    let PruneArgs { runs, older_than, dry_run } = args;
+    let PruneArgs { runs, older_than, before, dry_run } = args;
     let mut named = Vec::new();
     for name in runs {
         named.push(name.id(&context.connection).await?);
     }
-    let pruned = context.connection.prune(&named, older_than.unwrap_or_default(), dry_run).await?;
+    let pruned = match before {
+        Some(end) => context.connection.prune_part(&named, 0..end, dry_run).await?,
+        None => context.connection.prune(&named, older_than.unwrap_or_default(), dry_run).await?,
+    };
     let (ids, games) = (pruned.runs.iter().map(|id| id.0).collect::<Vec<_>>(), pruned.games);
     let text = || {
         if ids.is_empty() {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use rokade_arena::OptionKind;
+use rokade_arena::{OptionKind, UciOption};
 use rokade_client::draft::Draft;
 use rokade_client::programs::Checkout;
 use rokade_client::project::{FILE_NAME, Outline, build_folders};
@@ -27,6 +27,7 @@ const BENCH_TIME: Duration = Duration::from_secs(120);
 struct Trial {
     bench: Option<u64>,
     hash_mb: Option<[i64; 2]>,
+    soft_nodes_option: Option<String>,
 }
 
 pub(super) async fn run(context: &Context, args: InitArgs) -> Result {
@@ -46,19 +47,20 @@ pub(super) async fn run(context: &Context, args: InitArgs) -> Result {
     checkout.find(&base)?;
     let mut builds = builds(&checkout, args.program.given)?;
     let (engine, trial) = if args.no_build {
-        (builds.swap_remove(0), Trial { bench: None, hash_mb: Some([1, i64::MAX]) })
+        (builds.swap_remove(0), Trial { hash_mb: Some([1, i64::MAX]), ..Trial::default() })
     } else {
         first_that_works(context, &revision, builds).await?
     };
     let engine = engine.into_iter().map(|it| it.led_from(checkout.top())).collect();
-    let outline = Outline { name: checkout.name(), base, engine, hash_mb: trial.hash_mb };
+    let Trial { bench, hash_mb, soft_nodes_option } = trial;
+    let outline = Outline { name: checkout.name(), base, engine, hash_mb, soft_nodes_option };
     let write = || std::fs::File::create_new(&path)?.write_all(outline.text().as_bytes());
     write().map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))?;
 
     let Outline { name, base, engine, .. } = &outline;
     let folder = value(engine, "build-folder");
     context.output.emit(
-        || json!({"file": path.display().to_string(), "name": name, "base": base, "build_folder": folder, "bench": trial.bench}),
+        || json!({"file": path.display().to_string(), "name": name, "base": base, "build_folder": folder, "bench": bench}),
         || format!("Wrote {}. On a branch, `rokade test` now tests it against {base}.", path.display()),
     )
 }
@@ -105,7 +107,7 @@ async fn first_that_works(
 }
 
 async fn try_build(context: &Context, revision: &str, settings: &[Given]) -> Result<Trial> {
-    let mut draft = Draft::new(Goal::Datagen(DatagenGoal { games: 1 }), context.host());
+    let mut draft = Draft::new(Goal::Datagen(DatagenGoal::new(1)), context.host());
     fill_duel(
         &mut draft,
         layered(&[settings.to_vec(), vec![given("dev", presets::player(revision))]])?,
@@ -147,5 +149,10 @@ async fn try_build(context: &Context, revision: &str, settings: &[Given]) -> Res
         OptionKind::Spin { min, max, .. } => Some([min, max]),
         _ => None,
     });
-    Ok(Trial { bench, hash_mb })
+    let is_soft_nodes = |option: &&UciOption| {
+        let name = option.name.to_lowercase().replace([' ', '_'], "");
+        option.kind == OptionKind::Check && name.contains("softnode")
+    };
+    let soft_nodes_option = info.options.iter().find(is_soft_nodes).map(|it| it.name.clone());
+    Ok(Trial { bench, hash_mb, soft_nodes_option })
 }

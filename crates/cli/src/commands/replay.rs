@@ -71,7 +71,9 @@ pub(super) async fn run(context: &Context, args: ReplayArgs) -> Result {
     let (players, assignment) = (seated, Assignment { players: [0, 1], ..assignment });
     let (book, tuned) = (connection.book(spec.book.sha256).await?, spec.goal.tuned_names());
     let again = assignment.with_setup(&players, &tuned, &book, spec.adjudication, |setup| {
-        Table::new().play_games(setup, before.len() == 1, &Control::default())
+        let mut table = Table::new();
+        table.set_soft_nodes(spec.goal.datagen().and_then(|goal| goal.soft_nodes));
+        table.play_games(setup, before.len() == 1, &Control::default())
     });
     let again = again?.map_err(Failure::new)?;
 

@@ -3,7 +3,7 @@
 use rokade_client::draft::{Author, Draft, presets_of};
 use rokade_client::spec_file;
 use rokade_runs::Goal;
-use rokade_runs::kinds::{DatagenGoal, MatchGoal, Seating, TournamentGoal};
+use rokade_runs::kinds::{MatchGoal, Seating, TournamentGoal};
 
 use crate::args::playing::PlayArgs;
 use crate::args::project::WithPreset;
@@ -31,8 +31,8 @@ pub(super) async fn measure(context: &Context, args: WithPreset<MatchArgs>) -> R
 pub(super) async fn datagen(context: &Context, args: WithPreset<DatagenArgs>) -> Result {
     let args = presets::apply(args, Seating::SelfPlay, |args| &mut args.duel)?;
     let export = args.out.map(|path| Export::to_file(path, args.format)).transpose()?;
-    let (draft, play) =
-        draft_duel(context, Goal::Datagen(DatagenGoal { games: args.games }), args.duel)?;
+    let goal = args.settings.goal(args.games, args.duel.conditions.has_book())?;
+    let (draft, play) = draft_duel(context, Goal::Datagen(goal), args.duel)?;
     play::start(context, draft, play, export).await
 }
 

@@ -50,7 +50,7 @@ fn runs() -> Vec<Run> {
         verify: None,
     });
     let league = Goal::Tournament(TournamentGoal { pairs: 100, gauntlet: false });
-    let games = Goal::Datagen(DatagenGoal { games: 900 });
+    let games = Goal::Datagen(DatagenGoal::new(900));
     let mut runs = vec![
         run(12, "reduce late captures", test.clone(), RunState::Running, [95, 470, 850, 500, 105]),
         run(11, "material", tune, RunState::Running, [50, 240, 420, 240, 50]),
@@ -107,6 +107,7 @@ fn detail(run: Run) -> RunDetail {
         path_pairs: (0..=10).map(|step| step * 100).collect(),
     });
     RunDetail {
+        data: None,
         path: (1..=40).map(checkpoint).collect(),
         endings: [("resignation", 900), ("repetition", 400), ("time_forfeit", 3)]
             .map(ending)

@@ -1,10 +1,11 @@
 //! Submitting, reading and controlling runs.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use rokade_proto::{DISCARD_UPLOADS, v1};
-use rokade_runs::{Request, Run, RunFilter, RunId, Server, TuneReport};
+use rokade_runs::{Feature, Request, Run, RunFilter, RunId, Server, TuneReport};
 use tonic::Streaming;
 
 use super::once::Change;
@@ -148,7 +149,34 @@ impl Connection {
     /// Deletes the games of these `runs`, or of all if none is named, that ended long enough ago.
     pub async fn prune(&self, runs: &[RunId], age: Duration, dry_run: bool) -> Result<Pruned> {
         let ids = runs.iter().map(|id| id.0).collect();
-        let request = v1::PruneGamesRequest { older_than_seconds: age.as_secs(), ids, dry_run };
+        let older_than_seconds = age.as_secs();
+        self.prune_games(v1::PruneGamesRequest {
+            older_than_seconds,
+            ids,
+            dry_run,
+            from: 0,
+            to: None,
+        })
+        .await
+    }
+
+    /// Deletes the counted games in a `range` of these datagens, which need not have ended.
+    pub async fn prune_part(
+        &self,
+        runs: &[RunId],
+        range: Range<u64>,
+        dry_run: bool,
+    ) -> Result<Pruned> {
+        // An older coordinator would not see the range, and delete all the games.
+        if !self.server().await?.features.contains(Feature::TrainingData) {
+            return Err(Error::new("this coordinator cannot prune a part of a run; upgrade it"));
+        }
+        let (ids, from, to) = (runs.iter().map(|id| id.0).collect(), range.start, Some(range.end));
+        self.prune_games(v1::PruneGamesRequest { older_than_seconds: 0, ids, dry_run, from, to })
+            .await
+    }
+
+    async fn prune_games(&self, request: v1::PruneGamesRequest) -> Result<Pruned> {
         let pruned = call!(self, runs.prune_games(Change::new(request)?)).await?;
         Ok(Pruned { runs: pruned.ids.into_iter().map(RunId).collect(), games: pruned.games })
     }
@@ -180,7 +208,7 @@ mod tests {
 
     #[test]
     fn a_setting_that_the_coordinator_would_drop_is_refused() {
-        let mut games = Request::new(Goal::Datagen(DatagenGoal { games: 10 }));
+        let mut games = Request::new(Goal::Datagen(DatagenGoal::new(10)));
         games.adjudication.syzygy_pieces = Some(5);
         let refusal = check_features(&games, &server(&["datagen"])).unwrap_err().message;
         assert!(refusal.starts_with("this run uses the feature syzygy, which"), "{refusal}");

@@ -27,10 +27,12 @@ use std::collections::{BTreeMap, btree_map};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rokade_arena::{Book, Syzygy};
+use rokade_arena::{Book, StartPosition, Syzygy};
 use rokade_proto::NOT_UPLOADED;
-use rokade_runs::kinds::Seating;
-use rokade_runs::{Change, Engine, Goal, Player, Request, RequestedBook, RequestedPlayer, Run};
+use rokade_runs::kinds::{DatagenGoal, Seating};
+use rokade_runs::{
+    Change, Engine, Goal, OpeningRule, Player, Request, RequestedBook, RequestedPlayer, Run,
+};
 
 pub use self::address::{Address, Commit};
 pub use self::author::Author;
@@ -139,7 +141,8 @@ impl Draft {
         self.own_limits.push(limits);
         let players = &mut self.request.players;
         let any_external = entry.is_external() || players.iter().any(|it| it.external().is_some());
-        let limit = default_limit(any_external);
+        let of_goal = self.request.goal.datagen().and_then(DatagenGoal::default_limit);
+        let limit = of_goal.unwrap_or(default_limit(any_external));
         players.iter_mut().for_each(|player| player.set_limit(limit));
         Ok(players.push_mut(Player::new(entry.name, shortened(&label), engine, limit)))
     }
@@ -148,6 +151,13 @@ impl Draft {
     pub fn apply(&mut self, conditions: &Conditions) -> Result {
         conditions.limits.apply(&mut self.request.players, &self.own_limits)?;
         conditions.apply(&mut self.request)?;
+        if let Goal::Datagen(goal) = &mut self.request.goal {
+            let mut players = self.request.players.iter();
+            players.try_for_each(|player| goal.check_player(player)).map_err(Error::usage)?;
+            if conditions.has_book() {
+                goal.take_book();
+            }
+        }
         match &conditions.book {
             Some(path) => self.read_book(path, conditions.book_plies),
             None if conditions.book_plies.is_some() => {
@@ -165,7 +175,11 @@ impl Draft {
 
     /// Whether its openings are of Chess960.
     pub async fn is_chess960(&self, connection: &Connection) -> Result<bool> {
+        let start = self.request.goal.opening_rule().and_then(OpeningRule::start);
         match (&self.book, &self.request.book) {
+            _ if matches!(start, Some(StartPosition::Chess960 | StartPosition::DoubleChess960)) => {
+                Ok(true)
+            }
             (Some(book), _) => Ok(book.is_chess960()),
             (None, Some(held)) if held.sha256 != Book::builtin().sha256() => {
                 Ok(connection.book(held.sha256).await?.is_chess960())

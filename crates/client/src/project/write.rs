@@ -15,6 +15,8 @@ pub struct Outline {
     pub engine: Vec<Given>,
     /// The least and the greatest hash size that the engine takes, unless it takes none.
     pub hash_mb: Option<[i64; 2]>,
+    /// The option that makes the engine's limit of nodes a soft one, if it has that.
+    pub soft_nodes_option: Option<String>,
 }
 
 impl Outline {
@@ -25,8 +27,15 @@ impl Outline {
             Some([least, most]) => format!("hash = {}\n", size.min(most).max(least)),
             None => String::new(),
         });
+        let soft = match &self.soft_nodes_option {
+            Some(name) => format!("option = {}", quoted(&format!("{name}=true"))),
+            None => format!(
+                "# If the engine has an option that makes this limit soft:\n# option = {}",
+                quoted("SoftNodes=true")
+            ),
+        };
         format!(
-            r#"# How `rokade test` builds and tests this engine. The keys are the flags of `rokade sprt`.
+            r#"# How `rokade test` builds and tests this engine. The keys are the flags of `sprt` and `datagen`.
 # A flag wins over a preset, and a preset over [games].
 format = {FORMAT}
 name = {name}
@@ -61,6 +70,18 @@ tc = "40+0.4"
 [presets.non-regression]
 tc = "8+0.08"
 {small}bounds = [-3, 1]
+
+# Data for a network: rokade datagen --preset datagen --games 100000
+[presets.datagen]
+nodes = 5000
+{soft}
+{small}# For an engine that makes its own openings, replace these two with: genfens = true
+random_plies = 8
+start_position = "standard"
+# Every game is played out, so that the data has endings and its results are true.
+resign = "off"
+draw = "off"
+syzygy_pieces = "off"
 "#
         )
     }

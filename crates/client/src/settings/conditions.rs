@@ -82,6 +82,10 @@ enum Order {
 }
 
 impl Conditions {
+    pub fn has_book(&self) -> bool {
+        self.book.is_some()
+    }
+
     /// Replaces in a request what was given, except its book and its players' limits.
     pub(crate) fn apply(&self, request: &mut Request) -> Result {
         let rules = &mut request.adjudication;

@@ -9,6 +9,17 @@ use crate::{Error, Result};
 
 /// The flags that say how long a player thinks, of which it has one.
 const LIMITS: [&str; 4] = ["nodes", "depth", "movetime", "tc"];
+/// A flag, and the others of a datagen that it excludes.
+const EXCLUSIONS: [(&str, &[&str]); 8] = [
+    ("genfens", &["random-plies", "start-position", "max-opening-score", "genfens-args"]),
+    ("random-plies", &["genfens", "genfens-args"]),
+    ("start-position", &["book", "book-plies"]),
+    ("book", &["start-position"]),
+    ("soft-nodes", &["nodes", "depth", "movetime", "tc", "virtual-nps"]),
+    ("depth", &["soft-nodes"]),
+    ("movetime", &["soft-nodes"]),
+    ("tc", &["soft-nodes"]),
+];
 
 /// What was typed for the flags of `T`.
 pub fn typed<T: Args>(matches: &ArgMatches) -> Vec<Given> {
@@ -65,8 +76,11 @@ fn replaces(new: &str, old: &str) -> bool {
     }
     let ((new_side, new), (old_side, old)) = (split(new), split(old));
     let ends_clock = old == "virtual-nps" && new != "tc";
+    let excludes = EXCLUSIONS.iter().any(|(flag, others)| *flag == new && others.contains(&old));
     (new_side.is_empty() || new_side == old_side)
-        && (new == old || LIMITS.contains(&new) && (LIMITS.contains(&old) || ends_clock))
+        && (new == old
+            || excludes
+            || LIMITS.contains(&new) && (LIMITS.contains(&old) || ends_clock))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 mod bounds;
 mod conditions;
+mod datagen;
 mod keys;
 mod layers;
 mod limits;
@@ -12,6 +13,7 @@ mod retyped;
 
 pub use self::bounds::{Amendments, BoundsArgs};
 pub use self::conditions::Conditions;
+pub use self::datagen::DatagenSettings;
 pub(crate) use self::keys::summary;
 pub use self::keys::{Given, definition, parse};
 pub(crate) use self::layers::in_force;

@@ -180,12 +180,6 @@ impl TuneTable {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct DatagenTable {
-    games: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct BatchTable {
     #[serde(alias = "at-once")]
     at_once: Option<NonZeroU32>,
@@ -245,7 +239,7 @@ pub(super) fn read(
     measure: Option<MatchTable>,
     tournament: Option<TournamentTable>,
     tune: Option<TuneTable>,
-    datagen: Option<DatagenTable>,
+    datagen: Option<DatagenGoal>,
     batch: Option<BatchTable>,
     race: Option<RaceTable>,
 ) -> Result<(Goal, Option<Changes>)> {
@@ -256,7 +250,7 @@ pub(super) fn read(
             Goal::Tournament(TournamentGoal { pairs, gauntlet })
         }),
         tune.map(TuneTable::goal).transpose()?.map(Goal::Tune),
-        datagen.map(|DatagenTable { games }| Goal::Datagen(DatagenGoal { games })),
+        datagen.map(Goal::Datagen),
     ];
     let listing =
         [batch.map(BatchTable::goal).transpose()?, race.map(RaceTable::goal).transpose()?];
@@ -279,7 +273,7 @@ pub(super) async fn write(spec: &Spec, connection: &Connection) -> Result<Value>
             json!(TournamentTable { pairs, gauntlet })
         }
         Goal::Tune(ref goal) => json!(TuneTable::of(goal)),
-        Goal::Datagen(DatagenGoal { games }) => json!(DatagenTable { games }),
+        Goal::Datagen(ref goal) => super::datagen::write(goal),
         Goal::Batch(ref goal) => json!(BatchTable::of(goal)),
         Goal::Race(goal) => json!(RaceTable::of(goal, spec, connection).await?),
         Goal::Pool(_) => {

@@ -1,6 +1,7 @@
 //! A run as a TOML file. Its keys are the flags' names.
 
 mod changes;
+mod datagen;
 mod goal;
 mod player;
 mod read;

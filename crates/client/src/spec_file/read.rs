@@ -9,9 +9,7 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::FORMAT;
-use super::goal::{
-    self, BatchTable, DatagenTable, MatchTable, RaceTable, SprtTable, TournamentTable, TuneTable,
-};
+use super::goal::{self, BatchTable, MatchTable, RaceTable, SprtTable, TournamentTable, TuneTable};
 use super::player::PlayerTable;
 use super::table::{Keys, line};
 use crate::changes::Changes;
@@ -34,7 +32,7 @@ struct SpecFile {
     measure: Option<MatchTable>,
     tournament: Option<TournamentTable>,
     tune: Option<TuneTable>,
-    datagen: Option<DatagenTable>,
+    datagen: Option<Keys>,
     batch: Option<BatchTable>,
     race: Option<RaceTable>,
     games: Keys,
@@ -79,6 +77,8 @@ async fn draft(
     conditions.priority = file.priority.or(conditions.priority);
 
     let SpecFile { sprt, measure, tournament, tune, datagen, batch, race, .. } = file;
+    let has_book = conditions.has_book() || sha256.is_some();
+    let datagen = datagen.map(|keys| super::datagen::read(keys, has_book, text)).transpose()?;
     let (goal, changes) = goal::read(sprt, measure, tournament, tune, datagen, batch, race)?;
     let seating = if changes.is_some() { Seating::Shared } else { goal.seating() };
     let (mut entries, tables) = players(seating, [file.dev, file.base], file.players, text)?;

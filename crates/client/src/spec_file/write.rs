@@ -87,7 +87,7 @@ fn limits(player: &Player) -> [Table; 4] {
 }
 
 fn conditions(spec: &Spec) -> Table {
-    let (rules, book) = (spec.adjudication, &spec.book);
+    let (rules, book) = (spec.adjudication, spec.book_in_use());
     let list = |words: &[String]| Some(words.join(",")).filter(|list| !list.is_empty());
     let compilers: Vec<_> = spec.requirements.compilers.iter().map(|it| it.to_string()).collect();
     table(json!({
@@ -97,9 +97,9 @@ fn conditions(spec: &Spec) -> Table {
         "require_compiler": list(&compilers),
         "require_sandbox": spec.requirements.sandbox.then_some(true),
         "require_cpu": list(&spec.requirements.cpu_flags),
-        "book": book.name,
-        "book_plies": book.plies,
-        "book_sha256": book.sha256.to_string(),
+        "book": book.map(|book| &book.name),
+        "book_plies": book.and_then(|book| book.plies),
+        "book_sha256": book.map(|book| book.sha256.to_string()),
         "order": order_name(spec.order),
         "skip_openings": Some(spec.skip_openings).filter(|&skipped| skipped > 0),
         "seed": spec.seed,
@@ -145,7 +145,7 @@ fn external(engine: &ExternalEngine) -> Table {
     keys
 }
 
-fn number_or_off(number: Option<u64>) -> Value {
+pub(super) fn number_or_off(number: Option<u64>) -> Value {
     number.map_or_else(|| "off".into(), Value::from)
 }
 

@@ -30,9 +30,14 @@ impl Services {
         }
     }
 
-    async fn save_history(&self, id: RunId) -> Result<()> {
-        let unsaved =
-            self.shared.read(move |db, shared| shared.histories.prepare_saving(db, id)).await?;
+    pub(super) async fn save_history(&self, id: RunId) -> Result<()> {
+        let unsaved = loop {
+            let step =
+                self.shared.read(move |db, it| it.histories.prepare_saving(db, &it.books, id));
+            if let Some(unsaved) = step.await? {
+                break unsaved;
+            }
+        };
         if self.shared.storage_error.lock().is_some() {
             return Ok(());
         }

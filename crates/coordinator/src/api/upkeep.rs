@@ -28,10 +28,14 @@ impl Services {
         if let Some(answer) = self.shared.read(move |db, _| calls::answer(db, call.digest)).await? {
             return Ok(answer);
         }
-        let PruneGamesRequest { ids, older_than_seconds: age, dry_run } = request;
+        let PruneGamesRequest { ids, older_than_seconds: age, dry_run, from, to } = request;
         let clears_uploads = ids.is_empty() && caller.has(Right::Administer);
         let (owner, ids) = (Arc::clone(&caller), ids.into_iter().map(RunId).collect::<Vec<_>>());
-        let runs = self.shared.read(move |db, _| hub::prunable(db, &owner, &ids, age)).await?;
+        let runs = self.shared.read(move |db, _| match to {
+            Some(to) => hub::prunable_parts(db, &owner, &ids, &(from..to)),
+            None => hub::prunable(db, &owner, &ids, age),
+        });
+        let runs = runs.await?;
         if dry_run {
             let ids = runs.iter().map(|run| run.id.0).collect();
             return Ok(PruneGamesResponse { ids, games: runs.iter().map(|run| run.games).sum() });
@@ -55,6 +59,10 @@ impl Services {
     async fn prune_run(&self, caller: &Arc<Caller>, so_far: Digest, run: Prunable) -> Result<()> {
         let (id, mut from) = (run.id, run.pairs.start);
         let end = run.pairs.end;
+        // The summary of its data outlasts the games. Damage or a full disk must not stop a prune.
+        if run.is_datagen {
+            let _ = self.save_history(id).await;
+        }
         while from < end {
             let caller = Arc::clone(caller);
             let step = self.hub.upkeep(move |hub, pairs| {

@@ -1,5 +1,6 @@
 //! Pruning games and deleting runs.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rokade_runs::RunId;
@@ -17,6 +18,33 @@ pub(crate) struct Prunable {
     /// They are among these pairs, which for a shared test are its pool's.
     pub pairs: Range<u64>,
     pub games: u64,
+    pub is_datagen: bool,
+}
+
+/// The counted games in a `range` of each of these datagens, which may go on meanwhile.
+pub(crate) fn prunable_parts(
+    db: &Db,
+    caller: &Caller,
+    ids: &[RunId],
+    range: &Range<u64>,
+) -> Result<Vec<Prunable>> {
+    if ids.is_empty() {
+        return Err(Error::invalid("only a run that is named can be pruned in part"));
+    }
+    let mut runs = Vec::new();
+    for &id in ids.iter().collect::<BTreeSet<_>>() {
+        let row = store::runs::get(db, id)?;
+        caller.require_owner(&row.user, &format!("run {id}"))?;
+        row.check_intact()?;
+        if row.spec.goal.datagen().is_none() {
+            return Err(Error::conflict(format!("run {id} is no datagen, so it is pruned whole")));
+        }
+        let end = range.end.min(store::tallies::standing(db, id)?.pairs());
+        let pairs = range.start.min(end)..end;
+        let games = store::games::count(db, id, pairs.start, end)?;
+        runs.extend((games > 0).then_some(Prunable { id, pairs, games, is_datagen: true }));
+    }
+    Ok(runs)
 }
 
 /// The caller's runs that ended at least so many `seconds` ago: those of `ids`, or all if that is
@@ -53,7 +81,7 @@ pub(crate) fn prunable(
             Some(member) => own_games(db, &member, 0..u64::MAX)?,
             None => (store::games::count(db, id, 0, row.issued)?, 0..row.issued),
         };
-        runs.push(Prunable { id, pairs, games });
+        runs.push(Prunable { id, pairs, games, is_datagen: goal.datagen().is_some() });
     }
     runs.retain(|run| run.games > 0);
     Ok(runs)
@@ -67,7 +95,12 @@ fn sharing(db: &Db, row: &RunRow) -> Result<Option<MemberRow>> {
 impl HubState {
     /// Deletes the games of some of a run's pairs, and says how many games that was.
     pub fn prune(&mut self, caller: &Caller, id: RunId, from: u64, to: u64) -> Result<u64> {
-        let row = self.idle_run(caller, id)?;
+        let row = self.own_run(caller, id)?;
+        // A datagen never looks at its counted games again.
+        if row.spec.goal.datagen().is_none() || to > store::tallies::standing(&self.db, id)?.pairs()
+        {
+            self.idle_run(caller, id)?;
+        }
         let games = match sharing(&self.db, &row)? {
             Some(member) => self.prune_member(&member, from..to)?,
             None => store::games::prune(&self.db, id, from, to)?,

@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-pub(crate) use self::deletion::{Prunable, prunable};
+pub(crate) use self::deletion::{Prunable, prunable, prunable_parts};
 pub(crate) use self::sessions::{ClaimedJob, Hello, Outbound, PairsReceipt, ReportedPair};
 pub(crate) use self::state::HubState;
 use crate::error::{Error, Result};

@@ -2,7 +2,7 @@
 
 use rokade_arena::{GameRecord, PairRecord, Table, check_game, check_pair};
 use rokade_engine::Control;
-use rokade_runs::{Build, EncodedPair, JobConditions};
+use rokade_runs::{Assignment, Build, EncodedPair, JobConditions, MadeOpening, OpeningRule};
 
 use super::RunContext;
 use crate::store::pairs::CheckedPair;
@@ -35,6 +35,17 @@ impl Games {
 }
 
 impl RunContext {
+    /// Gives an assignment the opening that its worker has `made`, if workers make the openings.
+    pub fn take_opening(
+        &self,
+        made: Option<MadeOpening>,
+        pair: &mut Assignment,
+    ) -> Result<(), String> {
+        let Some(openings) = &self.conditions.made_openings else { return Ok(()) };
+        let made = made.ok_or("it lacks a valid opening")?;
+        openings.place(&made, &self.book, pair).map_err(|error| error.to_string())
+    }
+
     /// Replays a reported pair against the rules and the run's conditions.
     pub fn check(&self, pair: EncodedPair) -> Result<CheckedPair, String> {
         let JobConditions { adjudication, single_games, .. } = self.conditions;
@@ -69,15 +80,24 @@ impl RunContext {
             self.openings.blocking_assignment(index).map_err(|error| error.to_string())?;
         self.fold.fill(&mut assignment).ok_or("its values are not known")?;
         let JobConditions { ref tuned, adjudication, single_games, .. } = self.conditions;
+        let failed = |error: &dyn std::error::Error| format!("the replay failed: {error}");
+        if let Some(openings) = &self.conditions.made_openings
+            && let OpeningRule::Random(rule) = openings.rule
+        {
+            let attempt = openings.random(rule, &self.book).find(openings.number(index), control);
+            let made = MadeOpening::Attempt(attempt.map_err(|e| failed(&e))?);
+            openings.place(&made, &self.book, &mut assignment).map_err(|e| failed(&e))?;
+        }
+        let mut table = Table::new();
+        table.set_soft_nodes(self.conditions.soft_nodes);
         let played =
             assignment.with_setup(&self.players, tuned, &self.book, adjudication, |setup| {
                 if single_games {
-                    Table::new().play_game(setup, control).map(Games::Single)
+                    table.play_game(setup, control).map(Games::Single)
                 } else {
-                    Table::new().play_pair(setup, control).map(Games::Pair)
+                    table.play_pair(setup, control).map(Games::Pair)
                 }
             });
-        let failed = |error: &dyn std::error::Error| format!("the replay failed: {error}");
         Ok(played.map_err(|e| failed(&e))?.map_err(|e| failed(&e))?.play_digest())
     }
 }

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use parking_lot::FairMutex;
-use rokade_arena::{Book, OpeningPlan};
+use rokade_arena::{Book, OpeningPlan, OpeningRef};
 use rokade_runs::{Assignment, Lineup, Spec};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
@@ -31,7 +31,8 @@ static TURN: FairMutex<()> = FairMutex::new(());
 
 pub(crate) struct Openings {
     pub lineup: Lineup,
-    stock: Stock,
+    /// `None` if workers make the openings.
+    stock: Option<Stock>,
 }
 
 #[derive(Clone)]
@@ -47,28 +48,37 @@ impl Openings {
         let in_book = book.len() as u64;
         let lineup =
             Lineup::new(&spec.goal, spec.players.len(), spec.seed, spec.skip_openings, in_book);
+        if spec.goal.opening_rule().is_some() {
+            return Ok(Self { lineup, stock: None });
+        }
         let plan = OpeningPlan::new(Arc::clone(book), spec.order, spec.seed);
         let new_store = move || OpeningStore::create(&scratch);
         let supply = Supply::new(plan, in_book, lineup.opening_of(0), new_store);
-        Ok(Self { stock: Stock::new(supply, lineup.opening_of(issued))?, lineup })
+        Ok(Self { stock: Some(Stock::new(supply, lineup.opening_of(issued))?), lineup })
     }
 
     /// The openings that have to be made before the run can be played, if there are any.
     pub fn behind(&self) -> Option<u64> {
-        self.stock.behind()
+        self.stock.as_ref()?.behind()
     }
 
     pub async fn assignment(&self, index: u64, time_scale_permille: u32) -> Result<Assignment> {
         let number = self.lineup.opening_of(index);
-        let opening = self.stock.up_to(number).await?.get(number)?;
+        let opening = match &self.stock {
+            Some(stock) => stock.up_to(number).await?.get(number)?,
+            None => OpeningRef::default(),
+        };
         Ok(Assignment { time_scale_permille, ..self.lineup.assignment(index, opening) })
     }
 
     pub fn blocking_assignment(&self, index: u64) -> Result<Assignment> {
         let number = self.lineup.opening_of(index);
+        let Some(stock) = &self.stock else {
+            return Ok(self.lineup.assignment(index, OpeningRef::default()));
+        };
         loop {
-            let mut supply = self.stock.supply.blocking_lock();
-            if self.stock.make_up_to(&mut supply, number)? {
+            let mut supply = stock.supply.blocking_lock();
+            if stock.make_up_to(&mut supply, number)? {
                 return Ok(self.lineup.assignment(index, supply.get(number)?));
             }
             drop(supply);
@@ -78,7 +88,8 @@ impl Openings {
 
     /// If this pair repeats an earlier opening, the first pair that does.
     pub async fn end(&self, index: u64) -> Result<Option<u64>> {
-        let distinct = self.stock.up_to(self.lineup.opening_of(index)).await?.distinct();
+        let Some(stock) = &self.stock else { return Ok(None) };
+        let distinct = stock.up_to(self.lineup.opening_of(index)).await?.distinct();
         Ok(distinct.map(|distinct| self.lineup.pairs_within(distinct)).filter(|&end| index >= end))
     }
 }

@@ -15,6 +15,8 @@ pub(super) fn detail(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<Ru
     let mut history = history.lock();
     let run = full(db, shared, id)?;
     history.catch_up(db, id, &run.tally)?;
+    // Damaged games must not hide a run's results. Whoever exports them is told.
+    let is_summed_up = history.sum_up_data(db, &shared.books, id).is_ok();
     if history.tune.is_none() {
         history.tune = tune(db, shared, id)?;
     }
@@ -25,6 +27,7 @@ pub(super) fn detail(db: &Db, shared: &CoordinatorState, id: RunId) -> Result<Ru
         contributions: history.contributions(db)?,
         contributors: history.contributors(),
         tune: history.tune.clone(),
+        data: history.data().filter(|_| is_summed_up),
     })
 }
 

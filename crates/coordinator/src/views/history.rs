@@ -5,13 +5,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rokade_arena::Ending;
-use rokade_runs::{Contribution, RunId, Tally, TuneReport};
+use rokade_arena::{Ending, GameRecord};
+use rokade_runs::{Contribution, DataSummary, RunId, Tally, TuneReport};
 use rokade_scheduler::StoredPair;
 use rokade_stats::Penta;
 
 use super::shared::SharedPairs;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::play::BookCache;
 use crate::store::histories::Folded;
 use crate::store::{self, Db};
 use crate::turns::Turns;
@@ -22,6 +23,10 @@ const WORKERS_LISTED: usize = 100;
 const MAX_HISTORIES: usize = 64;
 /// A first fold is slow, and those who wait for it must leave connections for other reads.
 const READERS: usize = 2;
+/// The games of a datagen that are summed up at a time, in about a tenth of a second.
+const DATA_STEP: u64 = 16_384;
+/// Those that are read at a time.
+const DATA_PAGE: u64 = 256;
 
 pub(crate) struct RunHistories {
     /// The one that was read last is last.
@@ -55,12 +60,16 @@ impl RunHistories {
         self.kept.lock().retain(|&(run, _)| run != id);
     }
 
-    /// Folds all a run's counted pairs. `db` must have read nothing yet.
-    pub fn prepare_saving(&self, db: &Db, id: RunId) -> Result<Unsaved> {
+    /// Folds a run's counted pairs, or gives `None` after one step towards that. `db` must have read
+    /// nothing yet.
+    pub fn prepare_saving(&self, db: &Db, books: &BookCache, id: RunId) -> Result<Option<Unsaved>> {
         let source = self.of(id);
         let mut history = source.lock();
         history.catch_up(db, id, &store::tallies::standing(db, id)?)?;
-        Ok(Unsaved { id, folded: history.folded.clone(), source: Arc::clone(&source) })
+        history.sum_up_data(db, books, id)?;
+        let unsaved =
+            || Unsaved { id, folded: history.folded.clone(), source: Arc::clone(&source) };
+        Ok((history.folded.pairs() == history.folded.total.pairs()).then(unsaved))
     }
 
     /// Stores a fold, unless its pairs were deleted while it was on its way.
@@ -119,6 +128,36 @@ impl RunHistory {
             Some(pairs) => pairs.each_outcome(db, from..end, add),
             None => store::pairs::each_outcome(db, id, from, end, add),
         }
+    }
+
+    /// Takes the summary of a datagen's games one step towards the pairs that are folded.
+    pub fn sum_up_data(&mut self, db: &Db, books: &BookCache, id: RunId) -> Result<()> {
+        let spec = store::runs::get(db, id)?.spec;
+        if spec.goal.datagen().is_none() {
+            return Ok(());
+        }
+        let data = self.folded.data.get_or_insert_default();
+        let end = self.folded.total.pairs().min(data.next + DATA_STEP);
+        while data.next < end {
+            let (book, to) =
+                (books.get_and_hold(db, spec.book.sha256)?, end.min(data.next + DATA_PAGE));
+            for pair in store::games::played(db, id, data.next, to)? {
+                let opening = pair.assignment.to_opening(&book)?;
+                for game in &pair.games {
+                    data.add(
+                        opening.position(),
+                        &GameRecord::decode(game).map_err(Error::invalid)?,
+                    );
+                }
+                data.next = pair.assignment.index + 1;
+            }
+            data.next = to;
+        }
+        Ok(())
+    }
+
+    pub fn data(&self) -> Option<DataSummary> {
+        self.folded.data.as_ref().map(|data| data.summary.clone())
     }
 
     pub fn path(&self) -> Vec<Penta> {

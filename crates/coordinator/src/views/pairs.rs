@@ -103,7 +103,8 @@ pub(crate) fn find(
             let Some(played) = list.page(db, number, number + 1)?.pop() else { continue };
             let (opening, worker) =
                 (played.assignment.to_opening(&book)?, store::workers::name(db, worker)?);
-            pairs.push(FoundPair { played, worker, opening, chess960: book.is_chess960() });
+            let chess960 = played.assignment.is_chess960(&book);
+            pairs.push(FoundPair { played, worker, opening, chess960 });
         }
     }
     Ok(FoundPairs { pairs, next: next.or(unsearched) })

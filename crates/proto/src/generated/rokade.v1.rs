@@ -760,6 +760,13 @@ pub struct RunSpec {
     /// of reference_nps. This is the feature `engine-speed`.
     #[prost(uint64, optional, tag = "27")]
     pub engine_nps: ::core::option::Option<u64>,
+    /// In a datagen, how workers make the openings. Needs the feature "training-data".
+    #[prost(message, optional, tag = "28")]
+    pub opening_rule: ::core::option::Option<OpeningRule>,
+    /// In a datagen, the embedded engine starts no iteration after so many nodes, and its limit of
+    /// nodes is the cap. Needs the same feature.
+    #[prost(uint64, optional, tag = "29")]
+    pub soft_nodes: ::core::option::Option<u64>,
     /// When the run ends.
     #[prost(oneof = "run_spec::Goal", tags = "8, 9, 12, 13, 14")]
     pub goal: ::core::option::Option<run_spec::Goal>,
@@ -1229,6 +1236,10 @@ pub struct Assignment {
     /// The second player's.
     #[prost(uint32, repeated, tag = "10")]
     pub second_changes: ::prost::alloc::vec::Vec<u32>,
+    /// If it is set, `variation` follows this position, which is packed into 32 bytes. `opening` is
+    /// then 2^32 - 1, which no book has.
+    #[prost(bytes = "vec", tag = "11")]
+    pub start: ::prost::alloc::vec::Vec<u8>,
 }
 /// An assignment with its games.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -1239,6 +1250,39 @@ pub struct PlayedPair {
     /// Game records in Rokade's compact form. Colours are swapped in the second.
     #[prost(bytes = "vec", repeated, tag = "2")]
     pub games: ::prost::alloc::vec::Vec<::prost::alloc::vec::Vec<u8>>,
+}
+/// How workers make the openings of a datagen. Exactly one field is set.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct OpeningRule {
+    /// From random moves.
+    #[prost(message, optional, tag = "1")]
+    pub random: ::core::option::Option<RandomPlies>,
+    /// By the engine that plays.
+    #[prost(message, optional, tag = "2")]
+    pub genfens: ::core::option::Option<Genfens>,
+}
+/// Openings of random moves.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct RandomPlies {
+    /// The moves, up to 100.
+    #[prost(uint32, tag = "1")]
+    pub plies: u32,
+    /// Where they begin: "standard", "chess960", "double-chess960", or if it is empty the book.
+    #[prost(string, tag = "2")]
+    pub start_position: ::prost::alloc::string::String,
+    /// A line is dropped if a short search puts a side ahead by more centipawns.
+    #[prost(uint32, optional, tag = "3")]
+    pub max_score: ::core::option::Option<u32>,
+}
+/// Openings from an engine's `genfens` command.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Genfens {
+    /// The engine gets the run's book.
+    #[prost(bool, tag = "1")]
+    pub with_book: bool,
+    /// Words that follow the book.
+    #[prost(string, tag = "2")]
+    pub args: ::prost::alloc::string::String,
 }
 /// The order in which openings are played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
@@ -3381,6 +3425,13 @@ pub struct PruneGamesRequest {
     /// Say what would be deleted, and delete nothing.
     #[prost(bool, tag = "3")]
     pub dry_run: bool,
+    /// Only the counted games before this index. The runs must be named in `ids` and be datagens, and
+    /// need not have ended. Needs the feature "training-data".
+    #[prost(uint64, optional, tag = "4")]
+    pub to: ::core::option::Option<u64>,
+    /// With `to`, only the games from this index on.
+    #[prost(uint64, tag = "5")]
+    pub from: u64,
 }
 /// See PruneGames.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -4815,6 +4866,37 @@ pub struct RunDetail {
     /// Its parameters, if it is a tune.
     #[prost(message, optional, tag = "6")]
     pub tune: ::core::option::Option<Tune>,
+    /// What its games hold, if it is a datagen.
+    #[prost(message, optional, tag = "7")]
+    pub data: ::core::option::Option<DataSummary>,
+}
+/// The totals of a datagen's games. They may lag behind the run. Forfeited games count only as such.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct DataSummary {
+    /// The games that Black won, that were drawn, and that White won.
+    #[prost(uint64, repeated, tag = "1")]
+    pub results: ::prost::alloc::vec::Vec<u64>,
+    /// The games that were forfeited.
+    #[prost(uint64, tag = "2")]
+    pub forfeits: u64,
+    /// The positions whose scores have a size from 0, 50, 100, 200, 400, 800 and 1600 centipawns.
+    #[prost(uint64, repeated, tag = "3")]
+    pub scores: ::prost::alloc::vec::Vec<u64>,
+    /// The positions with a score of mate.
+    #[prost(uint64, tag = "4")]
+    pub mates: u64,
+    /// The positions with no score.
+    #[prost(uint64, tag = "5")]
+    pub unscored: u64,
+    /// The positions with 1 to 32 pieces.
+    #[prost(uint64, repeated, tag = "6")]
+    pub pieces: ::prost::alloc::vec::Vec<u64>,
+    /// The games whose openings were compared. In a long run that is a sample.
+    #[prost(uint64, tag = "7")]
+    pub openings_sampled: u64,
+    /// Those of them that began in the position of an earlier one.
+    #[prost(uint64, tag = "8")]
+    pub openings_repeated: u64,
 }
 /// A run's totals after some pair.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -6911,6 +6993,28 @@ pub struct Job {
     /// As in RunSpec. If it is set, the worker scales the wall clocks itself.
     #[prost(uint64, optional, tag = "12")]
     pub engine_nps: ::core::option::Option<u64>,
+    /// If it is set, the worker makes the openings, and those of the assignments are blank.
+    #[prost(message, optional, tag = "13")]
+    pub made_openings: ::core::option::Option<MadeOpenings>,
+    /// As in RunSpec.
+    #[prost(uint64, optional, tag = "14")]
+    pub soft_nodes: ::core::option::Option<u64>,
+}
+/// The fields of a RunSpec from which a worker makes the opening of any game.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct MadeOpenings {
+    /// RunSpec.opening_rule.
+    #[prost(message, optional, tag = "1")]
+    pub rule: ::core::option::Option<OpeningRule>,
+    /// RunSpec.seed.
+    #[prost(uint64, tag = "2")]
+    pub seed: u64,
+    /// RunSpec.order.
+    #[prost(enumeration = "Order", tag = "3")]
+    pub order: i32,
+    /// RunSpec.skip_openings.
+    #[prost(uint64, tag = "4")]
+    pub skip: u64,
 }
 /// Ends a job. Its results are no longer wanted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
@@ -6958,6 +7062,12 @@ pub struct PairResult {
     /// With Job.engine_nps, the thousandths by which the worker multiplied the clocks: 100 to 10,000.
     #[prost(uint32, tag = "6")]
     pub time_scale_permille: u32,
+    /// With random plies, which line was the first that the worker found even enough, from 0.
+    #[prost(uint32, optional, tag = "7")]
+    pub opening_attempt: ::core::option::Option<u32>,
+    /// With genfens, the position that the engine gave, as in Assignment.start.
+    #[prost(bytes = "vec", tag = "8")]
+    pub start: ::prost::alloc::vec::Vec<u8>,
 }
 /// Says that the worker may forget some results.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

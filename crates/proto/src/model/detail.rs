@@ -23,6 +23,7 @@ impl TryFrom<v1::RunDetail> for RunDetail {
             contributions: message.contributions.into_iter().map(contribution).collect(),
             contributors: message.contributors,
             tune: message.tune.map(Into::into),
+            data: message.data.map(Into::into),
         })
     }
 }
@@ -44,6 +45,7 @@ impl From<RunDetail> for v1::RunDetail {
             contributions: detail.contributions.into_iter().map(contribution).collect(),
             contributors: detail.contributors,
             tune: detail.tune.map(Into::into),
+            data: detail.data.map(Into::into),
         }
     }
 }

@@ -12,6 +12,19 @@ use crate::v1::{self, run_spec};
 
 /// Takes the goal out of a spec. The later kinds stand beside the released oneof.
 pub(super) fn parse(spec: &mut v1::RunSpec) -> Result<Goal> {
+    let mut goal = parse_kind(spec)?;
+    match (&mut goal, spec.opening_rule.take(), spec.soft_nodes) {
+        (Goal::Datagen(goal), rule, soft_nodes) => {
+            (goal.openings, goal.soft_nodes) =
+                (rule.map(TryInto::try_into).transpose()?, soft_nodes);
+        }
+        (_, None, None) => {}
+        _ => return Err(invalid("only a datagen has an opening rule or soft nodes")),
+    }
+    Ok(goal)
+}
+
+fn parse_kind(spec: &mut v1::RunSpec) -> Result<Goal> {
     match (spec.goal.take(), spec.batch.take(), spec.race.take(), spec.pool.take()) {
         (goal, None, None, None) => parse_oneof(goal),
         (None, Some(batch), None, None) => parse_batch(batch).map(Goal::Batch),
@@ -36,7 +49,7 @@ fn parse_oneof(message: Option<run_spec::Goal>) -> Result<Goal> {
         }
         Some(run_spec::Goal::Tune(goal)) => Goal::Tune(parse_tune(goal)?),
         Some(run_spec::Goal::Datagen(v1::DatagenGoal { games })) => {
-            Goal::Datagen(DatagenGoal { games })
+            Goal::Datagen(DatagenGoal::new(games))
         }
         None => Goal::Unknown(UnknownGoal),
     })
@@ -54,7 +67,11 @@ pub(super) fn write(goal: &Goal) -> v1::RunSpec {
             run_spec::Goal::Tournament(v1::TournamentGoal { pairs, gauntlet })
         }
         Goal::Tune(ref goal) => run_spec::Goal::Tune(write_tune(goal)),
-        Goal::Datagen(DatagenGoal { games }) => run_spec::Goal::Datagen(v1::DatagenGoal { games }),
+        Goal::Datagen(DatagenGoal { games, ref openings, soft_nodes }) => {
+            let goal = Some(run_spec::Goal::Datagen(v1::DatagenGoal { games }));
+            let opening_rule = openings.as_ref().map(Into::into);
+            return v1::RunSpec { goal, opening_rule, soft_nodes, ..blank };
+        }
         Goal::Batch(ref goal) => return v1::RunSpec { batch: Some(write_batch(goal)), ..blank },
         Goal::Race(RaceGoal { variants, round_pairs, test }) => {
             let race = v1::RaceGoal { variants, round_pairs, test: Some(write_test(test)) };

@@ -22,6 +22,8 @@ impl TryFrom<v1::Job> for Job {
             single_games: message.single_games,
             compilers: parse_compilers(&message.compilers),
             engine_nps: message.engine_nps,
+            made_openings: message.made_openings.map(TryInto::try_into).transpose()?,
+            soft_nodes: message.soft_nodes,
         };
         let changes = ChangeTable::try_from(message.changes)?;
         let pairs =
@@ -80,6 +82,8 @@ impl From<&JobConditions> for v1::Job {
             single_games: conditions.single_games,
             compilers: write_compilers(&conditions.compilers),
             engine_nps: conditions.engine_nps,
+            made_openings: conditions.made_openings.as_ref().map(Into::into),
+            soft_nodes: conditions.soft_nodes,
             ..Self::default()
         }
     }
@@ -98,6 +102,7 @@ impl TryFrom<v1::Assignment> for Assignment {
         Ok(Self {
             index: message.index,
             opening: OpeningRef { index: message.opening, variation },
+            start: super::data::unpack(&message.start)?,
             players: [message.first_player, message.second_player],
             time_scale_permille: message.time_scale_permille,
             values: [message.first_values, message.second_values],
@@ -113,7 +118,9 @@ impl From<Assignment> for v1::Assignment {
             (assignment.players, assignment.values);
         Self {
             index: assignment.index,
-            opening: assignment.opening.index,
+            // A version that cannot see the start must fail, and not take the book's opening.
+            opening: if assignment.start.is_some() { u32::MAX } else { assignment.opening.index },
+            start: assignment.start.map(|start| start.pack().into()).unwrap_or_default(),
             variation: assignment.opening.variation.into_iter().map(u32::from).collect(),
             first_player,
             second_player,

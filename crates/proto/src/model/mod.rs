@@ -5,6 +5,7 @@
 
 mod change;
 mod cluster;
+mod data;
 mod description;
 mod detail;
 mod enums;

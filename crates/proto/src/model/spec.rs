@@ -53,16 +53,12 @@ impl From<&Request> for v1::RunSpec {
                 .map(|(name, value)| v1::Setting { name, value })
                 .collect(),
         };
-        let order = match request.order {
-            Order::Random => v1::Order::Random,
-            Order::Sequential => v1::Order::Sequential,
-        };
         Self {
             name: request.name.clone(),
             priority: request.priority,
             players: write_all(&request.players),
             book: request.book.clone().map(book),
-            order: order.into(),
+            order: write_order(request.order),
             skip_openings: request.skip_openings,
             seed: request.seed,
             adjudication: Some(request.adjudication.into()),
@@ -139,7 +135,14 @@ fn about(message: &mut v1::RunSpec) -> About {
     About { notes: std::mem::take(&mut message.notes), public_diff: message.public_diff, presets }
 }
 
-fn order(number: i32) -> Result<Order> {
+pub(super) fn write_order(order: Order) -> i32 {
+    match order {
+        Order::Random => v1::Order::Random.into(),
+        Order::Sequential => v1::Order::Sequential.into(),
+    }
+}
+
+pub(super) fn order(number: i32) -> Result<Order> {
     Ok(match v1::Order::try_from(number).map_err(invalid)? {
         v1::Order::Unspecified | v1::Order::Random => Order::Random,
         v1::Order::Sequential => Order::Sequential,

@@ -86,13 +86,15 @@ fn results(run: &Run, whole: bool) -> Value {
         "setup_failure": run.setup_failure.as_ref().map(|failure| {
             json!({"worker": failure.worker, "error": failure.error, "log": failure.log})
         }),
-        // Only a command about this one run asks for these two.
+        // Only a command about this one run asks for these three.
         "by_worker": null,
         "forfeited_games": null,
+        "data": null,
         "shared": shared::json(run),
         // The run's own kind fills its fields in.
         "tournament": null,
         "tune": null,
+        "datagen": null,
         "batch": null,
         "changes": null,
         "race": null,

@@ -71,7 +71,7 @@ mod tests {
     fn identical_deterministic_players_may_not_meet() {
         let twins = [default("dev"), Player { time_margin: Duration::ZERO, ..default("base") }];
         assert_refused(check_opponents(&test(0.0, 0.05, false), &twins), "change dev with --set");
-        assert_eq!(check_opponents(&Goal::Datagen(DatagenGoal { games: 1 }), &twins), Ok(()));
+        assert_eq!(check_opponents(&Goal::Datagen(DatagenGoal::new(1)), &twins), Ok(()));
         let threaded = twins.map(|twin| Player { threads: 2, ..twin });
         assert_eq!(check_opponents(&test(0.0, 0.05, false), &threaded), Ok(()));
 

@@ -9,6 +9,8 @@ use crate::{Error, Player, Request, Result};
 const MAX_PRIORITY: i32 = 100;
 /// JSON readers keep whole numbers only below this.
 const SEED_LIMIT: u64 = 1 << 53;
+/// Openings that workers make cost nothing to skip.
+const MAX_SKIPPED_MADE_OPENINGS: u64 = 1_000_000_000_000;
 
 impl Request {
     /// Gives it the players, and the names for them, that its kind's [`Seating`] asks for.
@@ -55,6 +57,10 @@ impl Request {
         check_text("the stage's name", &self.stage)?;
         check_text("the project's name", &self.project)?;
         check_text("the book's name", self.book.as_ref().map_or("", |book| &book.name))?;
+        let most_skipped = match self.goal.opening_rule() {
+            Some(_) => MAX_SKIPPED_MADE_OPENINGS,
+            None => MAX_SKIPPED_OPENINGS,
+        };
         let fault = if !(-MAX_PRIORITY..=MAX_PRIORITY).contains(&self.priority) {
             format!("the priority is from -{MAX_PRIORITY} to {MAX_PRIORITY}")
         } else if self.seed >= Some(SEED_LIMIT) {
@@ -67,8 +73,8 @@ impl Request {
             && self.players.iter().all(|it| it.external().is_none())
         {
             "only a run of an external engine can require a compiler".to_owned()
-        } else if self.skip_openings > MAX_SKIPPED_OPENINGS {
-            format!("a run skips at most {MAX_SKIPPED_OPENINGS} openings")
+        } else if self.skip_openings > most_skipped {
+            format!("a run skips at most {most_skipped} openings")
         } else {
             return self.goal.check_length(self.players.len());
         };
@@ -105,7 +111,7 @@ mod tests {
     fn two_players_are_dev_and_base_and_self_play_gets_a_copy_of_dev() {
         assert_eq!(seated(test(0.0, 0.05, false), &["a", "b"]).unwrap(), ["dev", "base"]);
         assert_refused(seated(test(0.0, 0.05, false), &["a"]).map(drop), "two players");
-        let datagen = Goal::Datagen(DatagenGoal { games: 1 });
+        let datagen = Goal::Datagen(DatagenGoal::new(1));
         assert_eq!(seated(datagen.clone(), &["a"]).unwrap(), ["dev", "base"]);
         assert_refused(seated(datagen, &["a", "b", "c"]).map(drop), "two players");
     }

@@ -4,10 +4,10 @@ use rokade_engine::ParamSet;
 use rokade_scheduler::Conclusion;
 use rokade_stats::{Penta, Sprt};
 
-use super::{BatchGoal, PoolGoal, Race, Share, SprtGoal, Tested, TuneGoal, Tuner};
+use super::{BatchGoal, DatagenGoal, PoolGoal, Race, Share, SprtGoal, Tested, TuneGoal, Tuner};
 use crate::{
-    Error, Features, Player, Reason, Request, RequestedPlayer, Result, RunId, Spec, Standing,
-    TuneReport, Verdict,
+    Error, Features, OpeningRule, Player, Reason, Request, RequestedPlayer, Result, RunId, Spec,
+    Standing, TuneReport, Verdict,
 };
 
 /// The behaviour of one kind of run. The defaults are those of plain pairs between dev and base.
@@ -73,6 +73,16 @@ pub trait Kind {
     /// Its settings, if it brings its members with it.
     fn batch(&self) -> Option<&BatchGoal> {
         None
+    }
+
+    /// Its settings, if its games are played to be learnt from.
+    fn datagen(&self) -> Option<&DatagenGoal> {
+        None
+    }
+
+    /// How its openings are made, if workers do that.
+    fn opening_rule(&self) -> Option<&OpeningRule> {
+        self.datagen()?.openings.as_ref()
     }
 
     /// Whether it is a pool that the coordinator made, and that any fitting shared test may join.

@@ -2,7 +2,7 @@
 
 use rokade_stats::Penta;
 
-use crate::{Run, Tally, WorkerId};
+use crate::{DataSummary, Run, Tally, WorkerId};
 
 /// A run with its history.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,13 +19,15 @@ pub struct RunDetail {
     pub contributors: u32,
     /// Its parameters, if it is a tune.
     pub tune: Option<TuneReport>,
+    /// What its games hold, if it is a datagen.
+    pub data: Option<DataSummary>,
 }
 
 impl RunDetail {
     /// A run without its history.
     pub fn new(run: Run, tune: Option<TuneReport>) -> Self {
         let (path, endings, contributions) = Default::default();
-        Self { run, path, endings, contributions, contributors: 0, tune }
+        Self { run, path, endings, contributions, contributors: 0, tune, data: None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the coordinator shows of its runs, its workers and itself. Times are seconds since 1970.
 
 mod cluster;
+mod data;
 mod detail;
 mod diff;
 mod files;
@@ -12,6 +13,7 @@ mod shared;
 mod state;
 
 pub use self::cluster::{Fleet, Machine, Role, Server, Snapshot, Token, Worker};
+pub use self::data::{DataFold, DataSummary, SCORE_CLASSES};
 pub use self::detail::{Contribution, RunDetail, TuneReport, TunedValue};
 pub use self::diff::{Diff, FileDiff, MAX_DIFF_BYTES};
 pub use self::files::StoredFile;

@@ -90,7 +90,7 @@ mod tests {
 
     fn run() -> Run {
         let run =
-            examples::run(7, "``` <!channel> & @everyone", Goal::Datagen(DatagenGoal { games: 1 }));
+            examples::run(7, "``` <!channel> & @everyone", Goal::Datagen(DatagenGoal::new(1)));
         Run { warnings: vec!["🐴".repeat(900); 3], ..run }
     }
 

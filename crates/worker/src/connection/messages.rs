@@ -46,14 +46,15 @@ pub(super) fn parse_inquiry(inquiry: v1::Inquiry) -> Result<Player, JobFailure> 
 pub(super) fn report(report: Report) -> v1::WorkerMessage {
     match report {
         Report::Results { job, ticket, pairs } => {
-            let pair = |PairResult { index, games, elapsed, benches, time_scale_permille }| {
+            let pair = |PairResult { index, played, elapsed, benches, time_scale_permille }| {
                 v1::PairResult {
                     time_scale_permille,
                     index,
-                    games,
+                    games: played.games,
                     elapsed_micros: elapsed.as_micros() as u64,
                     first_bench: benches[0],
                     second_bench: benches[1],
+                    ..played.opening.map(Into::into).unwrap_or_default()
                 }
             };
             let pairs = pairs.into_iter().map(pair).collect();

@@ -88,10 +88,12 @@ impl Jobs {
 
     fn begin(&self, part: &Job, conditions: &Arc<Conditions>) {
         let Some(job) = self.jobs.get(&part.id) else { return };
+        let job_pairs: Arc<[u64]> = part.pairs.iter().map(|pair| pair.index).collect();
         self.slots.push(part.pairs.iter().map(|assignment| Task {
             job: part.id,
             conditions: Arc::clone(conditions),
             assignment: assignment.clone(),
+            job_pairs: Arc::clone(&job_pairs),
             work: Arc::clone(&job.work),
         }));
     }

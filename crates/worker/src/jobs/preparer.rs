@@ -1,13 +1,14 @@
 //! Gets what a job needs before it can be played: its book, its parameters and its engines.
 
 use std::collections::{HashMap, VecDeque};
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rokade_arena::{Book, Digest, EngineInfo, Player, PlayerEngine, Tried};
 use rokade_engine::ParamSet;
-use rokade_runs::{Assignment, ClockScaling, Engine, Job, JobConditions};
+use rokade_runs::{Assignment, ClockScaling, Engine, Genfens, Job, JobConditions, OpeningRule};
 use tokio::sync::Mutex;
 
 use super::combinations;
@@ -16,8 +17,8 @@ use crate::background::Background;
 use crate::cache::Cache;
 use crate::downloader::Downloader;
 use crate::external::Installer;
-use crate::failure::JobFailure;
-use crate::slots::{Conditions, Cores};
+use crate::failure::{Context, JobFailure};
+use crate::slots::{Conditions, Cores, OpeningMaker};
 
 /// Kept in memory beyond those that jobs are using.
 const BOOKS_KEPT: usize = 4;
@@ -99,6 +100,8 @@ impl Preparer {
             players,
             tuned: given.tuned.clone(),
             book: self.book(given.book).await?,
+            opening_maker: given.made_openings.clone().map(OpeningMaker::new),
+            soft_nodes: given.soft_nodes,
             adjudication: given.adjudication,
             single_games: given.single_games,
             transcripts: self.transcripts.clone().filter(|_| !installed.is_empty()),
@@ -130,7 +133,24 @@ impl Preparer {
                 "a pair takes {needed} MB, which is more than --memory, so it is played alone"
             );
         }
-        Ok(conditions)
+        match given.made_openings.as_ref().map(|it| &it.rule) {
+            Some(OpeningRule::Genfens(rule)) if rule.with_book => self.lend_book(conditions).await,
+            _ => Ok(conditions),
+        }
+    }
+
+    /// Puts the book where dev's `genfens` finds it.
+    async fn lend_book(&self, mut conditions: Conditions) -> Result<Conditions, JobFailure> {
+        let lent = self.background.blocking(move |_| {
+            if let Some(dev) = conditions.installed.first_mut() {
+                let file = File::create_new(dev.folder.path().join(Genfens::BOOK_FILE));
+                let written = file.and_then(|file| conditions.book.write_epd(file));
+                written.context(format_args!("cannot write {}", Genfens::BOOK_FILE))?;
+                dev.folder.complete();
+            }
+            Ok(conditions)
+        });
+        lent.await
     }
 
     /// The factor of the clocks, if the run leaves that to the worker.

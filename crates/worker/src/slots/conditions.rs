@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rokade_arena::{Adjudication, Book, Player};
 
+use super::OpeningMaker;
 use crate::workspace::Installed;
 
 /// The conditions of a run's pairs, with all that they name at hand.
@@ -15,6 +16,9 @@ pub(crate) struct Conditions {
     pub memory_mb: Vec<usize>,
     pub tuned: Vec<String>,
     pub book: Arc<Book>,
+    /// Set if the openings are made here.
+    pub opening_maker: Option<OpeningMaker>,
+    pub soft_nodes: Option<u64>,
     pub adjudication: Adjudication,
     pub single_games: bool,
     /// It takes the place of each assignment's.

@@ -3,6 +3,7 @@
 mod conditions;
 mod cores;
 mod cpus;
+mod openings;
 mod spare;
 mod task;
 #[cfg(test)]
@@ -23,7 +24,9 @@ use tokio::sync::Notify;
 pub(crate) use self::conditions::Conditions;
 pub(crate) use self::cores::Cores;
 use self::cpus::Cpus;
+pub(crate) use self::openings::OpeningMaker;
 use self::spare::Spares;
+use self::task::Played;
 pub(crate) use self::task::{PairResult, Task};
 use crate::Config;
 use crate::background::Background;
@@ -34,7 +37,7 @@ pub(crate) struct Finished {
     pub result: Result<PairResult, JobFailure>,
 }
 
-type Play = fn(&Task, &mut Table, &Control) -> Result<Vec<Vec<u8>>, JobFailure>;
+type Play = fn(&Task, &mut Table, &Control) -> Result<Played, JobFailure>;
 
 struct Playing {
     job: u64,
@@ -210,7 +213,7 @@ impl Inner {
             state.spares.put(table, &task);
         }
         if !control.is_stopped() {
-            let result = played.map(|games| task.result(games, elapsed));
+            let result = played.map(|played| task.result(played, elapsed));
             state.finished.push(Finished { job: task.job, result });
             self.has_finished.notify_one();
         }

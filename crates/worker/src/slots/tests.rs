@@ -15,13 +15,15 @@ pub(super) fn task(run: u64, threads: usize, memory_mb: usize) -> Task {
         memory_mb: vec![memory_mb; 2],
         tuned: Vec::new(),
         book: Book::builtin(),
+        opening_maker: None,
+        soft_nodes: None,
         adjudication: Default::default(),
         single_games: false,
         transcripts: None,
         installed: Vec::new(),
     });
     let assignment = Assignment { players: [0, 1], ..Assignment::default() };
-    Task { job: 1, conditions, assignment, work: Arc::default() }
+    Task { job: 1, conditions, assignment, job_pairs: Arc::default(), work: Arc::default() }
 }
 
 fn tasks(count: u64, threads: usize, memory_mb: usize) -> impl Iterator<Item = Task> {
@@ -64,7 +66,7 @@ async fn pairs_never_take_more_cores_or_memory_than_there_are() {
         MOST.fetch_max(NOW.fetch_add(1, Relaxed) + 1, Relaxed);
         thread::sleep(Duration::from_millis(5));
         NOW.fetch_sub(1, Relaxed);
-        Ok(Vec::new())
+        Ok(Played::default())
     });
     for (threads, memory_mb, at_once) in [(3, 1, 2), (1, 16, 3)] {
         slots.push(tasks(24, threads, memory_mb));
@@ -82,7 +84,7 @@ async fn no_game_is_played_while_a_build_holds_the_cores() {
         if before || BUILDING.load(Relaxed) {
             Err(JobFailure::new("disturbed"))
         } else {
-            Ok(Vec::new())
+            Ok(Played::default())
         }
     });
     slots.push(tasks(60, 1, 1));

@@ -19,7 +19,7 @@ async fn two_workers_build_once_and_again_if_the_program_is_damaged_or_the_machi
     let engine = built(machine.source(&PAWN, COMPILE));
     let (mut first, mut second) = (machine.worker(), machine.worker());
     let played = tokio::join!(first.play(job(1, &engine)), second.play(job(1, &engine)));
-    assert_eq!([played.0, played.1].map(|pair| pair.unwrap().games.len()), [2, 2]);
+    assert_eq!([played.0, played.1].map(|pair| pair.unwrap().played.games.len()), [2, 2]);
     assert_eq!(machine.builds().len(), 1);
     let work = machine.path("cache/work");
     for worker in listing(&work).iter().filter(|name| name.starts_with("worker")) {

@@ -37,7 +37,7 @@ async fn an_engine_is_probed_once_and_then_kept_with_its_arguments_and_files() {
     let mut worker = machine.worker();
     for id in 1..=3 {
         let pair = worker.play(Job { id, ..job(1, &engine) }).await.unwrap();
-        assert_eq!(pair.games.len(), 2);
+        assert_eq!(pair.played.games.len(), 2);
     }
     assert_eq!(fs::read_to_string(machine.path("starts")).unwrap(), "xxxx");
 }
@@ -90,7 +90,7 @@ async fn a_transcript_shows_the_values_of_a_tune_and_a_single_game_is_one() {
     (job.pairs[0].index, job.pairs[0].values) = (9, [vec![31.0], vec![47.0]]);
     fs::create_dir(machine.path("uci")).unwrap();
     let mut worker = machine.worker_with(|config| config.transcripts = Some(machine.path("uci")));
-    assert_eq!(worker.play(job).await.unwrap().games.len(), 1);
+    assert_eq!(worker.play(job).await.unwrap().played.games.len(), 1);
     let transcript = fs::read_to_string(machine.path("uci/run-4-pair-9.log")).unwrap();
     for part in ["Noise value 31", "Noise value 47", "bestmove"] {
         assert!(transcript.contains(part), "{part} in {transcript}");

@@ -152,6 +152,8 @@ fn job(run: u64, engine: &ExternalEngine) -> Job {
     let conditions = JobConditions {
         compilers: Vec::new(),
         engine_nps: None,
+        made_openings: None,
+        soft_nodes: None,
         run: RunId(run),
         players: vec![player("dev"), player("base")],
         book: Book::builtin().sha256(),

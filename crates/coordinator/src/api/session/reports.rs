@@ -45,10 +45,9 @@ impl Session {
         };
         let mut checked = Vec::with_capacity(pairs.len());
         for result in pairs {
-            let v1::PairResult { index, games, elapsed_micros, first_bench, second_bench, .. } =
-                result;
+            let v1::PairResult { index, elapsed_micros, first_bench, second_bench, .. } = result;
             let own_scale = run.conditions.engine_nps.map(|_| result.time_scale_permille);
-            match check(&run, &ticket, index, games, own_scale).await {
+            match check(&run, &ticket, result, own_scale).await {
                 Ok(Ok(pair)) => checked.push(ReportedPair {
                     pair,
                     elapsed: Duration::from_micros(elapsed_micros),
@@ -112,22 +111,22 @@ impl Session {
 async fn check(
     run: &RunContext,
     ticket: &Ticket,
-    index: u64,
-    games: Vec<Vec<u8>>,
+    result: v1::PairResult,
     own_scale: Option<u32>,
 ) -> Result<Result<CheckedPair, String>> {
-    if !ticket.pairs.contains(&index) {
+    if !ticket.pairs.contains(&result.index) {
         return Ok(Err("it was not given that pair".to_owned()));
     }
     if own_scale.is_some_and(|it| !ClockScaling::FACTORS.contains(&it)) {
         return Ok(Err("its clocks are scaled by more than ten times".to_owned()));
     }
     let scale = own_scale.unwrap_or(ticket.time_scale_permille);
-    let mut assignment = run.openings.assignment(index, scale).await?;
+    let mut assignment = run.openings.assignment(result.index, scale).await?;
     run.fold
         .seat(&mut assignment)
         .ok_or_else(|| Error::unavailable("its run is being reloaded"))?;
-    Ok(run.check(EncodedPair { assignment, games }))
+    let opened = run.take_opening((&result).try_into().ok(), &mut assignment);
+    Ok(opened.and_then(|()| run.check(EncodedPair { assignment, games: result.games })))
 }
 
 fn progress(heartbeat: v1::Heartbeat) -> Vec<JobProgress> {

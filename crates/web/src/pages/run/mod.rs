@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use maud::{Markup, html};
 use rokade_client::RunName;
 use rokade_report::text::{join, plain};
-use rokade_report::{Overview, breakdown, diff, stages};
+use rokade_report::{Overview, breakdown, data, diff, stages};
 use rokade_runs::{Run, RunDetail, Verdict};
 use tokio::time::timeout;
 
@@ -126,8 +126,11 @@ fn breakdowns(frame: &Frame, detail: &RunDetail, has_games: bool) -> Markup {
         let query = Fields::of([(field, value.to_owned())]).query(&[field], None);
         has_games.then(|| frame.run_link(run.id, &format!("/games{query}")))
     };
+    let summary = detail.data.as_ref();
     html! {
+        @if let Some(it) = summary { section.card { h2 { "Data" } (layout::facts(&data::facts(run, it))) } }
         div.grid {
+            @for (heading, bars) in summary.into_iter().flat_map(data::spreads) { (svg::bars(heading, &bars, |_| None)) }
             @if run.standings.is_empty() && run.batch.is_none() { (svg::bars(heading, &scores, |_| None)) }
             (svg::bars("How games ended", &breakdown::endings(detail), |bar| games("ending", &bar.name)))
         }
