@@ -65,7 +65,10 @@ impl Replacement {
         let Some(draft) = self.draft else { return Ok(()) };
         let persist = |draft: NamedTempFile| Ok(draft.into_temp_path().persist(&self.path)?);
         let persisted = self.file.sync_all().and_then(|()| draft.keep(persist));
-        persisted.map_err(|error| unwritable(&self.path, error))
+        persisted.map_err(|error| unwritable(&self.path, error))?;
+        // So that its name outlasts a power cut too. Not every system can do this to a folder.
+        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
+        Ok(())
     }
 }
 

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, ValueEnum};
 use rokade_client::RunName;
 use rokade_fit::FitOptions;
+use rokade_training::{Filter, Settings};
+
+const POSITIONS: &str = "Positions (for bullet and text)";
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Format {
@@ -12,10 +15,30 @@ pub(crate) enum Format {
     Compact,
     /// FEN | score | result, for any trainer
     Text,
+    /// Whole games in viriformat, about 4 bytes a position, for the trainer bullet
+    Viri,
+    /// Positions in bulletformat, 32 bytes each, for the trainer bullet
+    Bullet,
+}
+
+impl From<Format> for rokade_training::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Compact => Self::Compact,
+            Format::Text => Self::Text,
+            Format::Viri => Self::Viri,
+            Format::Bullet => Self::Bullet,
+        }
+    }
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  rokade export 12 --out games.data\n  rokade export 12 | head")]
+#[command(group = ArgGroup::new("mixed").multiple(true))]
+#[command(
+    after_help = "Example:\n  rokade export 12 --out games.data\n  rokade export 12 | head\n  \
+                        rokade export 12 --format viri --out games.viri --split 1GB --continue --prune\n  \
+                        rokade export 12 --format bullet --out positions.bullet --min-ply 16 --unique"
+)]
 pub(crate) struct ExportArgs {
     /// The run's number, or `latest`
     pub run: RunName,
@@ -26,6 +49,64 @@ pub(crate) struct ExportArgs {
     /// end in .txt or .epd, and otherwise text]
     #[arg(long)]
     pub format: Option<Format>,
+    #[command(flatten)]
+    pub options: ExportOptions,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub(crate) struct ExportOptions {
+    /// Write numbered files of at most this size, such as 500MB or 2GiB, and a manifest of them
+    #[arg(long, value_name = "SIZE", requires = "out", value_parser = file_size)]
+    pub split: Option<u64>,
+    /// Write the games that such a manifest lacks, to the next numbered files; the run may go on
+    #[arg(long = "continue", requires = "out")]
+    pub go_on: bool,
+    /// Start at this pair, or in a datagen at this game; they are numbered from 0
+    #[arg(long, value_name = "N")]
+    pub from: Option<u64>,
+    /// Then delete from the datagen the games that were exported
+    #[arg(long, requires = "out")]
+    pub prune: bool,
+    /// Leave out the first N plies of a game, of which its opening is a part
+    #[arg(long, value_name = "N", help_heading = POSITIONS)]
+    min_ply: Option<u32>,
+    /// Leave out positions whose score is larger than this, for either side
+    #[arg(long, value_name = "CP", help_heading = POSITIONS)]
+    max_score: Option<u16>,
+    /// Keep positions in check, in bullet
+    #[arg(long, help_heading = POSITIONS)]
+    keep_checks: bool,
+    /// Keep positions in which the move takes or promotes, in bullet
+    #[arg(long, help_heading = POSITIONS)]
+    keep_captures: bool,
+    /// Shuffle the positions, through temporary files beside --out
+    #[arg(long, group = "mixed", help_heading = POSITIONS)]
+    shuffle: bool,
+    /// Shuffle them, and keep only the first of equal ones
+    #[arg(long, group = "mixed", help_heading = POSITIONS)]
+    unique: bool,
+    /// Decides the shuffle [default: the run's seed]
+    #[arg(long, value_name = "N", requires = "mixed", help_heading = POSITIONS)]
+    pub seed: Option<u64>,
+}
+
+impl ExportOptions {
+    pub fn settings(&self, format: rokade_training::Format) -> Settings {
+        let Self { max_score, keep_checks, keep_captures, unique, .. } = *self;
+        let filter =
+            Filter { min_ply: self.min_ply.unwrap_or(0), max_score, keep_checks, keep_captures };
+        Settings { format, filter, shuffle: self.shuffle || unique, unique }
+    }
+
+    pub fn is_numbered(&self) -> bool {
+        self.split.is_some() || self.go_on
+    }
+}
+
+/// A smaller size is a slip, such as a missing unit, and would make a file of every game.
+fn file_size(text: &str) -> Result<u64, &'static str> {
+    let bytes = parse_size::parse_size(text.trim()).ok().filter(|&bytes| bytes >= 10_000);
+    bytes.ok_or("expected a size of at least 10kB, such as 500MB or 2GiB")
 }
 
 #[derive(Args)]
