@@ -22,6 +22,7 @@ mod editing;
 #[cfg(unix)]
 mod engine_files;
 #[cfg(unix)]
+mod exports;
 mod external;
 mod faulty_workers;
 #[cfg(unix)]
@@ -30,6 +31,7 @@ mod fitting;
 mod fleet;
 #[cfg(unix)]
 mod forms;
+mod genfens;
 mod guarantees;
 mod harness;
 #[cfg(unix)]
@@ -67,6 +69,7 @@ mod stored;
 mod stored_files;
 mod tools;
 mod tournaments;
+mod training_data;
 mod transport;
 mod tuning;
 mod upkeep;

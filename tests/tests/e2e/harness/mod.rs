@@ -8,6 +8,7 @@ mod repo;
 mod scripted;
 mod server;
 mod site;
+pub mod trainer;
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};

@@ -36,6 +36,11 @@ impl Site {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    #[track_caller]
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
     /// Copies a book from the folder `shared` beside the workspace.
     pub fn copy_shared_book(&self, name: &str) {
         let book = binaries::workspace().join("../shared/books").join(name);
@@ -124,10 +129,16 @@ impl Site {
         found.cloned().unwrap_or_default()
     }
 
+    /// The games of any run, as its PGN has them.
+    #[track_caller]
+    pub fn pgn_games(&self, run: u64) -> Vec<Game> {
+        games::read(&self.ok(&format!("pgn {run}")))
+    }
+
     /// The games of a run that is not going on, after a recount of them against its totals.
     #[track_caller]
     pub fn games(&self, run: u64) -> Vec<Game> {
-        let games = games::read(&self.ok(&format!("pgn {run}")));
+        let games = self.pgn_games(run);
         games::assert_recount(&games, &self.show(run));
         games
     }
