@@ -4,6 +4,7 @@
 mod beside;
 mod branches;
 mod engine;
+mod export;
 mod fastchess;
 mod games;
 mod listing;
@@ -44,6 +45,9 @@ struct Args {
     /// Measure ours against the `rokade` and `rokade-engine` in this folder, and not against peers
     #[arg(long, value_name = "DIR")]
     beside: Option<PathBuf>,
+    /// In `export`, take the compact export from the `rokade` in this folder [default: ours]
+    #[arg(long, value_name = "DIR")]
+    released: Option<PathBuf>,
     #[command(flatten)]
     load: load::Settings,
     #[command(flatten)]
@@ -66,6 +70,9 @@ enum Benchmark {
     WorkerMemory,
     Listing,
     Review,
+    Export,
+    ExportScale,
+    FarOpening,
     Load,
     Pools,
     BusyCores,
@@ -105,6 +112,9 @@ impl Args {
             Benchmark::WorkerMemory => games::worker_memory(programs, self),
             Benchmark::Listing => listing::run(programs, self),
             Benchmark::Review => load::review::run(programs, self),
+            Benchmark::Export => export::against_compact(programs, self),
+            Benchmark::ExportScale => export::scale(programs, self),
+            Benchmark::FarOpening => export::far_opening(programs, self),
             Benchmark::Load => load::run(programs, &self.load),
             Benchmark::Pools => load::pools::rate(programs, &self.load),
             Benchmark::BusyCores => load::pools::busy(programs, &self.load, self.scale),
@@ -123,10 +133,13 @@ fn main() -> Result<()> {
         which.extend(Benchmark::value_variants());
         which.retain(|benchmark| match benchmark {
             Benchmark::Shared | Benchmark::Branches => false,
-            // The other build may be one without shared games, these pages or a sandbox.
+            // The other build may be one without these features.
             Benchmark::Portable
             | Benchmark::Sandbox
             | Benchmark::Review
+            | Benchmark::Export
+            | Benchmark::ExportScale
+            | Benchmark::FarOpening
             | Benchmark::Pools
             | Benchmark::BusyCores => other.is_none(),
             _ => true,

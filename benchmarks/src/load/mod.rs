@@ -15,10 +15,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use tempfile::TempDir;
 
 use self::invent::Stock;
 use self::site::{Sample, Site, growth};
-use crate::programs::{Programs, json, number};
+use crate::programs::{Programs, json, number, stdout};
 use crate::row::Row;
 use crate::usage;
 
@@ -38,7 +39,7 @@ pub struct Settings {
     offered: u32,
     /// Games to store
     #[arg(long, default_value = "1000000")]
-    games: u64,
+    pub games: u64,
     /// Simulated cores in `busy-cores`, which takes none of the sizes above
     #[arg(long, default_value = "1000", value_parser = clap::value_parser!(u32).range(1..))]
     cores: u32,
@@ -54,6 +55,22 @@ impl Settings {
 
 fn ordinary_run(stock: &Stock) -> String {
     format!("match --set tempo.mg=1 --pairs {}", stock.len())
+}
+
+/// A data folder whose run 1 is a stopped match of about so many `games`.
+pub fn stored_games(programs: &Programs, settings: &Settings, games: usize) -> Result<TempDir> {
+    // The pairs that wait for an earlier one when the run is stopped do not count.
+    let games = games as u64 + 30_000;
+    let settings = Settings { workers: 200, connections: 20, offered: 20_000, games, ..*settings };
+    let stock = settings.stock()?;
+    let (mut site, serve) = Site::start(programs, &settings, &stock)?;
+    site.play(&serve, &ordinary_run(&stock))?;
+    stdout(&mut site.rokade("stop 1"))?;
+    // The coordinator stores a long run's history within five seconds.
+    thread::sleep(Duration::from_secs(6));
+    let Site { data, fleet, .. } = site;
+    drop((fleet, serve, stock));
+    Ok(data)
 }
 
 pub fn run(programs: &Programs, settings: &Settings) -> Result<Vec<Row>> {

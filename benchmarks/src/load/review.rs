@@ -1,16 +1,14 @@
 //! Lists, filters and pages of a real `rokade serve` that stores many runs and very many games.
 
+use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use rokade_proto::{Client, Trust};
 
-use super::Settings;
-use super::site::Site;
 use crate::listing::{RUNS, fill, get};
 use crate::programs::{Programs, Running, json, number, stdout};
 use crate::row::Row;
@@ -48,17 +46,7 @@ const PAGES: [&str; 15] = [
 ];
 
 pub fn run(programs: &Programs, args: &Args) -> Result<Vec<Row>> {
-    // The pairs that wait for an earlier one when the run is stopped do not count.
-    let games = args.scaled(args.load.games as usize) as u64 + 30_000;
-    let settings = Settings { workers: 200, connections: 20, offered: 20_000, games, ..args.load };
-    let stock = settings.stock()?;
-    let (mut site, serve) = Site::start(programs, &settings, &stock)?;
-    site.play(&serve, &super::ordinary_run(&stock))?;
-    stdout(&mut site.rokade("stop 1"))?;
-    // The coordinator stores a long run's history within five seconds.
-    thread::sleep(Duration::from_secs(6));
-    let Site { data, fleet, .. } = site;
-    drop((fleet, serve, stock));
+    let data = super::stored_games(programs, &args.load, args.scaled(args.load.games as usize))?;
     let data = data.path();
     let runs = add_runs(programs, data, args.scaled(RUNS))?;
 
