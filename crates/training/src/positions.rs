@@ -4,7 +4,7 @@ use std::io;
 
 use bulletformat::{BulletFormat, ChessBoard};
 use rokade_arena::{GameRecord, PlayedMove};
-use rokade_chess::{Color, Game, GameResult, Piece, Position};
+use rokade_chess::{Bitboard, Color, Game, GameResult, Position};
 use rokade_fit::LabelledGame;
 
 use crate::Filter;
@@ -51,7 +51,7 @@ impl Encoding {
                 && (filter.keep_checks || !position.in_check())
                 && filter.takes(&position, score)
             {
-                let board = [board(&position, score, half_points)?];
+                let board = [board(&position, score, half_points)];
                 out.push(record(ChessBoard::as_bytes_slice(&board), [0; 3]));
             }
             position = position.try_play(played.mv).map_err(|_| illegal_move())?;
@@ -96,13 +96,23 @@ fn record(board: &[u8], labels: [u8; 3]) -> Record {
     record
 }
 
-/// The crate turns the board, the score and the result to the mover's side.
-fn board(position: &Position, score: i16, half_points: u8) -> io::Result<ChessBoard> {
-    let [white, black] = Color::ALL.map(|color| position.side(color).0);
-    let [pawns, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|it| position.kind(it).0);
-    let sets = [white, black, pawns, knights, bishops, rooks, queens, kings];
-    let (mover, result) = (position.side_to_move().index(), f32::from(half_points) / 2.0);
-    ChessBoard::from_raw(sets, mover, score, result).map_err(io::Error::other)
+/// The board, the score and the result as the mover sees them. The crate's `from_raw` gives the same,
+/// but allocates for every piece, which doubles the time of an export.
+fn board(position: &Position, score: i16, half_points: u8) -> ChessBoard {
+    let mover = position.side_to_move();
+    let (occupied, score, result) = match mover {
+        Color::White => (position.occupied(), score, half_points),
+        Color::Black => (Bitboard(position.occupied().0.swap_bytes()), -score, 2 - half_points),
+    };
+    let (theirs, mut codes) = (position.side(!mover), [0; 32]);
+    for (code, seen) in codes.iter_mut().zip(occupied) {
+        let square = seen.relative_to(mover);
+        let kind = position.kind_at(square).map_or(0, |piece| piece.index() as u8);
+        *code = kind | u8::from(theirs.contains(square)) << 3;
+    }
+    let [ksq, opp_ksq] = [mover, !mover].map(|it| position.king(it).relative_to(it).index() as u8);
+    let pcs = std::array::from_fn(|at| codes[2 * at] | codes[2 * at + 1] << 4);
+    ChessBoard { occ: occupied.0, pcs, score, result, ksq, opp_ksq, extra: [0; 3] }
 }
 
 pub(crate) fn white_score(played: &PlayedMove, mover: Color) -> Option<i16> {
