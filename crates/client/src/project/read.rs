@@ -157,7 +157,9 @@ impl Reader<'_> {
             DeValue::Table(table) if key.ends_with("book") || key.ends_with("network") => {
                 vec![address(table)?]
             }
-            DeValue::Boolean(false) if ["resign", "draw", "bench"].contains(&key) => {
+            DeValue::Boolean(false)
+                if ["resign", "draw", "bench", "max-opening-score"].contains(&key) =>
+            {
                 vec!["off".into()]
             }
             _ => vec![scalar(value)?],

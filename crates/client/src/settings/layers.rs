@@ -9,17 +9,6 @@ use crate::{Error, Result};
 
 /// The flags that say how long a player thinks, of which it has one.
 const LIMITS: [&str; 4] = ["nodes", "depth", "movetime", "tc"];
-/// A flag, and the others of a datagen that it excludes.
-const EXCLUSIONS: [(&str, &[&str]); 8] = [
-    ("genfens", &["random-plies", "start-position", "max-opening-score", "genfens-args"]),
-    ("random-plies", &["genfens", "genfens-args"]),
-    ("start-position", &["book", "book-plies"]),
-    ("book", &["start-position"]),
-    ("soft-nodes", &["nodes", "depth", "movetime", "tc", "virtual-nps"]),
-    ("depth", &["soft-nodes"]),
-    ("movetime", &["soft-nodes"]),
-    ("tc", &["soft-nodes"]),
-];
 
 /// What was typed for the flags of `T`.
 pub fn typed<T: Args>(matches: &ArgMatches) -> Vec<Given> {
@@ -59,7 +48,9 @@ pub(crate) fn in_force(layers: &[Vec<Given>], is_list: impl Fn(&str) -> bool) ->
     let mut kept = Vec::<&Given>::new();
     for layer in layers {
         let singles: Vec<_> = layer.iter().filter(|new| !is_list(&new.key)).collect();
-        kept.retain(|old| !singles.iter().any(|new| replaces(&new.key, &old.key)));
+        kept.retain(|old| {
+            !singles.iter().any(|new| replaces(&new.key, &old.key) || excludes(new, &old.key))
+        });
         kept.extend(layer);
     }
     kept
@@ -76,11 +67,23 @@ fn replaces(new: &str, old: &str) -> bool {
     }
     let ((new_side, new), (old_side, old)) = (split(new), split(old));
     let ends_clock = old == "virtual-nps" && new != "tc";
-    let excludes = EXCLUSIONS.iter().any(|(flag, others)| *flag == new && others.contains(&old));
     (new_side.is_empty() || new_side == old_side)
-        && (new == old
-            || excludes
-            || LIMITS.contains(&new) && (LIMITS.contains(&old) || ends_clock))
+        && (new == old || LIMITS.contains(&new) && (LIMITS.contains(&old) || ends_clock))
+}
+
+/// Whether a setting of a datagen cannot go with an earlier one of another flag.
+fn excludes(new: &Given, old: &str) -> bool {
+    let others: &[&str] = match &*new.key {
+        "genfens" if new.value == "false" => &["genfens-args"],
+        "genfens" => &["random-plies", "start-position", "max-opening-score"],
+        "random-plies" => &["genfens", "genfens-args"],
+        "start-position" => &["book", "book-plies"],
+        "book" => &["start-position"],
+        "soft-nodes" => &["nodes", "depth", "movetime", "tc", "virtual-nps"],
+        "depth" | "movetime" | "tc" => &["soft-nodes"],
+        _ => &[],
+    };
+    others.contains(&old)
 }
 
 #[cfg(test)]
@@ -109,6 +112,28 @@ mod tests {
             assert!(limits == parse(&given(expected)).unwrap(), "{earlier} under {later}");
         }
         assert!(replaces("tc", "dev-nodes") && !replaces("dev-tc", "tc"));
+    }
+
+    #[test]
+    fn a_way_to_make_openings_replaces_the_others_unless_it_is_turned_off() {
+        for (earlier, later, kept) in [
+            ("random-plies=8 start-position=standard", "genfens=true", "genfens"),
+            ("random-plies=8", "genfens=false", "random-plies genfens"),
+            ("genfens=true genfens-args=x", "genfens=true", "genfens-args genfens"),
+            ("genfens=true genfens-args=x", "random-plies=4", "random-plies"),
+            (
+                "book=a book-plies=4 tc=8",
+                "start-position=frc soft-nodes=5",
+                "start-position soft-nodes",
+            ),
+            ("soft-nodes=5", "nodes=9", "soft-nodes nodes"),
+        ] {
+            let layers = [given(earlier), given(later)];
+            assert!(
+                in_force(&layers, |_| false).iter().map(|it| &it.key).eq(kept.split(' ')),
+                "{later}"
+            );
+        }
     }
 
     #[test]
