@@ -65,10 +65,7 @@ impl Replacement {
         let Some(draft) = self.draft else { return Ok(()) };
         let persist = |draft: NamedTempFile| Ok(draft.into_temp_path().persist(&self.path)?);
         let persisted = self.file.sync_all().and_then(|()| draft.keep(persist));
-        persisted.map_err(|error| unwritable(&self.path, error))?;
-        // So that its name outlasts a power cut too. Not every system can do this to a folder.
-        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
-        Ok(())
+        persisted.map_err(|error| unwritable(&self.path, error))
     }
 }
 
@@ -91,6 +88,11 @@ pub(crate) fn refuse_existing(path: &Path, force: bool) -> Result {
         return Err(Failure::new(format!("{} exists; --force replaces it", path.display())));
     }
     Ok(())
+}
+
+/// So that the names in it outlast a power cut too. Not every system can do this to a folder.
+pub(crate) fn sync_folder_of(path: &Path) {
+    let _ = std::path::absolute(path).and_then(|it| File::open(it.with_file_name(""))?.sync_all());
 }
 
 pub(crate) fn is_stream(path: &Path) -> bool {

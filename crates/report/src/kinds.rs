@@ -186,7 +186,12 @@ impl Shown for DatagenGoal {
     }
 
     fn note(&self, run: &Run) -> Option<String> {
-        (!run.pruned).then(|| format!("`rokade export {} --out FILE` writes its positions", run.id))
+        let (format, what) = match (&self.openings, self.soft_nodes) {
+            (None, None) => ("", "positions"),
+            _ => (" --format viri", "games for a trainer"),
+        };
+        (!run.pruned)
+            .then(|| format!("`rokade export {}{format} --out FILE` writes its {what}", run.id))
     }
 
     fn json(&self, _: &Run, _: Option<&TuneReport>) -> Option<Value> {

@@ -186,8 +186,11 @@ fn split_files_each_stand_alone_and_together_are_the_whole() {
     site.run("export 1 --out b.x --continue --format bullet --min-ply 4")
         .fails(1, &["--min-ply 0"]);
     site.run("export 1 --out f --split 500").fails(2, &["500MB"]);
-    site.write("g-00001.x", "mine");
-    site.run("export 1 --out g.x --continue").fails(1, &["g-00001.x exists"]);
+    site.run("export 1 --out a.x --continue --format viri --from 3")
+        .fails(1, &["leave out --from"]);
+    site.run("export 1 --out f --continue --from 61").fails(1, &["past the 60 games"]);
+    site.write("g-00007.x", "mine");
+    site.run("export 1 --out g.x --continue").fails(1, &["g-00007.x exists"]);
     site.play(&format!("{GAMES} --games 1"));
     site.run("export 2 --out a.x --continue --format viri").fails(1, &["another run"]);
 }
@@ -242,8 +245,13 @@ fn a_part_of_a_datagen_is_pruned_by_its_owner_and_its_summary_outlasts_a_restart
     assert_eq!(site.json("prune 1 --before 5")["games"], 5);
     assert_eq!((site.pgn_games(1).len(), &site.show(1)["data"]), (3, &data));
     site.run("prune 2 --before 1").fails(1, &["no datagen"]);
-    site.run("export 2 --format viri --out x --prune").fails(1, &["no datagen"]);
-    assert!(!site.path("x").exists());
+    site.run("export 2 --format viri --out x --continue --prune").fails(1, &["no datagen"]);
+    assert!(!site.path("x.manifest").exists());
+    site.run("export 1 --format viri --out x --prune").fails(2, &["--continue"]);
+    site.run("export 1 --out x --continue --prune").fails(2, &["--format"]);
+    let nothing = "export 1 --format bullet --min-ply 5000 --out x --continue --prune";
+    assert_eq!(site.json(nothing)["pruned"], 0);
+    assert_mentions(&site.run(nothing).exits(0).stderr, &["still has 3 games", "--before 8"]);
 
     let server = Server::on(site, "");
     let other = server.as_user("other", "user");
@@ -252,16 +260,38 @@ fn a_part_of_a_datagen_is_pruned_by_its_owner_and_its_summary_outlasts_a_restart
 }
 
 #[test]
-fn a_file_that_cannot_be_finished_is_not_left_and_the_export_goes_on_from_before_it() {
+fn an_export_that_was_cut_short_goes_on_with_the_drafts_that_it_had_listed() {
     let site = Site::new();
     site.play(&format!("{GAMES} --games 60 --random-plies 8"));
     let line = "export 1 --format viri --out a.viri --split 10kB --continue";
-    std::fs::create_dir(site.path("a-00002.viri")).unwrap();
-    site.run(&format!("{line} --prune")).fails(1, &["cannot write a-00002.viri"]);
-    std::fs::remove_dir(site.path("a-00002.viri")).unwrap();
-    let names: BTreeSet<_> =
-        site.path("").read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
-    assert!(names.iter().eq(["a-00001.viri", "a.viri.manifest", "data"]));
-    let rest = files(&site, &site.json(line)).concat();
-    assert_eq!([site.bytes("a-00001.viri"), rest].concat(), export(&site, 1, "--format viri"));
+    let whole = files(&site, &site.json(line));
+    // As if it had been killed just after listing its first file, with a draft of the second.
+    site.write(
+        "a.viri.manifest",
+        site.read("a.viri.manifest").split_inclusive('\n').take(2).collect::<String>(),
+    );
+    site.run(line).fails(1, &["a-00002.viri exists"]);
+    for number in 1..=whole.len() {
+        let name = format!("a-{number:05}.viri");
+        std::fs::rename(site.path(&name), site.path(format!(".{name}.part"))).unwrap();
+    }
+    site.write(".a-00002.viri.part", "half");
+    assert_eq!(files(&site, &site.json(line)), whole[1..]);
+    assert_eq!(site.bytes("a-00001.viri"), whole[0]);
+    assert_eq!(site.path("").read_dir().unwrap().count(), whole.len() + 2);
+}
+
+#[test]
+#[ignore = "needs prlimit"]
+fn a_file_that_cannot_be_finished_is_not_left_and_no_game_is_pruned() {
+    let (site, server) =
+        (Site::launched_by("env --ignore-signal=XFSZ prlimit --fsize=5000"), Server::new());
+    server.play(&format!("{GAMES} --games 30 --random-plies 8"));
+    let line = format!("export 1 --format viri --out a.viri {}", server.as_user("ada", "admin"));
+    site.run(&line).fails(1, &["cannot write a.viri"]);
+    site.run(&format!("{line} --continue --prune")).fails(1, &["cannot write a-00001.viri"]);
+    assert!(
+        site.path("").read_dir().unwrap().map(|it| it.unwrap().file_name()).eq(["a.viri.manifest"])
+    );
+    assert_eq!(server.pgn_games(1).len(), 30);
 }

@@ -64,8 +64,8 @@ pub(crate) struct ExportOptions {
     /// Start at this pair, or in a datagen at this game; they are numbered from 0
     #[arg(long, value_name = "N")]
     pub from: Option<u64>,
-    /// Then delete from the datagen the games that were exported
-    #[arg(long, requires = "out")]
+    /// With --continue, then delete from the datagen the games that this export has read
+    #[arg(long, requires_all = ["go_on", "format"])]
     pub prune: bool,
     /// Leave out the first N plies of a game, of which its opening is a part
     #[arg(long, value_name = "N", help_heading = POSITIONS)]

@@ -154,7 +154,7 @@ pub(crate) enum Command {
     Extend(runs::ExtendArgs),
     /// Write a run's games as PGN
     Pgn(runs::PgnArgs),
-    /// Write the quiet positions of a run's games, or a tune's values
+    /// Write a run's games or positions for `fit` or a trainer, or a tune's values
     Export(data::ExportArgs),
     /// Play a stored pair again, and say whether it is the same
     Replay(runs::ReplayArgs),

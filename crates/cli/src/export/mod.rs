@@ -50,12 +50,8 @@ impl Export {
             options.settings(format.map_or_else(|| usual_format(path.as_deref()), Into::into));
         settings.check().map_err(Failure::usage)?;
         match &path {
-            Some(path)
-                if replacement::is_stream(path) && (options.is_numbered() || options.prune) =>
-            {
-                return Err(Failure::usage(
-                    "--split, --continue and --prune need --out to name a file",
-                ));
+            Some(path) if replacement::is_stream(path) && options.is_numbered() => {
+                return Err(Failure::usage("--split and --continue need --out to name a file"));
             }
             Some(path) => Replacement::check(path)?,
             None if settings.format != Format::Text && io::stdout().is_terminal() => {
@@ -86,32 +82,48 @@ impl Export {
                 .map_err(failed)?;
             return Ok(Written::values(self.path.clone().unwrap_or_default()));
         }
-        if self.options.prune {
-            connection.prune_part(&[run.id], 0..0, true).await?;
-        }
-        let (destination, from) = match self.path.as_ref().filter(|_| self.options.is_numbered()) {
-            Some(path) => {
-                let heading =
-                    Heading { run: run.id.0, run_seed: run.spec.seed, settings: self.settings };
-                let (files, next) =
-                    Numbered::open(path, heading, self.options.go_on, self.options.from)?;
-                (Destination::numbered(files), next)
-            }
-            None => (Destination::one(self.path.as_deref())?, self.options.from.unwrap_or(0)),
-        };
-        let pairs = from..run.tally.pairs().max(from);
-        if !pairs.is_empty() {
-            connection.require_games(run).await?;
-        }
+        let (destination, pairs) = self.open(connection, run).await?;
         let (destination, totals) =
             self.write_pairs(connection, run, pairs.clone(), destination).await?;
         let files = destination.finish(pairs.end).map_err(failed)?;
-        let pruned = match self.options.prune {
-            true => connection.prune_part(&[run.id], pairs.clone(), false).await?.games,
-            false => 0,
-        };
+        let mut pruned = 0;
+        if self.options.prune && totals.positions > 0 {
+            pruned = connection.prune_part(&[run.id], pairs.clone(), false).await?.games;
+        }
         let path = self.path.clone().unwrap_or_default();
         Ok(Written { path, files, totals: Some(totals), pairs, pruned })
+    }
+
+    /// Gives the pairs that are to be written too. All that can be refused is refused here.
+    async fn open(&self, connection: &Connection, run: &Run) -> Result<(Destination, Range<u64>)> {
+        let (ExportOptions { from, go_on, prune, .. }, id) = (&self.options, run.id);
+        let (counted, unit) = (run.tally.pairs(), run.spec.goal.unit().plural());
+        if from.is_some_and(|from| from > counted) {
+            return Err(Failure::new(format!("--from is past the {counted} {unit} of run {id}")));
+        }
+        if *prune {
+            connection.prune_part(&[id], 0..0, true).await?;
+        }
+        let (destination, from) = match &self.path {
+            Some(path) if self.options.is_numbered() => {
+                let heading =
+                    Heading { run: id.0, run_seed: run.spec.seed, settings: self.settings };
+                let (files, next) = Numbered::open(path, heading, *go_on, *from)?;
+                (Destination::Numbered(files), next)
+            }
+            path => (Destination::one(path.as_deref())?, from.unwrap_or(0)),
+        };
+        if from < counted {
+            connection.require_games(run).await?;
+        }
+        if *prune && let games @ 1.. = connection.prune_part(&[id], 0..from, true).await?.games {
+            terminal::warn(&[format!(
+                "run {id} still has {games} games before game {from}, which were not pruned, or were played \
+                 again after a quarantine; an export under another name has them, and \
+                 `rokade prune {id} --before {from}` deletes them"
+            )]);
+        }
+        Ok((destination, from..counted.max(from)))
     }
 
     async fn write_pairs(
@@ -123,7 +135,7 @@ impl Export {
     ) -> Result<(Destination, Totals)> {
         let book = connection.book(run.spec.book.sha256).await?;
         let most_bytes = self.options.is_numbered().then(|| self.options.split.unwrap_or(u64::MAX));
-        let (seed, scratch) = (self.options.seed.unwrap_or(run.spec.seed), destination.scratch());
+        let (seed, scratch) = (self.options.seed.unwrap_or(run.spec.seed), self.scratch());
         let mut exporter = Exporter::new(destination, self.settings, most_bytes, seed, &scratch)
             .map_err(failed)?;
         let (bar, unit) = (self.bar(range.end - range.start), run.spec.goal.unit());
@@ -146,6 +158,14 @@ impl Export {
             }
         };
         exporter.finish(range.end, show).map_err(failed)
+    }
+
+    /// A folder for large temporary files. The system's own may be in memory.
+    fn scratch(&self) -> PathBuf {
+        let file = self.path.as_deref().filter(|path| !replacement::is_stream(path));
+        let folder =
+            file.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
+        folder.unwrap_or_else(std::env::temp_dir)
     }
 
     /// It is drawn on a terminal, unless the data goes there too.

@@ -1,19 +1,33 @@
-//! The names of an export's numbered files, and the manifest that lists them.
+//! An export's numbered files, and the manifest that lists them.
+//!
+//! A file is written as a hidden draft, then listed, and only then given its name. So wherever an
+//! export is cut short, the next one knows which drafts to keep, and replaces nobody's file.
 
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rokade_training::{Heading, Manifest, Part, WrittenFile};
+use rokade_client::Temporary;
+use rokade_training::{Files, Heading, Manifest, Part, WrittenFile};
+use tempfile::TempPath;
 
+use super::destination::unwritable;
 use crate::failure::{Failure, Result};
+use crate::replacement::sync_folder_of;
 
 pub(super) struct Numbered {
-    /// As the user gave it, with no number.
-    path: PathBuf,
+    names: Names,
     manifest: Manifest,
-    /// Whole files that the manifest does not list yet.
-    pending: Vec<WrittenFile>,
+    /// The last of `drafts`, until it is whole.
+    open: Option<File>,
+    drafts: Vec<Temporary<TempPath>>,
+    /// The whole ones among them.
+    whole: Vec<WrittenFile>,
+    written: Vec<PathBuf>,
 }
+
+/// The path that the user gave, which has no number.
+struct Names(PathBuf);
 
 impl Numbered {
     /// Also gives the first pair to export. Only if it is to `go_on` may there be files already.
@@ -23,76 +37,157 @@ impl Numbered {
         go_on: bool,
         from: Option<u64>,
     ) -> Result<(Self, u64)> {
-        let (listing, first) = (manifest_path(path), numbered(path, 1));
-        if first.exists() && !listing.exists() {
-            let (first, listing) = (first.display(), listing.display());
-            return Err(Failure::new(format!(
-                "{first} exists, and {listing} does not; choose another name"
-            )));
-        }
+        let names = Names(path.to_owned());
+        let listing = names.manifest();
         let here = |cause: String| Failure::new(cause).at(listing.display());
+        if !listing.exists() {
+            names.refuse_any_after(0)?;
+        }
         let mut manifest = Manifest::open(&listing).map_err(|error| here(error.to_string()))?;
+        names.refuse_any_after(manifest.files)?;
+        names.settle_drafts(manifest.files).map_err(Failure::new)?;
         let next = match manifest.heading.zip(manifest.next) {
+            Some((earlier, next)) => {
+                check_sequel(earlier, heading, go_on, from.filter(|&from| from != next))
+                    .map_err(here)?;
+                next
+            }
             None => {
                 manifest.begin(heading).map_err(|error| here(error.to_string()))?;
                 from.unwrap_or(0)
             }
-            Some((earlier, _))
-                if (earlier.run, earlier.run_seed) != (heading.run, heading.run_seed) =>
-            {
-                let Heading { run, run_seed, .. } = earlier;
-                return Err(here(format!(
-                    "it is of another run: {run}, with seed {run_seed}; choose another name"
-                )));
-            }
-            Some(_) if !go_on => {
-                return Err(here(
-                    "it lists an earlier export; add --continue, or choose another name".into(),
-                ));
-            }
-            Some((earlier, _)) if earlier != heading => {
-                return Err(here(format!(
-                    "its files were made with other settings: {}",
-                    differences(earlier, heading)
-                )));
-            }
-            Some((_, next)) => next.max(from.unwrap_or(0)),
         };
-        Ok((Self { path: path.to_owned(), manifest, pending: Vec::new() }, next))
+        let (open, drafts, whole, written) = Default::default();
+        Ok((Self { names, manifest, open, drafts, whole, written }, next))
     }
 
-    pub fn next_path(&self) -> PathBuf {
-        numbered(&self.path, self.manifest.files + self.pending.len() as u64 + 1)
-    }
-
-    /// The file at [`next_path`](Self::next_path) is whole.
-    pub fn add(&mut self, Part { positions, bytes }: Part) {
-        let name = self.next_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.pending.push(WrittenFile { name, positions, bytes });
-    }
-
-    /// The files that were added hold all the pairs before `next`.
-    pub fn record(&mut self, next: u64) -> io::Result<()> {
-        if self.pending.is_empty() && self.manifest.next.unwrap_or(0) == next {
-            return Ok(());
+    /// Gives the files of this export, which hold the pairs before `next`.
+    pub fn finish(mut self, next: u64) -> io::Result<Vec<PathBuf>> {
+        if self.manifest.next.unwrap_or(0) != next {
+            self.record(next)?;
         }
-        self.manifest.record(std::mem::take(&mut self.pending), next).map_err(|error| {
-            io::Error::other(format!(
-                "cannot write {}: {error}",
-                manifest_path(&self.path).display()
-            ))
+        Ok(self.written)
+    }
+
+    fn number(&self) -> u64 {
+        self.manifest.files + self.whole.len() as u64 + 1
+    }
+
+    fn record(&mut self, next: u64) -> io::Result<()> {
+        // Once they are listed, not even a signal may remove them.
+        for draft in self.drafts.drain(..) {
+            draft.keep(TempPath::keep)?;
+        }
+        let (numbers, listing) = (self.manifest.files + 1..self.number(), self.names.manifest());
+        sync_folder_of(&listing);
+        self.manifest.record(std::mem::take(&mut self.whole), next).map_err(unwritable(listing))?;
+        for number in numbers {
+            self.written.push(self.names.publish(number)?);
+        }
+        Ok(())
+    }
+}
+
+impl Files for Numbered {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let (draft, path) = (self.names.draft(self.number()), self.names.file(self.number()));
+        let mut write = || {
+            let file = match &mut self.open {
+                Some(file) => file,
+                none => {
+                    self.drafts.push(Temporary::new(|| TempPath::try_from_path(&draft))?);
+                    none.insert(File::create_new(&draft)?)
+                }
+            };
+            file.write_all(bytes)
+        };
+        write().map_err(unwritable(path))
+    }
+
+    fn close(&mut self, Part { positions, bytes }: Part, next: Option<u64>) -> io::Result<()> {
+        let path = self.names.file(self.number());
+        self.open.take().map_or(Ok(()), |file| file.sync_all()).map_err(unwritable(&path))?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.whole.push(WrittenFile { name, positions, bytes });
+        next.map_or(Ok(()), |next| self.record(next))
+    }
+}
+
+impl Names {
+    fn manifest(&self) -> PathBuf {
+        self.0.with_added_extension("manifest")
+    }
+
+    fn file(&self, number: u64) -> PathBuf {
+        let mut name = self.0.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number:05}"));
+        self.0.with_file_name(name).with_added_extension(self.0.extension().unwrap_or_default())
+    }
+
+    fn draft(&self, number: u64) -> PathBuf {
+        let mut name = std::ffi::OsString::from(".");
+        name.push(self.file(number).file_name().unwrap_or_default());
+        self.0.with_file_name(name).with_added_extension("part")
+    }
+
+    fn publish(&self, number: u64) -> io::Result<PathBuf> {
+        let path = self.file(number);
+        fs::rename(self.draft(number), &path).map_err(unwritable(&path)).map(|()| path)
+    }
+
+    /// The numbers for which the folder has the file that `path` names.
+    fn present(&self, path: fn(&Self, u64) -> PathBuf) -> io::Result<Vec<u64>> {
+        let mut numbers = Vec::new();
+        for entry in std::path::absolute(&self.0)?.with_file_name("").read_dir()? {
+            let name = entry?.file_name();
+            let text = name.to_string_lossy();
+            let mut given = text.split(['-', '.']).filter_map(|word| word.parse().ok());
+            numbers.extend(given.find(|&number| path(self, number).file_name() == Some(&name)));
+        }
+        Ok(numbers)
+    }
+
+    fn refuse_any_after(&self, listed: u64) -> Result {
+        let present =
+            self.present(Self::file).map_err(|it| Failure::new(unwritable(&self.0)(it)))?;
+        let Some(number) = present.into_iter().filter(|&it| it > listed).min() else {
+            return Ok(());
+        };
+        let (file, listing) = (self.file(number), self.manifest());
+        let (file, listing) = (file.display(), listing.display());
+        Err(Failure::new(format!(
+            "{file} exists, and {listing} does not list it; choose another name"
+        )))
+    }
+
+    /// Ends what an interrupted export has left.
+    fn settle_drafts(&self, listed: u64) -> io::Result<()> {
+        self.present(Self::draft)?.into_iter().try_for_each(|number| match number <= listed {
+            true => self.publish(number).map(drop),
+            false => fs::remove_file(self.draft(number)).map_err(unwritable(self.draft(number))),
         })
     }
 }
 
-fn manifest_path(path: &Path) -> PathBuf {
-    path.with_added_extension("manifest")
-}
-
-fn numbered(path: &Path, number: u64) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{number:05}"));
-    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+/// Refuses to add to the files of an `earlier` export what does not belong with them.
+fn check_sequel(
+    earlier: Heading,
+    now: Heading,
+    go_on: bool,
+    other_start: Option<u64>,
+) -> Result<(), String> {
+    let Heading { run, run_seed, .. } = earlier;
+    Err(if (run, run_seed) != (now.run, now.run_seed) {
+        format!("it is of another run: {run}, with seed {run_seed}; choose another name")
+    } else if !go_on {
+        "it lists an earlier export; add --continue, or choose another name".to_owned()
+    } else if earlier != now {
+        format!("its files were made with other settings: {}", differences(earlier, now))
+    } else if let Some(from) = other_start {
+        format!("its files do not end before {from}; leave out --from, or choose another name")
+    } else {
+        return Ok(());
+    })
 }
 
 /// The `earlier` settings that differ, as flags.
