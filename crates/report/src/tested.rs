@@ -23,6 +23,9 @@ impl Tested {
         let spec = &run.spec;
         let mut limits: Vec<_> = spec.players.iter().map(players::limit).collect();
         limits.dedup();
+        if let Some(nodes) = spec.goal.datagen().and_then(|goal| goal.soft_nodes) {
+            limits = vec![format!("{nodes} soft nodes")];
+        }
         let is_mixed = limits.len() > 1 && spec.goal.seating() == Seating::Field;
         let commit = players::commit(spec)
             .filter(|_| !spec.name.is_empty() || players::titled(spec).is_none());

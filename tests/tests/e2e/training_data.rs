@@ -23,6 +23,7 @@ fn random_openings_and_soft_nodes_are_the_same_on_a_cluster_with_audits_and_in_a
         json!([1200, 60])
     );
     assert_eq!(site.json("replay 1 23")["same"], true);
+    assert_mentions(&site.ok("runs"), &["60 soft nodes"]);
     assert_mentions(
         &site.ok("show 1"),
         &["60 soft nodes, at most 1200", "7 random plies", "chess960"],
