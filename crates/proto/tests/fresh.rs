@@ -1,9 +1,11 @@
 //! The generated code is checked in, so that nobody needs `protoc` or the `proto/` folder to build.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use prost::Message;
+use rokade_proto::v1::{Compiler, Worker};
 
 #[test]
 fn generated_code_matches_the_proto_files() {
@@ -16,8 +18,14 @@ fn generated_code_matches_the_proto_files() {
     let out = tempfile::tempdir().unwrap();
     let descriptors = protox::compile(&files, [&root]).unwrap();
     fs::write(out.path().join("descriptors.bin"), descriptors.encode_to_vec()).unwrap();
-    // Ordered maps make equal parameter values encode to equal bytes, and so to equal digests.
-    tonic_prost_build::configure().btree_map(".").out_dir(&out).compile_fds(descriptors).unwrap();
+    tonic_prost_build::configure()
+        // Ordered maps make equal parameter values encode to equal bytes, and so to equal digests.
+        .btree_map(".")
+        // It was released with these, which prost leaves off a message that has a list of messages.
+        .message_attribute(".rokade.v1.Worker", "#[derive(Eq, Hash)]")
+        .out_dir(&out)
+        .compile_fds(descriptors)
+        .unwrap();
 
     for name in ["rokade.v1.rs", "descriptors.bin"] {
         let fresh = fs::read(out.path().join(name)).unwrap();
@@ -30,4 +38,10 @@ fn generated_code_matches_the_proto_files() {
             "{name} is stale: run `ROKADE_REGENERATE=1 cargo test -p rokade-proto`"
         );
     }
+}
+
+#[test]
+fn workers_can_be_kept_in_a_set_as_released() {
+    let with_a_compiler = Worker { compilers: vec![Compiler::default()], ..Worker::default() };
+    assert_eq!(HashSet::from([Worker::default(), with_a_compiler, Worker::default()]).len(), 2);
 }

@@ -7149,6 +7149,7 @@ pub struct InquiryAnswer {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Goodbye {}
 /// A worker's record.
+#[derive(Eq, Hash)]
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Worker {
     /// Counts up from 1.
