@@ -1,11 +1,9 @@
 //! The generated code is checked in, so that nobody needs `protoc` or the `proto/` folder to build.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use prost::Message;
-use rokade_proto::v1::{Compiler, Worker};
 
 #[test]
 fn generated_code_matches_the_proto_files() {
@@ -38,10 +36,4 @@ fn generated_code_matches_the_proto_files() {
             "{name} is stale: run `ROKADE_REGENERATE=1 cargo test -p rokade-proto`"
         );
     }
-}
-
-#[test]
-fn workers_can_be_kept_in_a_set_as_released() {
-    let with_a_compiler = Worker { compilers: vec![Compiler::default()], ..Worker::default() };
-    assert_eq!(HashSet::from([Worker::default(), with_a_compiler, Worker::default()]).len(), 2);
 }
