@@ -57,13 +57,23 @@ impl fmt::Display for BenchReport {
 /// Searches sixteen positions with the default parameters. Without a `depth` it takes about two
 /// seconds; each ply less takes about a third off.
 pub fn bench(threads: usize, depth: Option<u8>) -> Result<BenchReport, EngineError> {
-    bench_on(Backend::current(), threads, depth.unwrap_or(DEFAULT_DEPTH))
+    bench_on(Backend::current(), &ParamSet::default(), threads, depth.unwrap_or(DEFAULT_DEPTH))
 }
 
-fn bench_on(backend: Backend, threads: usize, depth: u8) -> Result<BenchReport, EngineError> {
+/// The same searches with other parameters, on one thread.
+pub fn bench_with(params: &ParamSet, depth: u8) -> Result<BenchReport, EngineError> {
+    bench_on(Backend::current(), params, 1, depth)
+}
+
+fn bench_on(
+    backend: Backend,
+    params: &ParamSet,
+    threads: usize,
+    depth: u8,
+) -> Result<BenchReport, EngineError> {
     // A short bench would spend its time faulting in the pages of a large table.
     let config = EngineConfig { threads, hash_mb: if depth < 10 { 1 } else { 16 } };
-    let mut engine = Engine::with_backend(config, &ParamSet::default(), backend)?;
+    let mut engine = Engine::with_backend(config, params, backend)?;
     let (limits, control) =
         (Limits { depth: Some(depth), ..Limits::default() }, Control::default());
     let games: Vec<_> = games().collect();
@@ -97,8 +107,14 @@ mod tests {
     #[test]
     fn every_backend_searches_the_same_pinned_tree() {
         for backend in Backend::available() {
-            let nodes = bench_on(backend, 1, 10).unwrap().nodes;
+            let nodes = bench_on(backend, &ParamSet::default(), 1, 10).unwrap().nodes;
             assert_eq!(nodes, NODES_AT_DEPTH_10, "{}", backend.name());
         }
+    }
+
+    /// The count is what `rokade-engine bench` printed in that version, and never changes.
+    #[test]
+    fn released_parameters_search_the_released_tree() {
+        assert_eq!(bench_with(&ParamSet::v0_1(), 15).unwrap().nodes, 2_250_814);
     }
 }

@@ -28,7 +28,7 @@ mod search;
 mod table;
 pub mod uci;
 
-pub use bench::{BenchReport, bench};
+pub use bench::{BenchReport, bench, bench_with};
 pub use control::Control;
 pub use engine::{Engine, EngineConfig, EngineError, MAX_HASH_MB, MAX_THREADS, SearchResult};
 pub use eval::trace;

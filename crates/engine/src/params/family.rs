@@ -79,11 +79,15 @@ impl Family {
 /// that it lacks starts at zero.
 const DEFAULTS: &str = include_str!("default.toml");
 
-/// Every process pays for this, so it reads plain lines and not all of TOML. A test compares the two.
 fn stored_default(name: &str) -> Option<i32> {
-    static VALUES: LazyLock<HashMap<&str, &str>> =
-        LazyLock::new(|| DEFAULTS.lines().filter_map(|line| line.split_once(" = ")).collect());
-    VALUES.get(name)?.parse().ok()
+    static VALUES: LazyLock<HashMap<&str, i32>> = LazyLock::new(|| plain_values(DEFAULTS));
+    VALUES.get(name).copied()
+}
+
+/// Every process pays for this, so it reads plain lines and not all of TOML. Tests compare the two.
+pub(super) fn plain_values(file: &str) -> HashMap<&str, i32> {
+    let lines = file.lines().filter_map(|line| line.split_once(" = "));
+    lines.filter_map(|(name, value)| Some((name, value.parse().ok()?))).collect()
 }
 
 /// The place of one weight among all. Its two parameters are at twice that and the next.

@@ -1,7 +1,7 @@
 //! The engine's parameters: every weight of the evaluation and every margin of the search.
 //!
 //! Each is declared once, in `weights.rs` or `knobs.rs`. Names are permanent, and none is a dotted
-//! prefix of another, so they nest in TOML.
+//! prefix of another, so they nest in TOML. A new parameter must do nothing at 0: see `released.rs`.
 //!
 //! ```
 //! use rokade_engine::params;
@@ -14,6 +14,7 @@ mod error;
 mod family;
 mod file;
 pub(crate) mod knobs;
+mod released;
 mod set;
 pub(crate) mod weights;
 

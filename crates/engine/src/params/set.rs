@@ -27,12 +27,17 @@ pub struct ParamSet {
 impl Default for ParamSet {
     fn default() -> Self {
         static DEFAULT: LazyLock<ParamSet> =
-            LazyLock::new(|| ParamSet { values: all().iter().map(|info| info.default).collect() });
+            LazyLock::new(|| ParamSet::of(all().iter().map(|info| info.default)));
         DEFAULT.clone()
     }
 }
 
 impl ParamSet {
+    /// `values` are in the order of [`all`].
+    pub(super) fn of(values: impl Iterator<Item = i32>) -> Self {
+        Self { values: values.collect() }
+    }
+
     /// The default search with an evaluation of material only, at 100, 300, 300, 500 and 900.
     pub fn textbook() -> Self {
         let searching = |name: &str| name.starts_with("search.");
@@ -69,11 +74,18 @@ impl ParamSet {
     pub fn from_stored(
         values: impl IntoIterator<Item = (impl AsRef<str>, i32)>,
     ) -> Result<(Self, Vec<String>), ParamError> {
-        let (mut set, mut warnings) = (Self::default(), Vec::new());
+        Self::default().restored(values)
+    }
+
+    pub(super) fn restored(
+        mut self,
+        values: impl IntoIterator<Item = (impl AsRef<str>, i32)>,
+    ) -> Result<(Self, Vec<String>), ParamError> {
+        let mut warnings = Vec::new();
         for (name, value) in values {
-            warnings.extend(set.restore(name.as_ref(), value.into(), RETIRED)?);
+            warnings.extend(self.restore(name.as_ref(), value.into(), RETIRED)?);
         }
-        Ok((set, warnings))
+        Ok((self, warnings))
     }
 
     /// Like [`Self::set`], but a retired name gives a warning instead of an error.
@@ -96,7 +108,7 @@ impl ParamSet {
             Some("min_depth") => info.max,
             _ => value,
         };
-        Self { values: all().iter().zip(self.values.iter()).map(value).collect() }
+        Self::of(all().iter().zip(self.values.iter()).map(value))
     }
 
     /// The middlegame and endgame value of each weight.
