@@ -63,7 +63,7 @@ pub enum GenerateError {
 /// Makes distinct openings from plausible random moves, and keeps those in which a short search
 /// finds neither side winning. `progress` is told how many there are so far.
 ///
-/// The book depends on the options and on how this build's engine plays.
+/// The book depends on the options alone, since the judge's parameters never change.
 pub fn generate_book(
     options: &GenerateOptions,
     progress: &(dyn Fn(usize) + Sync),
@@ -71,7 +71,7 @@ pub fn generate_book(
     check_range("the number of openings", options.count, 1..=3_000_000)?;
     check_range("the number of plies", options.plies, 1..=40)?;
     check_range("the number of threads", options.threads, 1..=usize::from(u16::MAX))?;
-    let judge = |_| Engine::new(EngineConfig { threads: 1, hash_mb: 1 }, &ParamSet::default());
+    let judge = |_| Engine::new(EngineConfig { threads: 1, hash_mb: 1 }, &ParamSet::v0_1());
     let mut judges = (0..options.threads.min(64)).map(judge).collect::<Result<Vec<_>, _>>()?;
 
     let mut builder = Builder::new();

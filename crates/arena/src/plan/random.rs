@@ -176,7 +176,7 @@ fn judge(game: &Game, control: &Control) -> Result<u16, PlayError> {
         let judge = match judge {
             Some(judge) => judge,
             // Every build must judge alike, so these may never be weights that change.
-            none => none.insert(Engine::new(config, &ParamSet::default())?),
+            none => none.insert(Engine::new(config, &ParamSet::v0_1())?),
         };
         judge.new_game();
         let limits = Limits { nodes: Some(JUDGING_NODES), ..Limits::default() };
