@@ -2,7 +2,7 @@ use std::error::Error;
 use std::sync::OnceLock;
 
 use rokade_chess::{Game, Position};
-use rokade_engine::{Control, ParamSet};
+use rokade_engine::{Control, ParamSet, bench_with};
 
 use crate::{Adjudication, Digest, Limit, PairSetup, Player, Table};
 
@@ -27,24 +27,43 @@ const GAMES: [[&str; 4]; 3] = [
     ["8/1p3pk1/p3r1p1/3R3p/1P3P1P/P3P1P1/5K2/8 w - - 0 36", "2+0.01", "3,600", "34,8,20"],
 ];
 
+/// The fingerprint of version 0.1.0.
+const V0_1: &str = "83c7be823898cf142aa6ebb5103b9021ea9dd24763feb5d5aba48d0265a8b268";
+
 /// Identifies how this build plays, from a short bench and a few short virtual-clock games, so that
 /// search, evaluation, clocks and adjudication all count. It is the same on every CPU, and is
 /// computed once.
 pub fn fingerprint() -> Digest {
     static FINGERPRINT: OnceLock<Digest> = OnceLock::new();
-    // A build that cannot play gets a fingerprint that no working build shares.
     *FINGERPRINT.get_or_init(|| {
-        Digest::of(&sample_of_play().unwrap_or_else(|error| error.to_string().into_bytes()))
+        digest(sample_of_play(&ParamSet::default()).and_then(|mut sample| {
+            // Builds of one fingerprint stand in for each other in an earlier version's runs too.
+            sample.extend(bench_with(&ParamSet::v0_1(), BENCH_DEPTH)?.nodes.to_le_bytes());
+            Ok(sample)
+        }))
     })
 }
 
-fn sample_of_play() -> Result<Vec<u8>, Box<dyn Error>> {
-    let mut sample = rokade_engine::bench(1, Some(BENCH_DEPTH))?.nodes.to_le_bytes().to_vec();
+/// Whether this build plays a run as the build of that fingerprint does, given the parameters that
+/// the run [pinned](ParamSet::from_pinned). For an earlier version's, it plays that sample to see.
+pub fn reproduces(theirs: Digest) -> bool {
+    static AS_V0_1: OnceLock<Digest> = OnceLock::new();
+    let as_v0_1 = || *AS_V0_1.get_or_init(|| digest(sample_of_play(&ParamSet::v0_1())));
+    theirs == fingerprint() || theirs.to_string() == V0_1 && theirs == as_v0_1()
+}
+
+/// A build that cannot play gets a fingerprint that no working build shares.
+fn digest(sample: Result<Vec<u8>, Box<dyn Error>>) -> Digest {
+    Digest::of(&sample.unwrap_or_else(|error| error.to_string().into_bytes()))
+}
+
+fn sample_of_play(params: &ParamSet) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut sample = bench_with(params, BENCH_DEPTH)?.nodes.to_le_bytes().to_vec();
     let mut table = Table::new();
     for [fen, control, resign, draw] in GAMES {
         let start = Position::from_fen(fen)?;
         let limit = Limit::VirtualClock { control: control.parse()?, nps: VIRTUAL_NPS };
-        let player = Player::new(ParamSet::default(), limit);
+        let player = Player::new(params.clone(), limit);
         let setup = PairSetup {
             players: [&player, &player],
             chess960: start.is_chess960(),
@@ -66,8 +85,15 @@ mod tests {
 
     #[test]
     fn the_fingerprint_comes_from_real_play_that_repeats() {
-        let sample = sample_of_play().unwrap();
+        let sample = sample_of_play(&ParamSet::default()).unwrap();
         assert!(sample.len() > 300, "the games are too short to tell builds apart");
-        assert_eq!(fingerprint(), Digest::of(&sample));
+        assert_eq!(sample, sample_of_play(&ParamSet::default()).unwrap());
+    }
+
+    #[test]
+    fn this_build_plays_as_itself_and_as_the_release_and_no_other() {
+        assert_eq!(digest(sample_of_play(&ParamSet::v0_1())).to_string(), V0_1);
+        assert!(reproduces(fingerprint()) && reproduces(V0_1.parse().unwrap()));
+        assert!(!reproduces(Digest::of(b"another build")));
     }
 }

@@ -54,7 +54,7 @@ pub use book::{
 };
 pub use check::{CheckError, Fault, check_game, check_pair};
 pub use digest::{Digest, DigestError};
-pub use fingerprint::fingerprint;
+pub use fingerprint::{fingerprint, reproduces};
 pub use limit::Limit;
 pub use plan::{OpeningPlan, OpeningRef, Order, VariedOpenings};
 #[doc(hidden)]

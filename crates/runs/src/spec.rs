@@ -119,6 +119,11 @@ impl Build {
         Self { version, fingerprint: rokade_arena::fingerprint() }
     }
 
+    /// Whether this program plays that build's runs exactly as that build does.
+    pub fn is_reproduced(&self) -> bool {
+        rokade_arena::reproduces(self.fingerprint)
+    }
+
     /// The version and the start of the fingerprint, for people to read.
     pub fn label(&self) -> String {
         format!("{} ({:.12})", self.version, self.fingerprint)
