@@ -15,17 +15,24 @@ pub struct Needs {
     /// Only workers that were [admitted](Scheduler::admit_to_class) to this class will do. The host
     /// decides what a class stands for.
     pub class: Option<u64>,
+    /// A fingerprint that will do as well as the plan's.
+    pub stand_in: Option<[u8; 32]>,
 }
 
 impl Needs {
     /// These features, and the plan's fingerprint unless `any_fingerprint` is set.
     pub const fn new(features: u64, any_fingerprint: bool) -> Self {
-        Self { features, any_fingerprint, class: None }
+        Self { features, any_fingerprint, class: None, stand_in: None }
     }
 
     /// The same, for the workers of one class or for all.
     pub const fn of_class(self, class: Option<u64>) -> Self {
         Self { class, ..self }
+    }
+
+    /// The same, with a build that plays the run as the plan's does, if there is one.
+    pub const fn with_stand_in(self, stand_in: Option<[u8; 32]>) -> Self {
+        Self { stand_in, ..self }
     }
 }
 

@@ -228,8 +228,8 @@ impl Run {
     pub fn demand(&self) -> Demand {
         let RunPlan { fingerprint, timed, threads, memory_mb, extras, .. } = self.plan;
         let fingerprint = (!self.needs.any_fingerprint).then_some(fingerprint);
-        let Needs { features, class, .. } = self.needs;
-        Demand { fingerprint, features, class, timed, threads, memory_mb, extras }
+        let Needs { features, class, stand_in, .. } = self.needs;
+        Demand { fingerprint, stand_in, features, class, timed, threads, memory_mb, extras }
     }
 
     pub fn store(&mut self, pair: &StoredPair) {

@@ -42,6 +42,7 @@ pub struct Extras {
 pub(crate) struct Demand {
     /// Absent if any will do.
     pub fingerprint: Option<[u8; 32]>,
+    pub stand_in: Option<[u8; 32]>,
     pub features: u64,
     pub class: Option<u64>,
     pub timed: bool,
@@ -53,6 +54,7 @@ pub(crate) struct Demand {
 impl Demand {
     pub fn accepts(&self, fingerprint: &[u8; 32]) -> bool {
         self.fingerprint.as_ref().is_none_or(|needed| needed == fingerprint)
+            || self.stand_in.as_ref() == Some(fingerprint)
     }
 
     pub fn obstacle(&self, session: &Session) -> Option<Obstacle> {
