@@ -111,7 +111,7 @@ impl Context {
 
     /// The same, for this build's engine.
     pub async fn params(&self, parameters: &Parameters) -> Result<ParamSet> {
-        Ok(ParamSet::from_stored(self.values(parameters).await?).map_err(Failure::new)?.0)
+        Ok(ParamSet::from_pinned(self.values(parameters).await?).map_err(Failure::new)?.0)
     }
 }
 

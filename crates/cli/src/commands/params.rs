@@ -84,7 +84,7 @@ async fn show(context: &Context, player: &str, pattern: Option<String>) -> Resul
     let selected = pattern.map(|pattern| select(&pattern)).transpose().map_err(Failure::usage)?;
     let mut values = context.values(&choose(player)?.parameters).await?;
     let text = match selected {
-        None => ParamSet::from_stored(values.clone()).map_err(Failure::new)?.0.to_toml(),
+        None => ParamSet::from_pinned(values.clone()).map_err(Failure::new)?.0.to_toml(),
         Some(selected) => {
             values.retain(|name, _| selected.iter().any(|info| info.name == name));
             values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()

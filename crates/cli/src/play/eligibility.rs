@@ -86,13 +86,12 @@ pub(crate) fn require_tables(rules: Adjudication) -> Result {
     Err(Failure::usage(format!("this run needs Syzygy tables for {needed} pieces; {here}")))
 }
 
-/// Refuses to play for a run that another build began.
+/// Refuses to play for a run that a build began which plays differently.
 pub(crate) fn require_build(build: &Build) -> Result {
-    let ours = Build::current();
-    if ours.fingerprint == build.fingerprint {
+    if build.is_reproduced() {
         return Ok(());
     }
-    let (needed, ours) = (build.label(), ours.label());
+    let (needed, ours) = (build.label(), Build::current().label());
     Err(Failure::new(format!(
         "that run needs Rokade {needed}; this is {ours}, which plays differently"
     )))

@@ -152,7 +152,7 @@ async fn resolved(
 ) -> Result<ParamSet> {
     let (values, warnings) = connection.resolve(parameters).await?;
     warnings.into_iter().for_each(|warning| uploads.warn(warning));
-    Ok(ParamSet::from_stored(values).map_err(Error::new)?.0)
+    Ok(ParamSet::from_pinned(values).map_err(Error::new)?.0)
 }
 
 fn is_parameter(name: &str) -> bool {

@@ -141,7 +141,8 @@ impl HubState {
             };
         let (plan, spec) = (plan(row, &context), &row.spec);
         let needs = Needs::new(spec.worker_features().bits(), spec.required_build().is_none());
-        let needs = needs.of_class(self.open_class(&spec.requirements));
+        let stand_in = spec.build.is_reproduced().then(|| rokade_arena::fingerprint().into());
+        let needs = needs.with_stand_in(stand_in).of_class(self.open_class(&spec.requirements));
         let reference_nps = spec.reference_nps.unwrap_or(row.scaling.reference_nps);
         let run = ActiveRun {
             context: Arc::clone(&context),

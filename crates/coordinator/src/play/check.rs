@@ -2,7 +2,7 @@
 
 use rokade_arena::{GameRecord, PairRecord, Table, check_game, check_pair};
 use rokade_engine::Control;
-use rokade_runs::{Assignment, Build, EncodedPair, JobConditions, MadeOpening, OpeningRule};
+use rokade_runs::{Assignment, EncodedPair, JobConditions, MadeOpening, OpeningRule};
 
 use super::RunContext;
 use crate::store::pairs::CheckedPair;
@@ -73,7 +73,7 @@ impl RunContext {
 
     /// Plays a reproducible pair here, on the calling thread, and gives the digest of its play.
     pub fn replay(&self, index: u64, control: &Control) -> Result<u64, String> {
-        if self.build.fingerprint != Build::current().fingerprint {
+        if !self.build.is_reproduced() {
             return Err(format!("only build {} could settle it", self.build.label()));
         }
         let mut assignment =

@@ -21,12 +21,26 @@ pub(crate) fn values(db: &Db, digest: Digest) -> Result<Values> {
     Ok(v1::ParameterValues::from_blob(&blobs::read(db, digest)?)?.values)
 }
 
+/// The values of a run or a baseline, which play as they did when they were written.
 pub(crate) fn read(db: &Db, digest: Digest) -> Result<Resolved> {
+    ParamSet::from_pinned(values(db, digest)?).map_err(Error::invalid)
+}
+
+/// The values of a saved set, which takes the defaults for what it lacks.
+pub(crate) fn read_saved(db: &Db, digest: Digest) -> Result<Resolved> {
     ParamSet::from_stored(values(db, digest)?).map_err(Error::invalid)
 }
 
 pub(crate) fn write(db: &Db, params: &ParamSet) -> Result<Digest> {
     blobs::write(db, &encode(params))
+}
+
+/// Like [`write`], but it leaves out what is turned off and newer than the `model`, so that the
+/// version which wrote that can read this too.
+pub(crate) fn write_like(db: &Db, params: &ParamSet, model: Digest) -> Result<Digest> {
+    let (known, mut blob) = (values(db, model)?, v1::ParameterValues::from(params));
+    blob.values.retain(|name, value| *value != 0 || known.contains_key(name));
+    blobs::write(db, &blob.encode_to_vec())
 }
 
 /// What `write` would give.

@@ -35,9 +35,9 @@ pub(crate) fn pin(db: &Db, mut request: Request, books: &[Arc<Book>]) -> Result<
         })
     };
     let later_players = later.iter_mut().map(check_later).collect::<Result<Vec<_>>>()?;
-    let mut spec = write(db, request, players, &books[0], Build::current())?;
+    let mut spec = write(db, request, players, &books[0], None)?;
     for ((stage, players), book) in later.into_iter().zip(later_players).zip(&books[1..]) {
-        spec.later_stages.push(write(db, stage, players, book, spec.build.clone())?);
+        spec.later_stages.push(write(db, stage, players, book, None)?);
     }
     Ok(spec)
 }
@@ -78,8 +78,7 @@ pub(crate) fn pin_successor(
         return Err(Error::invalid(format!("it is the same as {}", base.label)));
     }
     check_opponents(&request.goal, &players)?;
-    // The parent's workers can play this too, even after an upgrade of the coordinator.
-    write(db, request, players, book, parent.build.clone())
+    write(db, request, players, book, Some(parent))
 }
 
 /// What a shared test changes.
@@ -128,16 +127,22 @@ fn resolve(db: &Db, player: &RequestedPlayer) -> Result<Player<ParamSet>> {
     player.clone().try_map(|parameters| Ok(sets::resolve(db, &parameters)?.0))
 }
 
-/// Stores the parameters and the book.
+/// Stores the parameters and the book. The workers of a `parent` can play the run too, even after an
+/// upgrade of the coordinator.
 fn write(
     db: &Db,
     request: Request,
     players: Vec<Player<ParamSet>>,
     book: &Book,
-    build: Build,
+    parent: Option<&Spec>,
 ) -> Result<Spec> {
-    let pin =
-        |player: Player<ParamSet>| player.try_map(|params| store::parameters::write(db, &params));
+    let model = parent.and_then(|parent| parent.players.iter().find_map(Player::parameters));
+    let pin = |player: Player<ParamSet>| {
+        player.try_map(|params| match model {
+            Some(&model) => store::parameters::write_like(db, &params, model),
+            None => store::parameters::write(db, &params),
+        })
+    };
     // The built-in book is stored like any other, since a later version may ship another.
     // Writing it each time mends a damaged copy.
     if book.sha256() == Book::builtin().sha256() || !store::blobs::exists(db, book.sha256())? {
@@ -164,6 +169,6 @@ fn write(
         about: request.about,
         stage: request.stage,
         later_stages: Vec::new(),
-        build,
+        build: parent.map_or_else(Build::current, |parent| parent.build.clone()),
     })
 }

@@ -8,6 +8,8 @@ use crate::store::parameters::{self, Resolved};
 use crate::store::{self, Db};
 
 const BUILT_IN: [&str; 3] = ["default", "textbook", "baseline"];
+/// Built in too, unless a saved set has the name, which was free in version 0.1.0.
+const RELEASED: &str = "v0.1";
 
 /// Checks a name under which a set is to be saved.
 pub(crate) fn check_name(name: &str) -> Result<()> {
@@ -23,11 +25,13 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
 
 /// The built-in sets, then the saved ones.
 pub(crate) fn list(db: &Db) -> Result<Vec<ParameterSet>> {
-    let built_in = BUILT_IN.into_iter().map(|name| {
+    let saved = store::sets::list(db)?;
+    let released = saved.iter().all(|set| set.name != RELEASED).then_some(RELEASED);
+    let built_in = BUILT_IN.into_iter().chain(released).map(|name| {
         let digest = parameters::digest(&named(db, name)?.0);
         Ok(ParameterSet { name: name.to_owned(), digest, user: None, saved_at: None })
     });
-    built_in.chain(store::sets::list(db)?.into_iter().map(Ok)).collect()
+    built_in.chain(saved.into_iter().map(Ok)).collect()
 }
 
 pub(crate) fn baseline(db: &Db) -> Result<ParamSet> {
@@ -56,7 +60,11 @@ fn named(db: &Db, name: &str) -> Result<Resolved> {
         "textbook" => return Ok((ParamSet::textbook(), Vec::new())),
         "baseline" => store::sets::baseline(db, None)?,
         _ if version.is_some() => store::sets::baseline(db, version)?,
-        _ => store::sets::find(db, name)?.map(|(digest, _)| digest),
+        _ => match store::sets::find(db, name)? {
+            Some((digest, _)) => return parameters::read_saved(db, digest),
+            None if name == RELEASED => return Ok((ParamSet::v0_1(), Vec::new())),
+            None => None,
+        },
     };
     match digest {
         Some(digest) => parameters::read(db, digest),
@@ -67,7 +75,7 @@ fn named(db: &Db, name: &str) -> Result<Resolved> {
 fn unknown(db: &Db, name: &str) -> Result<Error> {
     let name: String = name.chars().take(64).collect();
     let saved = store::sets::list(db)?.into_iter().map(|set| set.name);
-    let known = BUILT_IN.map(String::from).into_iter().chain(saved);
+    let known = BUILT_IN.into_iter().chain([RELEASED]).map(String::from).chain(saved);
     let nearest = known.map(|known| (strsim::damerau_levenshtein(&name, &known), known)).min();
     let is_packed = [".gz", ".zip", ".zst"].iter().any(|ending| name.ends_with(ending));
     let hint = match nearest {

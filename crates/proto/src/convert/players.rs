@@ -21,9 +21,10 @@ impl v1::ParameterValues {
         Self::decode(blob).map_err(|_| invalid("that blob does not hold parameter values"))
     }
 
-    /// The values for this build's engine, with a warning for each retired name.
+    /// The values for this build's engine, with a warning for each retired name. A parameter that
+    /// is newer than they are is turned off.
     pub fn to_set(&self) -> Result<(ParamSet, Vec<String>), InvalidMessage> {
-        ParamSet::from_stored(self.values.iter().map(|(name, &value)| (name, value)))
+        ParamSet::from_pinned(self.values.iter().map(|(name, &value)| (name, value)))
             .map_err(invalid)
     }
 }
