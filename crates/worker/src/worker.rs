@@ -68,7 +68,7 @@ async fn work<F>(
 where
     F: Future<Output = Result<Client, Status>>,
 {
-    let machine = describe(config).await?;
+    let mut machine = describe(config).await?;
     let nonce = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
     let (slots, downloader) =
         (Slots::start(config, background)?, Arc::new(Downloader::new(background.clone())));
@@ -95,6 +95,9 @@ where
         let outcome = match call {
             Ok(call) => {
                 reached = true;
+                if adopt_fingerprint(&mut machine.build, call.build.as_ref()) {
+                    continue;
+                }
                 announce(&machine, call.build.as_ref());
                 downloader.connect(call.client.clone());
                 complaint.clear();
@@ -166,6 +169,13 @@ pub fn this_machine(config: &Config) -> Machine {
         },
         cpu_flags: crate::cpu::flags(),
     }
+}
+
+/// A coordinator gives its runs only to workers of its own fingerprint, so a worker that can play as
+/// that build does greets it again under that one. Whether it has to.
+fn adopt_fingerprint(ours: &mut Build, theirs: Option<&Build>) -> bool {
+    let other = theirs.filter(|it| it.fingerprint != ours.fingerprint && it.is_reproduced());
+    other.map(|theirs| ours.fingerprint = theirs.fingerprint).is_some()
 }
 
 /// `theirs` is the coordinator's build.
