@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rokade_arena::Digest;
 use rokade_engine::{ParamError, ParamSet};
-use rokade_runs::Engine;
+use rokade_runs::{Engine, Parameters};
 use toml::Value;
 
 use super::table::{Keys, settings};
@@ -59,6 +59,13 @@ impl PlayerTable {
         };
         entry.settings = crate::settings::parse(&keys.into_flags(text)?)?;
         Ok((entry, table))
+    }
+
+    /// Fills in the values as an earlier version understood them: its defaults, and no later parameter.
+    pub(super) fn pin(&mut self) -> Result {
+        let (params, _) = ParamSet::from_pinned(self.changes.clone()).map_err(Error::new)?;
+        self.changes.extend(Parameters::of(&params).changes);
+        Ok(())
     }
 
     pub(super) async fn add(

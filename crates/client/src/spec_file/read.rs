@@ -87,8 +87,17 @@ async fn draft(
     }
     let mut draft = Draft::new(goal, host);
     let default_hashes: Vec<_> = tables.iter().map(|table| table.default_hash).collect();
-    for (entry, table) in entries.into_iter().zip(tables) {
+    let here = connection.server().await?.build;
+    let other_build = file.fingerprint.filter(|theirs| *theirs != here.fingerprint.to_string());
+    let is_reproduced = other_build.as_ref().is_some_and(|theirs| {
+        let ours = rokade_arena::fingerprint();
+        here.fingerprint == ours && theirs.parse().is_ok_and(rokade_arena::reproduces)
+    });
+    for (entry, mut table) in entries.into_iter().zip(tables) {
         let place = format!("[{}]", entry.name);
+        if is_reproduced && entry.player == "default" {
+            table.pin().map_err(|error| error.at(&place))?;
+        }
         table.add(entry, &mut draft, folder, connection).await.map_err(|error| error.at(place))?;
     }
 
@@ -120,10 +129,8 @@ async fn draft(
         let changes = Changes { folder: Some(folder.to_owned()), ..changes };
         draft.set_changes(changes, connection).await?;
     }
-    let here = connection.server().await?.build;
     let is_embedded = draft.request.players.iter().any(|player| player.parameters().is_some());
-    if is_embedded && file.fingerprint.is_some_and(|theirs| theirs != here.fingerprint.to_string())
-    {
+    if is_embedded && other_build.is_some() && !is_reproduced {
         draft.uploads.warn(format!(
             "the spec is from another build than {}; its games will differ",
             here.label()
