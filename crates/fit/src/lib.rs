@@ -16,4 +16,4 @@ mod data;
 mod train;
 
 pub use data::{Format, LabelledGame, ReadError, Reader, Sample, Totals, Writer};
-pub use train::{FitError, FitOptions, Fitted, Loss, Progress, Report, fit};
+pub use train::{FitError, FitOptions, Fitted, Loss, Progress, Report, fit, fit_ahead};

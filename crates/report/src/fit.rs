@@ -15,6 +15,10 @@ pub fn text(report: &Report, set: Option<&str>, file: Option<&Path>) -> String {
     let held_out = before.validation.zip(after.validation);
     let held_out = held_out.map(|(before, after)| format!("{} held out, ", change(before, after)));
     let (load, epoch) = (report.load_time.as_secs_f64(), report.epoch_time.as_secs_f64());
+    let ahead = match report.lookahead {
+        0 => String::new(),
+        plies => format!(", and the scores {plies} plies ahead"),
+    };
     let mut rows = vec![
         row(
             "Data",
@@ -23,7 +27,7 @@ pub fn text(report: &Report, set: Option<&str>, file: Option<&Path>) -> String {
         row(
             "Fitted",
             format!(
-                "{} parameters, at scale {:.1}, with the result as {:.0}% of the target",
+                "{} parameters, at scale {:.1}, with the result as {:.0}% of the target{ahead}",
                 report.parameters,
                 report.scale,
                 100.0 * report.result_share
@@ -69,6 +73,7 @@ pub fn json(Fitted { params, report, .. }: &Fitted) -> Value {
         "scale": report.scale,
         "score_scale": report.score_scale,
         "result_share": report.result_share,
+        "lookahead": report.lookahead,
         "loss_before": loss(report.before),
         "loss_after": loss(report.after),
         "epochs": report.epochs,

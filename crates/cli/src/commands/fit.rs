@@ -40,7 +40,7 @@ pub(super) async fn run(context: &Context, mut args: FitArgs) -> Result {
     }
     let _exports = export_runs(context, &args.run, &mut args.files).await?;
 
-    let fitting = tokio::task::spawn_blocking(move || fit(&args.files, &options));
+    let fitting = tokio::task::spawn_blocking(move || fit(&args.files, &options, method.lookahead));
     let fitted = fitting.await.map_err(Failure::new)?.map_err(Failure::new)?;
     terminal::warn(&report::fit::warnings(&fitted.report));
     let toml = fitted.params.to_toml();
@@ -94,26 +94,27 @@ async fn export_runs(
     Ok(Some(folder))
 }
 
-fn fit(files: &[PathBuf], options: &FitOptions) -> Result<Fitted, FitError> {
+fn fit(files: &[PathBuf], options: &FitOptions, lookahead: u8) -> Result<Fitted, FitError> {
     let style =
         ProgressStyle::with_template("{prefix:8}{bar:30} {wide_msg}").expect("a valid template");
     let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style.progress_chars("━●─"));
-    let fitted = rokade_fit::fit(files, options, &Control::default(), |progress| {
-        let (stage, done, detail) = match progress {
-            Progress::Loading { bytes, total_bytes, positions } => {
-                let done = total_bytes.map_or(0.0, |total| bytes as f64 / total.max(1) as f64);
-                ("Reading", done, format!("{positions} positions"))
-            }
-            Progress::Epoch { epoch, loss, done } => (
-                "Fitting",
-                done,
-                format!("epoch {epoch}, loss {:.6}", loss.validation.unwrap_or(loss.training)),
-            ),
-        };
-        bar.set_prefix(stage);
-        bar.set_message(detail);
-        bar.set_position((done * BAR_STEPS) as u64);
-    });
+    let fitted =
+        rokade_fit::fit_ahead(files, options, lookahead, &Control::default(), |progress| {
+            let (stage, done, detail) = match progress {
+                Progress::Loading { bytes, total_bytes, positions } => {
+                    let done = total_bytes.map_or(0.0, |total| bytes as f64 / total.max(1) as f64);
+                    ("Reading", done, format!("{positions} positions"))
+                }
+                Progress::Epoch { epoch, loss, done } => (
+                    "Fitting",
+                    done,
+                    format!("epoch {epoch}, loss {:.6}", loss.validation.unwrap_or(loss.training)),
+                ),
+            };
+            bar.set_prefix(stage);
+            bar.set_message(detail);
+            bar.set_position((done * BAR_STEPS) as u64);
+        });
     bar.finish_and_clear();
     fitted
 }

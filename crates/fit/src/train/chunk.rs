@@ -1,11 +1,13 @@
 //! Traced positions, packed for many quick passes.
 
+use std::num::NonZeroU8;
+
 use rokade_chess::GameResult;
 use rokade_engine::ParamSet;
 use rokade_engine::trace::{Coefficient, Taper, Tracer, WEIGHTS};
 
 use super::FitError;
-use crate::{Sample, data::half_points};
+use crate::{LabelledGame, Sample, data::half_points};
 
 /// The positions in a full chunk. Chunks are the unit of work and of sums, so this decides the
 /// result's last bits, and the number of threads does not.
@@ -37,6 +39,32 @@ impl Entry {
     }
 }
 
+/// The plies from a position to the next one kept of its game. The last has none.
+pub(super) type Gap = Option<NonZeroU8>;
+
+/// A position, with what its game says of it.
+pub(super) struct Labelled {
+    sample: Sample,
+    result: GameResult,
+    plies_to_next: Gap,
+}
+
+impl Labelled {
+    pub fn all_of(LabelledGame { samples, result }: LabelledGame) -> impl Iterator<Item = Self> {
+        let ply = |Sample { position, .. }: &Sample| {
+            2 * position.fullmove_number() + position.side_to_move().index() as u32
+        };
+        let mut samples = samples.into_iter().peekable();
+        std::iter::from_fn(move || {
+            let sample = samples.next()?;
+            // A text file may have no move numbers.
+            let plies = samples.peek().map(|next| ply(next).saturating_sub(ply(&sample)));
+            let plies_to_next = plies.and_then(|plies| NonZeroU8::new(plies.clamp(1, 255) as u8));
+            Some(Self { sample, result, plies_to_next })
+        })
+    }
+}
+
 /// All of a position but its entries.
 #[derive(Clone, Copy)]
 pub(super) struct Row {
@@ -44,6 +72,7 @@ pub(super) struct Row {
     pub taper: Taper,
     half_points: u8,
     pub score: Option<i16>,
+    pub plies_to_next: Gap,
     /// The score for White that the evaluation should predict.
     pub target: f32,
 }
@@ -76,12 +105,9 @@ impl Witness {
 
 impl Chunk {
     /// Traces positions, and checks what is stored of each against both witnesses.
-    pub fn trace(
-        samples: &[(Sample, GameResult)],
-        witnesses: &mut [Witness; 2],
-    ) -> Result<Self, FitError> {
+    pub fn trace(samples: &[Labelled], witnesses: &mut [Witness; 2]) -> Result<Self, FitError> {
         let (mut rows, mut entries) = (Vec::with_capacity(samples.len()), Vec::new());
-        for (Sample { position, score }, result) in samples {
+        for &Labelled { sample: Sample { ref position, score }, result, plies_to_next } in samples {
             let (start, trace) = (entries.len(), witnesses[0].tracer.trace(position));
             for &Coefficient { weight, mut count } in trace.coefficients {
                 while count != 0 {
@@ -91,8 +117,15 @@ impl Chunk {
                 }
             }
             let (length, taper) = ((entries.len() - start) as u16, trace.taper);
-            let half_points = half_points(*result);
-            rows.push(Row { entries: length, taper, half_points, score: *score, target: 0.0 });
+            let half_points = half_points(result);
+            rows.push(Row {
+                entries: length,
+                taper,
+                half_points,
+                score,
+                plies_to_next,
+                target: 0.0,
+            });
 
             for Witness { tracer, weights } in witnesses.iter_mut() {
                 let stored = entries[start..][..length.into()].iter();
@@ -128,7 +161,9 @@ mod tests {
     #[test]
     fn trace_that_misses_the_evaluation_names_the_position() {
         let fen = "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1";
-        let samples = [(Sample { position: fen.parse().unwrap(), score: None }, GameResult::Draw)];
+        let samples = vec![Sample { position: fen.parse().unwrap(), score: None }];
+        let samples =
+            Vec::from_iter(Labelled::all_of(LabelledGame { samples, result: GameResult::Draw }));
         let mut witnesses =
             [ParamSet::default(), ParamSet::textbook()].map(|set| Witness::new(&set));
         assert!(Chunk::trace(&samples, &mut witnesses).is_ok());

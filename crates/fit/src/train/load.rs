@@ -7,13 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::{ThreadPool, prelude::*};
-use rokade_chess::GameResult;
 use rokade_engine::{Control, ParamSet, params, trace::WEIGHTS};
 
-use super::chunk::{CHUNK_POSITIONS, Chunk, Witness};
+use super::chunk::{CHUNK_POSITIONS, Chunk, Labelled, Witness};
 use super::target::EVEN_GAMES;
 use super::{FitError, FitOptions, MAX_POSITIONS, Progress};
-use crate::{LabelledGame, Reader, Sample};
+use crate::{LabelledGame, Reader};
 
 /// The positions that are read before they are traced, all threads together.
 const BLOCK_POSITIONS: usize = 128 * CHUNK_POSITIONS;
@@ -57,7 +56,7 @@ pub(super) fn load(
             if positions > MAX_POSITIONS {
                 return Err(FitError::TooManyPositions);
             }
-            pending.extend(game.samples.into_iter().map(|sample| (sample, game.result)));
+            pending.extend(Labelled::all_of(game));
             if pending.len() >= BLOCK_POSITIONS {
                 tracers.add(set, &pending[..BLOCK_POSITIONS])?;
                 pending.drain(..BLOCK_POSITIONS);
@@ -117,7 +116,7 @@ impl<'a> Tracers<'a> {
         Self { pool, witnesses: (0..pool.current_num_threads()).map(witnesses).collect() }
     }
 
-    fn add(&self, set: &mut Dataset, samples: &[(Sample, GameResult)]) -> Result<(), FitError> {
+    fn add(&self, set: &mut Dataset, samples: &[Labelled]) -> Result<(), FitError> {
         let trace = |samples| {
             let own = &self.witnesses[rayon::current_thread_index().unwrap_or(0)];
             Chunk::trace(samples, &mut own.lock().unwrap_or_else(PoisonError::into_inner))

@@ -29,15 +29,29 @@ pub fn fit(
     files: &[impl AsRef<Path>],
     options: &FitOptions,
     control: &Control,
+    progress: impl FnMut(Progress),
+) -> Result<Fitted, FitError> {
+    fit_ahead(files, options, 0, control, progress)
+}
+
+/// [`fit`] to the scores that follow each position in its game, on average `lookahead` plies later.
+/// They know more than its own score, and are less noisy than the result. So unless the options give
+/// the result a share, it has none of its own.
+pub fn fit_ahead(
+    files: &[impl AsRef<Path>],
+    options: &FitOptions,
+    lookahead: u8,
+    control: &Control,
     mut progress: impl FnMut(Progress),
 ) -> Result<Fitted, FitError> {
     let files: Vec<_> = files.iter().map(AsRef::as_ref).collect();
-    fit_files(&files, options, control, &mut progress)
+    fit_files(&files, options, lookahead, control, &mut progress)
 }
 
 fn fit_files(
     files: &[&Path],
     options: &FitOptions,
+    lookahead: u8,
     control: &Control,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Fitted, FitError> {
@@ -50,13 +64,13 @@ fn fit_files(
     let load_time = started.elapsed();
 
     let (start, selected) = (table_of(&options.start), options.selected()?);
-    let result_share =
-        options.result_share.unwrap_or_else(|| target::default_result_share(&training));
+    let default_share = if lookahead > 0 { 0.0 } else { target::default_result_share(&training) };
+    let result_share = options.result_share.unwrap_or(default_share);
     let (scale, score_scale, support) = pool.install(|| {
         let scale = target::evaluation_scale(&training, &start)?;
         let score_scale = if result_share < 1.0 { target::score_scale(&training)? } else { None };
         for set in [&mut training, &mut validation] {
-            target::set_targets(set, result_share as f32, score_scale);
+            target::set_targets(set, result_share as f32, score_scale, lookahead.into());
         }
         Ok::<_, FitError>((scale, score_scale, adam::support(&training)))
     })?;
@@ -85,6 +99,7 @@ fn fit_files(
         scale: scale.into(),
         score_scale: score_scale.map(f64::from),
         result_share: if score_scale.is_some() { result_share } else { 1.0 },
+        lookahead: if score_scale.is_some() { lookahead } else { 0 },
         before,
         after: problem.loss(&weights),
         epochs: descent.epochs,

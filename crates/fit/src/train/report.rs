@@ -67,6 +67,8 @@ pub struct Report {
     pub score_scale: Option<f64>,
     /// The result's share of the target.
     pub result_share: f64,
+    /// The mean plies from a position to the scores in its target.
+    pub lookahead: u8,
     /// The loss of the start.
     pub before: Loss,
     /// The loss of the result, in whole centipawns.

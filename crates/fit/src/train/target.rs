@@ -40,16 +40,30 @@ pub(super) fn score_scale(training: &Dataset) -> Result<Option<f32>, FitError> {
     scale.map(Some).ok_or(FitError::UnrelatedScores)
 }
 
-/// Blends result and score. A position without a score has its result as the target.
-pub(super) fn set_targets(set: &mut Dataset, result_share: f32, score_scale: Option<f32>) {
-    set.chunks.par_iter_mut().for_each(|chunk| {
-        for row in &mut chunk.rows {
-            row.target = row.score.zip(score_scale).map_or(row.result(), |(score, scale)| {
-                let predicted = sigmoid(f32::from(score) / scale);
-                result_share * row.result() + (1.0 - result_share) * predicted
-            });
-        }
-    });
+/// Blends the result with what the scores predict. A position without a score has its result as
+/// the target.
+///
+/// With a `lookahead`, a prediction is the mean of those from here to the game's end, with weights
+/// that fall by 1 / (`lookahead` + 1) a ply: the λ-return of temporal-difference learning.
+pub(super) fn set_targets(
+    set: &mut Dataset,
+    result_share: f32,
+    score_scale: Option<f32>,
+    lookahead: u32,
+) {
+    let decay = lookahead as f32 / (lookahead + 1) as f32;
+    let mut later = 0.0;
+    for row in set.chunks.iter_mut().flat_map(|chunk| &mut chunk.rows).rev() {
+        let Some((score, scale)) = row.score.zip(score_scale) else {
+            (row.target, later) = (row.result(), row.result());
+            continue;
+        };
+        let (next, plies) =
+            row.plies_to_next.map_or((row.result(), 1), |plies| (later, plies.get()));
+        let share = (0..plies).fold(1.0, |share, _| share * decay);
+        later = share * next + (1.0 - share) * sigmoid(f32::from(score) / scale);
+        row.target = result_share * row.result() + (1.0 - result_share) * later;
+    }
 }
 
 /// Values with the results that they should predict.
