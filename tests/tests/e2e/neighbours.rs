@@ -35,5 +35,5 @@ fn the_largest_jobs_of_a_tune_of_every_parameter_fit_a_message() {
     let server = Server::new();
     server.submit("tune --params * --pairs 100000 --lag 8192 --nodes 1");
     let pairs = server.scripted("large", 1024).task().job.pairs.len();
-    assert!((64..256).contains(&pairs), "{pairs}");
+    assert!((32..256).contains(&pairs), "{pairs}");
 }

@@ -69,6 +69,7 @@ impl Position {
     }
 
     /// The rooks that may still castle.
+    #[inline(always)]
     pub fn castling_rooks(&self) -> Bitboard {
         self.castling
     }

@@ -125,7 +125,7 @@ pub(crate) struct FitArgs {
     #[arg(long, value_name = "PLAYER", default_value = "baseline")]
     pub start: String,
     /// Fit only these weights; * is a wildcard. It may be repeated [default: all but
-    /// endgame.bare_king.*]
+    /// endgame.bare_king.* and endgame.known.*]
     #[arg(long, value_name = "PATTERN")]
     pub params: Vec<String>,
     /// Save the result as a set of this name

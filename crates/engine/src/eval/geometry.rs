@@ -2,6 +2,8 @@
 
 use rokade_chess::{Bitboard, Color, Piece, Position, Square};
 
+use crate::params::weights::offset_key;
+
 /// Files a to d.
 pub(super) const QUEENSIDE: Bitboard = Bitboard(0x0F0F_0F0F_0F0F_0F0F);
 
@@ -57,6 +59,22 @@ pub(super) fn file_key(square: Square) -> usize {
 #[inline(always)]
 pub(super) fn square_key(color: Color, square: Square) -> usize {
     4 * usize::from(square.relative_to(color).rank()) + file_key(square)
+}
+
+/// The key of a square as the king of `owner` sees it.
+#[inline(always)]
+pub(super) fn near_key(owner: Color, king: Square, square: Square) -> usize {
+    static KEYS: [[u8; 64]; 64] = {
+        let (mut table, mut pair) = ([[0; 64]; 64], 0_i32);
+        while pair < 64 * 64 {
+            let (king, square) = (pair / 64, pair % 64);
+            let key = offset_key(square % 8 - king % 8, square / 8 - king / 8);
+            table[king as usize][square as usize] = key as u8;
+            pair += 1;
+        }
+        table
+    };
+    KEYS[king.relative_to(owner).index()][square.relative_to(owner).index()].into()
 }
 
 /// [`Square::distance`] in one look-up.

@@ -6,7 +6,7 @@
 use rokade_chess::{Bitboard, Color, Piece, Position, attacks, cpu::Cpu};
 
 use super::{
-    geometry::{CENTRE_FILES, QUEENSIDE, fill, king_zone},
+    geometry::{CENTRE_FILES, QUEENSIDE, fill, king_zone, officers},
     mobility::Activity,
     sum::Sum,
 };
@@ -45,36 +45,55 @@ pub(super) fn add<C: Cpu>(
 
     let safe = !theirs.all | weak & ours.twice;
     let origins = [attacks::knight(king), diagonal, orthogonal, diagonal | orthogonal];
-    let mut safe_checks = [0; 4];
+    let to_move = u32::from(position.side_to_move() == us);
+    let (mut safe_checks, mut unsafe_checks) = ([0; 4], Bitboard::EMPTY);
     for (index, piece) in CHECKERS.into_iter().enumerate() {
         let checks = origins[index] & ours.by(piece) & !position.side(us);
         safe_checks[index] = (checks & safe).any().into();
         sum.add_times(us, KING_SAFE_CHECK.at(piece.index()), safe_checks[index]);
         sum.add_times(us, KING_UNSAFE_CHECK.at(piece.index()), (checks & !safe).any().into());
+        sum.add_times(us, KING_MORE_CHECKS.at(piece.index()), (checks & safe).several().into());
+        sum.add_times(us, MOVER_CHECK.at(piece.index()), safe_checks[index] * to_move);
+        unsafe_checks |= checks & !safe;
     }
+    let contact = theirs.by(Piece::King) & ours.by(Piece::Queen) & safe & !position.side(us);
+    sum.count(us, KING_CONTACT_CHECK, contact.any().into());
+
+    let escapes = (theirs.by(Piece::King) & !(ours.all | position.side(!us))).len();
+    sum.add(us, KING_ESCAPES.at(escapes as usize));
+    let rights = (position.castling_rooks() & position.side(us)).len();
+    sum.add_times(us, KING_CASTLING.at(rights.clamp(1, 2) as usize), (rights > 0).into());
+
+    let wing = [QUEENSIDE, CENTRE_FILES, CENTRE_FILES, !QUEENSIDE][usize::from(king.file() / 2)];
+    let flank = wing & fill(us, Bitboard::rank(us, 3));
+    let attack = (flank & ours.all).len() + (flank & ours.twice).len();
+    let defence = (flank & theirs.all).len();
+    sum.count(us, KING_FLANK_ATTACK, attack);
+    sum.count(!us, KING_FLANK_DEFENCE, defence);
+    add_pins(sum, position, us);
 
     let check_kinds: u32 = safe_checks.iter().sum();
     let parts = ours.king_attackers + ours.zone_attacks / 2 + weak_squares + 2 * check_kinds;
     let danger = parts.min(MAX_DANGER) >> u32::from(!has_queen);
+    if danger == 0 {
+        return;
+    }
+    let defended = zone & (theirs.by(Piece::Knight) | theirs.by(Piece::Bishop));
     let scaled = |count: u32| count * danger / DANGER_UNIT;
     sum.count(us, DANGER_ATTACKERS, scaled(ours.king_attackers));
     sum.count(us, DANGER_ZONE, scaled(ours.zone_attacks));
     sum.count(us, DANGER_WEAK_SQUARES, scaled(weak_squares));
     sum.count(us, DANGER_OPEN_LINES, scaled(open_lines));
+    sum.count(us, DANGER_UNSAFE_CHECK, scaled(unsafe_checks.len()));
     for (index, piece) in CHECKERS.into_iter().enumerate() {
         sum.add_times(us, DANGER_SAFE_CHECK.at(piece.index()), safe_checks[index] * scaled(1));
     }
-    let defended = zone & (theirs.by(Piece::Knight) | theirs.by(Piece::Bishop));
     sum.count(us, DANGER_DEFENDERS, scaled(defended.len()));
-    let escapes = theirs.by(Piece::King) & !(ours.all | position.side(!us));
-    sum.count(us, DANGER_ESCAPES, scaled(escapes.len()));
-
-    let wing = [QUEENSIDE, CENTRE_FILES, CENTRE_FILES, !QUEENSIDE][usize::from(king.file() / 2)];
-    let flank = wing & fill(us, Bitboard::rank(us, 3));
-    sum.count(us, KING_FLANK_ATTACK, (flank & ours.all).len() + (flank & ours.twice).len());
-    sum.count(!us, KING_FLANK_DEFENCE, (flank & theirs.all).len());
-
-    add_pins(sum, position, us);
+    sum.count(us, DANGER_PAWNS, scaled((zone & position.pieces(!us, Piece::Pawn)).len()));
+    sum.count(us, DANGER_GUARDS, scaled((zone & officers(position, !us)).len()));
+    sum.count(us, DANGER_ESCAPES, scaled(escapes));
+    let surplus = (attack as i32 - defence as i32) * danger as i32 / (2 * DANGER_UNIT as i32);
+    sum.add_signed(us, DANGER_FLANK.at(0), surplus);
 }
 
 /// The pieces that stand alone between one of our sliders and the enemy king.

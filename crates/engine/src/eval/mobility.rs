@@ -3,7 +3,7 @@
 use rokade_chess::{Bitboard, Color, Piece, Position, attacks, cpu::Cpu};
 
 use super::{
-    geometry::{distance, king_zone},
+    geometry::{distance, king_zone, near_key},
     sum::Sum,
 };
 use crate::params::weights::*;
@@ -95,6 +95,8 @@ fn add_kind<C: Cpu>(
             _ => cpu.bishop_attacks(from, occupied) | cpu.rook_attacks(from, occupied),
         };
         sum.add(us, terms.at((reach & safe).len() as usize));
+        let near = [NEAR_PAWN, NEAR_KNIGHT, NEAR_BISHOP, NEAR_ROOK, NEAR_QUEEN][piece.index()];
+        sum.add(us, near.at(near_key(!us, enemy_king, from)));
         zone_attacks += (reach & zone).len();
         to_own_king += distance(own_king, from) - USUAL_TO_OWN_KING;
         to_enemy_king += distance(enemy_king, from) - USUAL_TO_ENEMY_KING;

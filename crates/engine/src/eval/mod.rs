@@ -1,12 +1,15 @@
 //! The evaluation: a sum of weighted terms, tapered from middlegame to endgame.
 //!
-//! Every term goes through [`Sum`], so the sum is linear in the weights. Material, squares, pawn
-//! structure and shelter are added up ahead of time or cached, by the same functions.
+//! Every term goes through [`Sum`], so the sum is linear in the weights. Material, squares, imbalance,
+//! pawn structure and shelter are added up ahead of time or cached, by the same functions.
 
 mod bare_king;
+mod endings;
 mod geometry;
 mod imbalance;
 mod king_safety;
+mod lone_pawn;
+mod material;
 mod mobility;
 mod passed_pawns;
 mod pawn_cache;
@@ -28,10 +31,11 @@ use rokade_chess::{
     cpu::Cpu,
 };
 
-pub(crate) use pawn_cache::PawnCache;
+use material::MaterialCache;
+use pawn_cache::PawnCache;
+pub(crate) use placement::Placed;
 use placement::Placement;
-pub(crate) use sum::Pair;
-use sum::{Sum, Weights};
+use sum::{Pair, Sum, Weights};
 
 use crate::{
     ParamSet,
@@ -41,6 +45,23 @@ use crate::{
 
 /// The phase with all pieces on the board. It is 0 with only kings and pawns.
 const MIDDLEGAME: i32 = 24;
+
+/// The totals that one thread has worked out lately. They hold for one [`Tuning`].
+pub(crate) struct Caches {
+    material: MaterialCache,
+    pawns: PawnCache,
+}
+
+impl Caches {
+    pub fn new() -> Self {
+        Self { material: MaterialCache::new(), pawns: PawnCache::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.material.clear();
+        self.pawns.clear();
+    }
+}
 
 /// A parameter set, laid out for the search.
 pub(crate) struct Tuning {
@@ -65,29 +86,30 @@ impl Tuning {
         Self { knobs, placement: Placement::new(&weights), exchange_values, weights }
     }
 
-    /// The value of a position to the side to move. `placement` is its [`Placement::of`].
+    /// The value of a position to the side to move. `placed` is its [`Placement::of`].
     #[inline(always)]
     pub fn evaluate<C: Cpu>(
         &self,
         cpu: C,
-        cache: &mut PawnCache,
+        caches: &mut Caches,
         position: &Position,
-        placement: Pair,
+        placed: Placed,
     ) -> i32 {
         cpu.call(
             #[inline(always)]
             move || {
-                let (cached, passed) = cache.get(&self.weights, position);
-                let mut tally = self.weights.tally(placement + cached);
-                add_uncached_terms(cpu, &mut tally, position, passed);
-                self.blend(position, tally.total)
+                let (pawns, passed) = caches.pawns.get(cpu, &self.weights, position);
+                let material = caches.material.get(&self.weights, position, placed.census);
+                let rams = material.per_ram * imbalance::rams(position) as i32;
+                let mut tally = self.weights.tally(placed.total + pawns + material.total + rams);
+                add_uncached_terms(cpu, &mut tally, position, passed, material.leader.into());
+                self.blend(position, tally.total, material.phase.into())
             },
         )
     }
 
     #[inline(always)]
-    fn blend(&self, position: &Position, total: Pair) -> i32 {
-        let phase = phase(position);
+    fn blend(&self, position: &Position, total: Pair, phase: i32) -> i32 {
         let tapered = (total.mg() * phase + total.eg() * (MIDDLEGAME - phase)) / MIDDLEGAME;
         let discount =
             scaling::discount(&self.knobs, position, if tapered > 0 { White } else { Black });
@@ -96,14 +118,19 @@ impl Tuning {
     }
 }
 
-/// All terms but placement, pawn structure and shelter. The colours are spelt out so that they are
-/// constants.
+/// All terms but placement, imbalance, pawn structure and shelter. The colours are spelt out so that
+/// they are constants.
 #[inline(always)]
-fn add_uncached_terms<C: Cpu>(cpu: C, sum: &mut impl Sum, position: &Position, passed: Bitboard) {
+fn add_uncached_terms<C: Cpu>(
+    cpu: C,
+    sum: &mut impl Sum,
+    position: &Position,
+    passed: Bitboard,
+    leader: i32,
+) {
     sum.count(position.side_to_move(), TEMPO, 1);
-    imbalance::add(sum, position, White);
-    imbalance::add(sum, position, Black);
-    imbalance::add_lead(sum, position);
+    imbalance::add_one_wing(sum, position, leader);
+    endings::add(sum, position);
     let white = mobility::add(cpu, sum, position, White);
     let black = mobility::add(cpu, sum, position, Black);
     passed_pawns::add(sum, position, White, passed, &white, &black);

@@ -26,7 +26,12 @@ pub(super) fn add(
 
         let step = ahead.bit() & !occupied;
         sum.add_times(us, PASSED_BLOCKED.at(rank), step.is_empty().into());
-        sum.add_times(us, PASSED_SAFE_STEP.at(rank), (step & !theirs.all).any().into());
+        let (safe, to_move) = ((step & !theirs.all).any(), position.side_to_move() == us);
+        sum.add_times(us, PASSED_SAFE_STEP.at(rank), safe.into());
+        sum.add_times(us, MOVER_PASSED.at(rank), (safe & to_move).into());
+        let firm = ours.firm(theirs);
+        sum.add_times(us, PASSED_ESCORTED.at(rank), (step & theirs.all & firm).any().into());
+        sum.add_times(us, PASSED_ATTACKED.at(rank), (theirs.all & !firm).contains(pawn).into());
         sum.add_times(us, PASSED_DEFENDED_STEP.at(rank), (step & ours.all).any().into());
         // On the seventh rank the path is the step.
         let hazards = fill(us, ahead.bit()) & (theirs.all | position.side(!us));

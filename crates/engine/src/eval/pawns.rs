@@ -3,7 +3,7 @@
 use rokade_chess::{Bitboard, Color, Piece, Position, attacks};
 
 use super::{
-    geometry::{file_key, files, fill, rank_key},
+    geometry::{file_key, files, fill, rank_key, square_key},
     sum::Sum,
 };
 use crate::params::weights::*;
@@ -33,6 +33,21 @@ pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color) -> Bitboar
         sum.add_times(us, PAWN_PHALANX.at(key), (on_rank & beside).len());
         if matches!(key, 5 | 6) {
             sum.add_times(us, PAWN_RAMMED.at(key), (on_rank & theirs.forward(!us)).len());
+            sum.add_times(us, PAWN_LEVER.at(key), (on_rank & attacked).len());
+        }
+    }
+    for pawn in ours {
+        let key = square_key(us, pawn);
+        // A set has no pawn on a square that its table lacks, so any key will do there.
+        for (set, table, key) in [
+            (isolated, ISOLATED_AT, key),
+            (backward, BACKWARD_AT, key.min(19)),
+            (beside, PHALANX_AT, key),
+            (guarded, GUARDED_AT, key.max(8)),
+            (unopposed & !Bitboard::rank(us, 6), UNOPPOSED_AT, key.min(23)),
+            (doubled, DOUBLED_FILE, key % 4),
+        ] {
+            sum.add_times(us, table.at(key), set.contains(pawn).into());
         }
     }
     for pawn in passed {

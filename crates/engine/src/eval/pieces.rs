@@ -23,7 +23,9 @@ pub(super) fn add(
     let (knights, bishops) =
         (position.pieces(us, Piece::Knight), position.pieces(us, Piece::Bishop));
     let advanced = Bitboard::rank(us, 3) | Bitboard::rank(us, 4) | Bitboard::rank(us, 5);
-    let outposts = advanced & ours.by(Piece::Pawn) & !fill(!us, theirs.by(Piece::Pawn));
+    let holes = advanced & !fill(!us, theirs.by(Piece::Pawn));
+    let outposts = holes & ours.by(Piece::Pawn);
+    sum.count(us, KNIGHT_HOLE, (knights & holes & !outposts).len());
     sum.count(us, KNIGHT_OUTPOST, (knights & outposts).len());
     sum.count(us, BISHOP_OUTPOST, (bishops & outposts).len());
     sum.count(us, OUTPOST_IN_REACH, (ours.by(Piece::Knight) & outposts & !position.side(us)).len());
@@ -32,8 +34,21 @@ pub(super) fn add(
     sum.add_times(us, BEHIND_PAWN.at(Piece::Knight.index()), (knights & behind_pawn).len());
     sum.add_times(us, BEHIND_PAWN.at(Piece::Bishop.index()), (bishops & behind_pawn).len());
 
-    add_bishops(sum, position, us, ours);
-    add_rooks(sum, position, us, ours);
+    let loose = position.side(us) & !ours.all;
+    let far_half = fill(us, Bitboard::rank(us, 4)) & !theirs.by(Piece::Pawn);
+    for piece in [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen] {
+        sum.add_times(us, MOBILITY_FORWARD.at(piece.index()), (ours.by(piece) & far_half).len());
+    }
+    for piece in [Piece::Knight, Piece::Bishop, Piece::Rook] {
+        sum.add_times(us, UNGUARDED.at(piece.index()), (loose & position.kind(piece)).len());
+    }
+
+    if bishops.any() {
+        add_bishops(sum, position, us, ours, theirs);
+    }
+    if position.pieces(us, Piece::Rook).any() {
+        add_rooks(sum, position, us, ours);
+    }
 
     let rear = position.pieces(us, Piece::Pawn).forward(!us);
     let rear = rear | rear.forward(!us) | rear.forward(!us).forward(!us);
@@ -43,7 +58,13 @@ pub(super) fn add(
 }
 
 #[inline(always)]
-fn add_bishops(sum: &mut impl Sum, position: &Position, us: Color, ours: &Activity) {
+fn add_bishops(
+    sum: &mut impl Sum,
+    position: &Position,
+    us: Color,
+    ours: &Activity,
+    theirs: &Activity,
+) {
     let (bishops, pawns) = (position.pieces(us, Piece::Bishop), position.pieces(us, Piece::Pawn));
     let if_held = |colour: Bitboard| Bitboard(colour.0 * u64::from((bishops & colour).any()));
     let colours = if_held(Bitboard::DARK) | if_held(!Bitboard::DARK);
@@ -52,6 +73,8 @@ fn add_bishops(sum: &mut impl Sum, position: &Position, us: Color, ours: &Activi
     sum.count(us, BISHOP_BLOCKED_PAWNS, (blocked & colours).len());
     sum.count(us, BISHOP_ENEMY_PAWNS, (position.pieces(!us, Piece::Pawn) & colours).len());
     sum.count(us, BISHOP_CENTRE, (ours.by(Piece::Bishop) & CENTRE).len());
+    let walls = position.pieces(!us, Piece::Pawn) & theirs.by(Piece::Pawn);
+    sum.count(us, BISHOP_WALLS, (ours.by(Piece::Bishop) & walls).len());
 }
 
 #[inline(always)]

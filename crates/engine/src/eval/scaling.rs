@@ -1,13 +1,41 @@
 //! Endings that are more drawn than their material says.
 
-use rokade_chess::{Bitboard, Color, Piece, Position, Square};
+use rokade_chess::{Bitboard, Color, Piece, Position};
 
-use super::geometry::{distance, officers, same_colour};
+use super::{
+    endings,
+    geometry::{distance, officers},
+};
 use crate::params::{knobs::Knobs, weights::TEXTBOOK};
 
 /// The percentage to take off an evaluation that favours `better`.
 #[inline(always)]
 pub(super) fn discount(knobs: &Knobs, position: &Position, better: Color) -> i32 {
+    let by_material = by_material(knobs, position, better);
+    if officers(position, better).len() > 2 {
+        by_material
+    } else {
+        by_material.max(by_ending(knobs, position, better))
+    }
+}
+
+/// For a side with at most two pieces.
+#[inline(always)]
+fn by_ending(knobs: &Knobs, position: &Position, better: Color) -> i32 {
+    let (pawns, pieces) = (position.pieces(better, Piece::Pawn), officers(position, better));
+    let (defenders, king) = (officers(position, !better), position.king(!better));
+    if (pawns.is_empty() || !pieces.several()) && endings::is_drawn(position, better) {
+        return knobs.discount_drawn;
+    }
+    let is_blockaded = pawns.len() == 1
+        && defenders.any()
+        && pawns.into_iter().any(|pawn| endings::path(better, pawn).contains(king))
+        && force(position, better) <= force(position, !better);
+    knobs.discount_blockade * i32::from(is_blockaded)
+}
+
+#[inline(always)]
+fn by_material(knobs: &Knobs, position: &Position, better: Color) -> i32 {
     let (pawns, pieces) = (position.pieces(better, Piece::Pawn), officers(position, better));
     let defenders = officers(position, !better);
     let lead = force(position, better) - force(position, !better);
@@ -16,7 +44,8 @@ pub(super) fn discount(knobs: &Knobs, position: &Position, better: Color) -> i32
         return if lead <= 3 || only_knights && lead <= 6 { knobs.discount_no_pawns } else { 0 };
     }
     if !pieces.several() {
-        if holds_the_corner(position, better) {
+        let is_held = |corner| distance(position.king(!better), corner) <= 1;
+        if endings::wrong_corner(position, better).is_some_and(is_held) {
             return knobs.discount_no_pawns;
         }
         if (pieces | defenders) == position.kind(Piece::Bishop) && opposite_bishops(position) {
@@ -28,20 +57,6 @@ pub(super) fn discount(knobs: &Knobs, position: &Position, better: Color) -> i32
     let missing = (5 - pawns.len() as i32).max(0);
     let close = (lead <= 3) & defenders.any();
     knobs.discount_no_pawns * missing * missing / 48 * i32::from(close)
-}
-
-/// Whether `better` has only pawns of one rook's file and perhaps the wrong bishop, and the other
-/// king has reached their corner.
-#[inline(always)]
-fn holds_the_corner(position: &Position, better: Color) -> bool {
-    [0, 7].into_iter().any(|file| {
-        let corner = Square::new(file, 7).relative_to(better);
-        let harmless = position.kind(Piece::Pawn) & Bitboard::file(file)
-            | position.kind(Piece::Bishop) & !same_colour(corner)
-            | position.kind(Piece::King);
-        (position.side(better) & !harmless).is_empty()
-            && distance(position.king(!better), corner) <= 1
-    })
 }
 
 /// Whether each side has one bishop, and the two never meet.

@@ -3,13 +3,13 @@
 use rokade_chess::{Bitboard, Color, Piece, Position, Square, attacks};
 
 use super::{
-    geometry::{distance, files, fill, rank_key, rearmost, square_key},
+    geometry::{files, fill, near_key, rank_key, rearmost, square_key},
     sum::Sum,
 };
 use crate::params::weights::*;
 
 #[inline(always)]
-pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color) {
+pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color, passed: Bitboard) {
     let (ours, theirs) = (position.pieces(us, Piece::Pawn), position.pieces(!us, Piece::Pawn));
     let king = position.king(us);
     let row = king.bit() | king.bit().east() | king.bit().west();
@@ -39,10 +39,33 @@ pub(super) fn add(sum: &mut impl Sum, position: &Position, us: Color) {
 
     sum.count(us, KING_OWN_PAWN, gap(king, ours));
     sum.count(us, KING_ENEMY_PAWN, gap(king, theirs & !attacks::pawns(!us, theirs)));
+    for (owner, pawns, any, advanced) in
+        [(us, ours, NEAR_OWN_PAWN, NEAR_OWN_PASSED), (!us, theirs, NEAR_PAWN, NEAR_PASSED)]
+    {
+        let runners = passed & fill(owner, Bitboard::rank(owner, 3));
+        for pawn in pawns {
+            let key = near_key(us, king, pawn);
+            sum.add(owner, any.at(key));
+            sum.add_times(owner, advanced.at(key), runners.contains(pawn).into());
+        }
+    }
 }
 
 /// The squares between a king and the nearest of some pawns; 0 if there is none.
 #[inline(always)]
 fn gap(king: Square, pawns: Bitboard) -> u32 {
-    pawns.into_iter().map(|pawn| distance(king, pawn) as u32 - 1).min().unwrap_or(0)
+    /// For each square, those that are at most one to six steps from it.
+    static WITHIN: [[Bitboard; 6]; 64] = {
+        let (mut table, mut pair) = ([[Bitboard::EMPTY; 6]; 64], 0_usize);
+        while pair < 64 * 64 * 6 {
+            let (from, to, steps) = (pair / 6 / 64, pair / 6 % 64, pair % 6 + 1);
+            if (from % 8).abs_diff(to % 8) <= steps && (from / 8).abs_diff(to / 8) <= steps {
+                table[from][steps - 1].0 |= 1 << to;
+            }
+            pair += 1;
+        }
+        table
+    };
+    let empty = WITHIN[king.index()].iter().map(|&ring| u32::from((ring & pawns).is_empty()));
+    empty.sum::<u32>() * u32::from(pawns.any())
 }

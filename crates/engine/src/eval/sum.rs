@@ -1,6 +1,6 @@
 //! Adding up weights.
 
-use std::ops::{Add, AddAssign, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use rokade_chess::Color;
 
@@ -70,6 +70,15 @@ impl Sub for Pair {
     }
 }
 
+impl Mul<i32> for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, times: i32) -> Self {
+        Self(self.0 * i64::from(times))
+    }
+}
+
 impl AddAssign for Pair {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
@@ -113,7 +122,7 @@ pub(crate) struct Tally<'a> {
 impl Sum for Tally<'_> {
     #[inline(always)]
     fn add_signed(&mut self, color: Color, term: Term, times: i32) {
-        let value = Pair(self.weights.0[term.0 % SLOTS].0 * i64::from(times));
+        let value = self.weights.0[term.0 % SLOTS] * times;
         match color {
             Color::White => self.total += value,
             Color::Black => self.total -= value,

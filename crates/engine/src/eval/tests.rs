@@ -32,7 +32,7 @@ fn random_params() -> ParamSet {
     params
 }
 
-fn evaluate(tuning: &Tuning, cache: &mut PawnCache, position: &Position) -> i32 {
+fn evaluate(tuning: &Tuning, cache: &mut Caches, position: &Position) -> i32 {
     tuning.evaluate(Portable, cache, position, tuning.placement.of(position))
 }
 
@@ -42,12 +42,14 @@ fn with_colours_swapped(position: &Position) -> Position {
     let swap =
         |c: char| if c.is_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
     let side = if position.side_to_move() == White { 'b' } else { 'w' };
-    format!("{} {side} - -", board.chars().map(swap).collect::<String>()).parse().unwrap()
+    let rights: String =
+        position.to_string().split(' ').nth(2).unwrap().chars().map(swap).collect();
+    format!("{} {side} {rights} -", board.chars().map(swap).collect::<String>()).parse().unwrap()
 }
 
 #[test]
 fn evaluation_is_the_same_for_both_colours() {
-    let (tuning, mut cache) = (Tuning::new(&random_params()), PawnCache::new());
+    let (tuning, mut cache) = (Tuning::new(&random_params()), Caches::new());
     for (position, _) in random_moves() {
         let swapped = evaluate(&tuning, &mut cache, &with_colours_swapped(&position));
         assert_eq!(evaluate(&tuning, &mut cache, &position), swapped, "{position}");
@@ -58,8 +60,9 @@ fn evaluation_is_the_same_for_both_colours() {
 fn placement_kept_move_by_move_equals_a_fresh_sum() {
     let placement = Tuning::new(&random_params()).placement;
     for (position, mv) in random_moves() {
-        let change = placement.change(&position, mv, position.kind_at(mv.from()).unwrap());
-        assert_eq!(placement.of(&position) + change, placement.of(&position.play(mv)), "{mv}");
+        let (piece, after) = (position.kind_at(mv.from()).unwrap(), position.play(mv));
+        let followed = placement.follow(placement.of(&position), &position, mv, piece);
+        assert_eq!(followed, placement.of(&after), "{mv}");
     }
 }
 
@@ -79,7 +82,7 @@ fn cached_evaluation_equals_its_coefficients_times_the_weights() {
 
 #[test]
 fn textbook_set_counts_material_only() {
-    let (tuning, mut cache) = (Tuning::new(&ParamSet::textbook()), PawnCache::new());
+    let (tuning, mut cache) = (Tuning::new(&ParamSet::textbook()), Caches::new());
     for (position, _) in random_moves() {
         let material = |color| -> i32 {
             let values = Piece::ALL.into_iter().zip([100, 300, 300, 500, 900]);

@@ -40,6 +40,7 @@ pub(super) fn add<C: Cpu>(
     }
 
     let (loose, weak) = (enemies & !theirs.by(Pawn), enemies & !theirs.firm(ours));
+    sum.count(us, THREAT_OUTNUMBERED, (loose & ours.twice & theirs.all & !theirs.twice).len());
     let (all, lesser) = ([Pawn, Knight, Bishop, Rook, Queen], [Pawn, Knight, Bishop, Rook]);
     by_victim(sum, position, us, THREAT_KNIGHT, loose & ours.by(Knight), all);
     by_victim(sum, position, us, THREAT_BISHOP, loose & ours.by(Bishop), all);
@@ -59,15 +60,23 @@ pub(super) fn add<C: Cpu>(
         && !position.pieces(!us, Queen).several()
     {
         let posts = !(position.side(us) | theirs.firm(ours));
+        let (diagonal, orthogonal) =
+            (cpu.bishop_attacks(queen, !empty), cpu.rook_attacks(queen, !empty));
         // The queen attacks a slider back, so that needs a guard.
         for (piece, origins) in [
             (Knight, attacks::knight(queen)),
-            (Bishop, cpu.bishop_attacks(queen, !empty) & ours.twice),
-            (Rook, cpu.rook_attacks(queen, !empty) & ours.twice),
+            (Bishop, diagonal & ours.twice),
+            (Rook, orthogonal & ours.twice),
         ] {
             let count = (origins & posts & ours.by(piece)).len();
             sum.add_times(us, THREAT_NEXT_ON_QUEEN.at(piece.index()), count);
+            sum.count(us, MOVER_ON_QUEEN, count * u32::from(position.side_to_move() == us));
         }
+        let behind = cpu.bishop_attacks(queen, !(empty | diagonal))
+            & !diagonal
+            & position.kind(Bishop)
+            | cpu.rook_attacks(queen, !(empty | orthogonal)) & !orthogonal & position.kind(Rook);
+        sum.count(us, THREAT_QUEEN_LINE, (behind & position.side(us)).len());
     }
 }
 

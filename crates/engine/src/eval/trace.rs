@@ -24,7 +24,8 @@ use rokade_chess::{
 };
 
 use super::{
-    PawnCache, Tuning, add_uncached_terms, pawns, phase, placement, scaling, shelter, sum::Sum,
+    Caches, Tuning, add_uncached_terms, imbalance, pawns, phase, placement, scaling, shelter,
+    sum::Sum,
 };
 use crate::{
     ParamSet,
@@ -79,7 +80,7 @@ pub struct Trace<'a> {
 /// Evaluates and traces positions with one set of parameters.
 pub struct Tracer {
     tuning: Box<Tuning>,
-    cache: PawnCache,
+    caches: Caches,
     coefficients: Box<[Coefficient]>,
 }
 
@@ -88,7 +89,7 @@ impl Tracer {
     pub fn new(params: &ParamSet) -> Self {
         Self {
             tuning: Box::new(Tuning::new(params)),
-            cache: PawnCache::new(),
+            caches: Caches::new(),
             coefficients: vec![Coefficient { weight: 0, count: 0 }; WEIGHTS].into(),
         }
     }
@@ -96,7 +97,7 @@ impl Tracer {
     /// The evaluation that the search uses, from White's side.
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         let placement = self.tuning.placement.of(position);
-        let value = self.tuning.evaluate(Portable, &mut self.cache, position, placement);
+        let value = self.tuning.evaluate(Portable, &mut self.caches, position, placement);
         if position.side_to_move() == White { value } else { -value }
     }
 
@@ -105,14 +106,18 @@ impl Tracer {
         let mut counts = Counts([0; WEIGHTS]);
         for square in position.occupied() {
             if let Some((color, piece)) = position.piece_at(square) {
-                placement::add(&mut counts, color, piece, square);
+                placement::add(&mut counts, placement::wings(position), color, piece, square);
             }
         }
         let passed =
             pawns::add(&mut counts, position, White) | pawns::add(&mut counts, position, Black);
-        shelter::add(&mut counts, position, White);
-        shelter::add(&mut counts, position, Black);
-        add_uncached_terms(Portable, &mut counts, position, passed);
+        imbalance::add(&mut counts, position);
+        for us in Color::ALL {
+            shelter::add(&mut counts, position, us, passed);
+            imbalance::add_rams(&mut counts, position, us, imbalance::rams(position));
+        }
+        let leader = imbalance::lead(position).signum();
+        add_uncached_terms(Portable, &mut counts, position, passed, leader);
 
         // No branch, as which counts are zero cannot be predicted.
         let mut length = 0;

@@ -29,6 +29,27 @@ pub(crate) enum Members {
     /// The squares of files a to d from the first rank to the last, both counted from 0. A key is
     /// four times the rank plus the file.
     Squares(usize, usize),
+    /// Places as a king sees them, with the keys of [`offset_key`].
+    Offsets,
+}
+
+/// A place this many files to either side of a king, or more, is the last that has a key.
+const ASIDE: i32 = 4;
+/// The same for ranks behind the king, and in front of it.
+const BEHIND: i32 = 3;
+const AHEAD: i32 = 5;
+
+/// The key of a place that is so many files from a king, and so many ranks in front of it.
+pub(crate) const fn offset_key(files: i32, ranks: i32) -> usize {
+    let files = if files.abs() > ASIDE { ASIDE } else { files.abs() };
+    let ranks = if ranks > AHEAD {
+        AHEAD
+    } else if ranks < -BEHIND {
+        -BEHIND
+    } else {
+        ranks
+    };
+    ((ranks + BEHIND) * (ASIDE + 1) + files) as usize
 }
 
 impl Members {
@@ -38,6 +59,7 @@ impl Members {
             Self::Files => 0..4,
             Self::Pieces(first, last) | Self::Numbers(first, last) => first..last + 1,
             Self::Squares(first, last) => 4 * first..4 * last + 4,
+            Self::Offsets => 0..offset_key(ASIDE, AHEAD) + 1,
         }
     }
 
@@ -48,6 +70,11 @@ impl Members {
             Self::Numbers(..) => format!(".{key}"),
             Self::Files => [".a", ".b", ".c", ".d"][key].into(),
             Self::Squares(..) => format!(".{}", Square::new(key as u8 % 4, key as u8 / 4)),
+            Self::Offsets => {
+                let (files, ranks) = (key as i32 % (ASIDE + 1), key as i32 / (ASIDE + 1) - BEHIND);
+                let way = if ranks < 0 { "back" } else { "front" };
+                format!(".side{files}.{way}{}", ranks.abs())
+            }
         }
     }
 }

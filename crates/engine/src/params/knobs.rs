@@ -39,6 +39,10 @@ knobs! {
         "Percent taken off the evaluation with only pawns and bishops of opposite colours";
     discount_no_pawns = "endgame.discount.no_pawns", 85, 0..=100, 6,
         "Percent taken off when the better side has no pawn and is at most a minor piece ahead";
+    discount_drawn = "endgame.discount.drawn", 0, 0..=100, 6,
+        "Percent taken off in an ending that is known to be drawn";
+    discount_blockade = "endgame.discount.blockade", 0, 0..=100, 8,
+        "Percent taken off when the king stands in the way of the last pawn, with no lead in pieces";
 
     aspiration_depth = "search.aspiration.min_depth", 4, 2..=100, 1,
         "The first iteration that starts with a narrow window";

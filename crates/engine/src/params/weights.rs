@@ -4,7 +4,7 @@
 //! The default values are in `default.toml`, which a fit writes.
 
 use super::family::{self, Bounds, Family, Members::*, families};
-pub(crate) use super::family::{Term, Terms};
+pub(crate) use super::family::{Term, Terms, offset_key};
 
 /// The number of weights.
 pub(crate) const COUNT: usize = family::count(FAMILIES);
@@ -24,17 +24,63 @@ families! {
     PSQT_QUEEN = "psqt.queen", Squares(0, 7), bonus, "A queen on this square or its mirror image";
     PSQT_KING = "psqt.king", Squares(0, 7), bonus, "The king on this square or its mirror image";
 
+    OWN_WING_PAWN = "wing.own.pawn", Squares(1, 6), detail,
+        "A pawn on this square or its mirror image, on the wing of its own king";
+    OWN_WING_KNIGHT = "wing.own.knight", Squares(0, 7), detail,
+        "A knight on this square or its mirror image, on the wing of its own king";
+    OWN_WING_BISHOP = "wing.own.bishop", Squares(0, 7), detail,
+        "A bishop on this square or its mirror image, on the wing of its own king";
+    OWN_WING_ROOK = "wing.own.rook", Squares(0, 7), detail,
+        "A rook on this square or its mirror image, on the wing of its own king";
+    OWN_WING_QUEEN = "wing.own.queen", Squares(0, 7), detail,
+        "A queen on this square or its mirror image, on the wing of its own king";
+    ENEMY_WING_PAWN = "wing.enemy.pawn", Squares(1, 6), detail,
+        "A pawn on this square or its mirror image, on the wing of the enemy king";
+    ENEMY_WING_KNIGHT = "wing.enemy.knight", Squares(0, 7), detail,
+        "A knight on this square or its mirror image, on the wing of the enemy king";
+    ENEMY_WING_BISHOP = "wing.enemy.bishop", Squares(0, 7), detail,
+        "A bishop on this square or its mirror image, on the wing of the enemy king";
+    ENEMY_WING_ROOK = "wing.enemy.rook", Squares(0, 7), detail,
+        "A rook on this square or its mirror image, on the wing of the enemy king";
+    ENEMY_WING_QUEEN = "wing.enemy.queen", Squares(0, 7), detail,
+        "A queen on this square or its mirror image, on the wing of the enemy king";
+
+    NEAR_PAWN = "near.enemy_king.pawn", Offsets, detail, "A pawn at this place as the enemy king sees it";
+    NEAR_KNIGHT = "near.enemy_king.knight", Offsets, detail, "A knight at this place as the enemy king sees it";
+    NEAR_BISHOP = "near.enemy_king.bishop", Offsets, detail, "A bishop at this place as the enemy king sees it";
+    NEAR_ROOK = "near.enemy_king.rook", Offsets, detail, "A rook at this place as the enemy king sees it";
+    NEAR_QUEEN = "near.enemy_king.queen", Offsets, detail, "A queen at this place as the enemy king sees it";
+    NEAR_OWN_PAWN = "near.own_king.pawn", Offsets, detail, "A pawn at this place as its king sees it";
+    NEAR_PASSED = "near.enemy_king.passed", Offsets, detail,
+        "A passed pawn beyond its third rank at this place as the enemy king sees it";
+    NEAR_OWN_PASSED = "near.own_king.passed", Offsets, detail,
+        "A passed pawn beyond its third rank at this place as its king sees it";
+
     MOBILITY_KNIGHT = "mobility.knight", Numbers(0, 8), bonus,
         "A knight with this many safe squares";
     MOBILITY_BISHOP = "mobility.bishop", Numbers(0, 13), bonus,
         "A bishop with this many safe squares";
     MOBILITY_ROOK = "mobility.rook", Numbers(0, 14), bonus, "A rook with this many safe squares";
     MOBILITY_QUEEN = "mobility.queen", Numbers(0, 27), bonus, "A queen with this many safe squares";
+    MOBILITY_FORWARD = "mobility.forward", Pieces(1, 4), per_square,
+        "Each square of the enemy's half that such a piece attacks and no enemy pawn does";
 
     IMBALANCE_PAWNS = "imbalance.own_pawns", Pieces(1, 4), per_square,
         "Such a piece, for each pawn that its side has more than five";
     IMBALANCE_RAMS = "imbalance.rammed_pawns", Pieces(1, 4), per_square,
         "Such a piece, for each two pawns that stand head to head";
+    IMBALANCE_ENEMY_PAWNS = "imbalance.enemy_pawns", Pieces(1, 4), per_square,
+        "Such a piece, for each pawn that the enemy has more than five";
+    PAWN_COUNT = "imbalance.pawn_count", Numbers(0, 8), bonus, "Having this many pawns";
+    WITH_BISHOP = "imbalance.with_bishop", Pieces(1, 1), bonus, "Such a piece, for each bishop of its side";
+    WITH_ROOK = "imbalance.with_rook", Pieces(1, 2), bonus, "Such a piece, for each rook of its side";
+    WITH_QUEEN = "imbalance.with_queen", Pieces(1, 3), bonus, "Such a piece, for each queen of its side";
+    AGAINST_BISHOP = "imbalance.against_bishop", Pieces(1, 1), bonus, "Such a piece, for each enemy bishop";
+    AGAINST_ROOK = "imbalance.against_rook", Pieces(1, 2), bonus, "Such a piece, for each enemy rook";
+    AGAINST_QUEEN = "imbalance.against_queen", Pieces(1, 3), bonus, "Such a piece, for each enemy queen";
+    PAIR_PAWNS = "imbalance.bishop_pair.pawns", One, per_square,
+        "Two bishops, for each pawn on the board more than ten";
+    PAIR_UNOPPOSED = "imbalance.bishop_pair.unopposed", One, bonus, "Two bishops against none";
     KNIGHT_PAIR = "imbalance.knight_pair", One, bonus, "Having two knights";
     ROOK_PAIR = "imbalance.rook_pair", One, bonus, "Having two rooks";
 
@@ -62,6 +108,11 @@ families! {
     ROOK_SEVENTH = "pieces.rook_seventh", One, bonus,
         "A rook on the seventh rank, with the enemy king on the eighth";
     ROOKS_CONNECTED = "pieces.rooks_connected", One, bonus, "A rook that another guards";
+    KNIGHT_HOLE = "pieces.knight_hole", One, bonus,
+        "An advanced knight that no pawn guards and no pawn can chase";
+    BISHOP_WALLS = "pieces.bishop_walls", One, bonus,
+        "Each enemy pawn that a bishop attacks and another pawn guards";
+    UNGUARDED = "pieces.unguarded", Pieces(1, 3), bonus, "Such a piece that nothing of its side guards";
     OWN_KING_DISTANCE = "pieces.own_king", Pieces(1, 4), per_square,
         "Each step more than three from such a piece to its own king";
     ENEMY_KING_DISTANCE = "pieces.enemy_king", Pieces(1, 4), per_square,
@@ -89,6 +140,16 @@ families! {
         "A pawn on this rank that stands head to head with an enemy pawn";
     PAWN_CANDIDATE = "pawns.candidate", Numbers(2, 6), bonus,
         "A pawn on this rank with a free file, and as many pawns to help it as to stop it";
+    ISOLATED_AT = "pawns.isolated_at", Squares(1, 6), detail, "An isolated pawn on this square or its mirror image";
+    BACKWARD_AT = "pawns.backward_at", Squares(1, 4), detail, "A backward pawn on this square or its mirror image";
+    PHALANX_AT = "pawns.phalanx_at", Squares(1, 6), detail,
+        "A pawn on this square or its mirror image that stands beside another";
+    GUARDED_AT = "pawns.guarded_at", Squares(2, 6), detail,
+        "A pawn on this square or its mirror image that another guards";
+    UNOPPOSED_AT = "pawns.unopposed_at", Squares(1, 5), detail,
+        "A pawn on this square or its mirror image with no enemy pawn ahead of it on its file";
+    DOUBLED_FILE = "pawns.doubled_file", Files, bonus, "A doubled pawn on this file or its mirror image";
+    PAWN_LEVER = "pawns.lever", Numbers(5, 6), bonus, "A pawn on this rank that attacks an enemy pawn";
 
     PASSED = "passed.rank", Numbers(2, 7), bonus, "A passed pawn on this rank";
     PASSED_FILE = "passed.file", Files, bonus, "A passed pawn on this file or its mirror image";
@@ -110,6 +171,10 @@ families! {
         "A passed pawn that a rook of its side guards from behind";
     PASSED_ENEMY_ROOK = "passed.enemy_rook", One, bonus,
         "A passed pawn that an enemy rook attacks from behind";
+    PASSED_ESCORTED = "passed.escorted", Numbers(2, 7), bonus,
+        "A passed pawn on this rank whose next square is empty, attacked and firmly held";
+    PASSED_ATTACKED = "passed.attacked", Numbers(2, 7), bonus,
+        "A passed pawn on this rank that is attacked and not firmly held";
     PASSED_UNSTOPPABLE = "passed.unstoppable", One, decisive,
         "Having a passed pawn that outruns the king of a side with no pieces";
 
@@ -121,6 +186,7 @@ families! {
         "The nearest enemy pawn on one of the king's three files being on this square, unblocked";
     KING_BLOCKED_STORM = "king.blocked_storm", Numbers(3, 7), bonus,
         "The nearest enemy pawn on one of the king's three files being blocked on this rank";
+    KING_CASTLING = "king.castling", Numbers(1, 2), bonus, "Having this many rights to castle";
     KING_OPEN_FILE = "king.open_file", One, bonus,
         "Each file at or next to the king with no pawn of its side";
     KING_FILE_NO_OWN_PAWN = "king.file.no_own_pawn", One, bonus,
@@ -150,6 +216,19 @@ families! {
     KING_PIN = "king.pin", Pieces(0, 4), bonus, "Such an enemy piece being pinned to its king";
     KING_DISCOVERY = "king.discovered_check", One, bonus,
         "A piece, not a pawn, that would uncover a check by moving";
+    KING_ESCAPES = "king.escapes", Numbers(0, 8), bonus, "The enemy king having this many squares to move to";
+    KING_MORE_CHECKS = "king.more_checks", Pieces(1, 4), bonus,
+        "Such a piece having two or more safe checks";
+    KING_CONTACT_CHECK = "king.contact_check", One, bonus,
+        "The queen being able to check safely from next to the enemy king";
+    DANGER_PAWNS = "king.danger.pawns", One, per_square,
+        "Each enemy pawn in its king's zone, for every four points of danger";
+    DANGER_GUARDS = "king.danger.guards", One, per_square,
+        "Each enemy piece in its king's zone, for every four points of danger";
+    DANGER_FLANK = "king.danger.flank", One, per_square,
+        "Each attack on the enemy king's part of the board more than it has guarded squares, for every eight points of danger";
+    DANGER_UNSAFE_CHECK = "king.danger.unsafe_check", One, per_square,
+        "Each guarded square from which a piece could check, for every four points of danger";
     DANGER_ATTACKERS = "king.danger.attackers", One, per_square,
         "Each piece that attacks the enemy king's zone, for every four points of danger";
     DANGER_ZONE = "king.danger.zone_attack", One, per_square,
@@ -191,6 +270,10 @@ families! {
         "Each enemy piece that a pawn would attack after a safe push";
     THREAT_NEXT_ON_QUEEN = "threats.next_on_queen", Pieces(1, 3), bonus,
         "Each safe square from which such a piece could attack the enemy queen";
+    THREAT_QUEEN_LINE = "threats.queen_line", One, bonus,
+        "Each bishop or rook that only one piece keeps from the enemy queen";
+    THREAT_OUTNUMBERED = "threats.outnumbered", One, bonus,
+        "Each enemy piece or pawn that is attacked twice, and guarded once and not by a pawn";
 
     LEAD_FEW_PAWNS = "endgame.lead.pawns", Numbers(0, 4), bonus,
         "Being ahead in material with this many pawns";
@@ -202,6 +285,17 @@ families! {
         "Being ahead in material with only pawns and a rook each";
     LEAD_PAWN_ENDING = "endgame.lead.pawn_ending", One, bonus,
         "Being ahead in material with only pawns on the board";
+    MARGIN = "endgame.margin.pawns", Numbers(0, 8), bonus,
+        "Each pawn's worth of lead in material, up to three, with this many pawns";
+    MARGIN_ENDING = "endgame.margin.ending", Pieces(0, 4), bonus,
+        "Each pawn's worth of lead in material, up to three, with only such pieces and pawns on the board";
+    MARGIN_OPPOSITE_BISHOPS = "endgame.margin.opposite_bishops", One, bonus,
+        "Each pawn's worth of lead in material, up to three, with bishops of opposite colours";
+    KNOWN_WIN = "endgame.known.pawn_wins", One, decisive, "A king and a pawn that win against a bare king";
+    KNOWN_CORNER = "endgame.known.bishop_corner", One, per_square,
+        "Each step that a bare king is nearer a corner in which a bishop and a knight can mate it";
+    KNOWN_KNIGHT = "endgame.known.knight_approach", One, per_square,
+        "Each step by which the knight beside a bishop is closer to a bare king";
     BARE_KING_APPROACH = "endgame.bare_king.approach", One, per_square,
         "Each file and rank by which the king is closer to a bare one";
     BARE_KING_CORNER = "endgame.bare_king.corner", One, per_square,
@@ -210,6 +304,11 @@ families! {
         "Each square that a bare king cannot walk to";
 
     TEMPO = "tempo", One, bonus, "Being the side to move";
+    MOVER_CHECK = "mover.safe_check", Pieces(1, 4), bonus, "The side to move having a safe check with such a piece";
+    MOVER_ON_QUEEN = "mover.next_on_queen", One, bonus,
+        "Each safe square from which the side to move could attack the enemy queen";
+    MOVER_PASSED = "mover.passed", Numbers(2, 7), bonus,
+        "A passed pawn of the side to move on this rank whose next square is empty and not attacked";
 }
 
 fn piece_value(piece: usize) -> Bounds {
@@ -219,6 +318,11 @@ fn piece_value(piece: usize) -> Bounds {
 
 fn bonus(_: usize) -> Bounds {
     Bounds { min: -400, max: 400, step: 6 }
+}
+
+/// One of a large table that refines other weights, and so should stay near zero without evidence.
+fn detail(_: usize) -> Bounds {
+    Bounds { min: -400, max: 400, step: 4 }
 }
 
 /// A weight that counts many times over.

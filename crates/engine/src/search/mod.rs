@@ -35,7 +35,7 @@ pub(crate) use root::{Request, Root};
 pub(crate) use time::DEFAULT_OVERHEAD;
 
 use crate::{
-    eval::{Pair, PawnCache, Tuning},
+    eval::{Caches, Placed, Tuning},
     table::TableView,
 };
 use budget::Budget;
@@ -60,7 +60,7 @@ pub(crate) struct Memory {
     history: History,
     corrections: Corrections,
     efforts: Efforts,
-    pawns: PawnCache,
+    caches: Caches,
     path: Path,
     frames: [Frame; MAX_PLY + 2],
     /// The best line from each ply of the principal variation.
@@ -75,7 +75,7 @@ impl Memory {
             history: History::new(),
             corrections: Corrections::new(),
             efforts: Efforts::NONE,
-            pawns: PawnCache::new(),
+            caches: Caches::new(),
             path: Path::EMPTY,
             frames: [Frame::EMPTY; MAX_PLY + 2],
             lines: boxed_array(Line::EMPTY),
@@ -87,7 +87,7 @@ impl Memory {
         self.history.clear();
         self.corrections.clear();
         if what == Forget::Parameters {
-            self.pawns.clear();
+            self.caches.clear();
         }
     }
 }
@@ -151,7 +151,7 @@ impl Arrival {
 /// A position with the part of its evaluation that is kept up to date.
 struct Board {
     position: Position,
-    placement: Pair,
+    placement: Placed,
 }
 
 struct Searcher<'a, C> {
@@ -177,13 +177,13 @@ impl<C: Cpu> Searcher<'_, C> {
         self.table.prefetch(position.likely_key_after(mv));
         let piece = mover(position, mv);
         self.memory.frames[ply + 1].arrival = Arrival { mv, piece, quiet: is_quiet(position, mv) };
-        let change = self.tuning.placement.change(position, mv, piece);
-        Board { position: position.play_on(self.cpu, mv), placement: board.placement + change }
+        let placement = self.tuning.placement.follow(board.placement, position, mv, piece);
+        Board { position: position.play_on(self.cpu, mv), placement }
     }
 
     #[inline(always)]
     fn evaluate(&mut self, board: &Board) -> i32 {
-        self.tuning.evaluate(self.cpu, &mut self.memory.pawns, &board.position, board.placement)
+        self.tuning.evaluate(self.cpu, &mut self.memory.caches, &board.position, board.placement)
     }
 }
 

@@ -90,6 +90,46 @@ const LEADS: &[Case] = &[
     ("2b1k3/pp6/8/8/8/8/P7/2B1K3 w", "endgame.lead.opposite_bishops=-1"),
 ];
 
+const PLACES: &[Case] = &[
+    ("k7/8/8/5N2/8/8/8/6K1 w", "wing.own.knight.c5=1 wing.enemy.knight.c5=0"),
+    ("6k1/8/8/5N2/8/8/8/K7 w", "wing.own.knight.c5=0 wing.enemy.knight.c5=1"),
+    ("6k1/p7/8/5N2/8/8/8/K7 w", "near.enemy_king.knight.side1.front3=1 mobility.forward.knight=4"),
+    (
+        "8/8/1P6/8/2k5/8/8/7K w",
+        "near.enemy_king.passed.side1.back2=1 near.own_king.pawn.side4.front5=1",
+    ),
+    (
+        "7k/8/8/8/1PP5/P7/8/7K w",
+        "pawns.phalanx_at.c4=1 pawns.guarded_at.b4=1 pawns.unopposed_at.a3=1",
+    ),
+    ("7k/8/8/2p5/2P5/3P4/8/7K w", "pawns.backward_at.d3=1 pawns.isolated_at.c4=-1"),
+    ("7k/8/3p4/2P5/8/2P5/8/7K w", "pawns.lever.5=1 pawns.doubled_file.c=1"),
+    (
+        "7k/8/2p5/3p4/5N2/8/6B1/K7 w",
+        "pieces.knight_hole=1 pieces.bishop_walls=1 pieces.unguarded.knight=1",
+    ),
+    ("7k/8/3r4/2P5/8/8/8/K7 w", "mover.passed.5=0 passed.attacked.5=0"),
+    ("7k/8/8/2P3r1/8/8/8/K7 w", "mover.passed.5=1 passed.attacked.5=1"),
+    (
+        "6k1/5ppp/8/6NQ/8/8/8/K3R3 w",
+        "mover.safe_check.rook=1 king.contact_check=1 king.more_checks.queen=1",
+    ),
+    ("6k1/5ppp/8/6NQ/8/8/8/K3R3 b", "mover.safe_check.rook=0 king.danger.pawns=8"),
+    ("k7/3q4/8/3n4/8/8/7P/3R3K w", "threats.queen_line=1"),
+];
+
+const COMPANY: &[Case] = &[
+    ("3qk3/p7/8/8/8/8/8/RN2K3 w", "imbalance.with_rook.knight=1 imbalance.against_queen.rook=1"),
+    ("3qk3/p7/8/8/8/8/8/RN2K3 w", "imbalance.enemy_pawns.rook=-4 imbalance.pawn_count.1=-1"),
+    (
+        "4k3/p7/8/8/8/8/8/1BB1K3 w",
+        "imbalance.bishop_pair.unopposed=1 imbalance.bishop_pair.pawns=-9",
+    ),
+    ("4k3/r7/8/8/8/8/R4PP1/4K3 w", "endgame.margin.pawns.2=2 endgame.margin.ending.rook=2"),
+    ("4k3/8/4K3/4P3/8/8/8/8 w", "endgame.known.pawn_wins=1"),
+    ("k7/8/8/8/8/8/8/1BN1K3 w", "endgame.known.bishop_corner=7 endgame.known.knight_approach=0"),
+];
+
 fn position(board: &str) -> Position {
     format!("{board} - -").parse().unwrap()
 }
@@ -121,7 +161,9 @@ fn swapped(board: &str) -> String {
 #[test]
 fn each_term_counts_alike_for_both_colours_and_on_both_wings() {
     let (mut tracer, mut wrong) = (Tracer::new(&ParamSet::default()), Vec::new());
-    for (board, expected) in [PAWNS, PASSED_PAWNS, PIECES, KINGS, THREATS, LEADS].concat() {
+    for (board, expected) in
+        [PAWNS, PASSED_PAWNS, PIECES, KINGS, THREATS, LEADS, PLACES, COMPANY].concat()
+    {
         for (name, times) in expected.split(' ').map(|pair| pair.split_once('=').unwrap()) {
             let times: i32 = times.parse().unwrap();
             let found = [board, &mirrored(board), &swapped(board)]
@@ -137,7 +179,7 @@ fn each_term_counts_alike_for_both_colours_and_on_both_wings() {
 #[test]
 fn drawish_endings_are_discounted() {
     let discounts = [("endgame.discount.no_pawns", 90), ("endgame.discount.opposite_bishops", 40)];
-    let mut tracer = Tracer::new(&ParamSet::from_stored(discounts).unwrap().0);
+    let mut tracer = Tracer::new(&ParamSet::from_pinned(discounts).unwrap().0);
     for (board, kept, ending) in [
         ("4k3/r7/8/8/8/8/R7/2B1K3 w", 10, "rook and bishop against rook"),
         ("4k3/8/8/8/8/8/8/NN2K3 w", 10, "two knights"),
@@ -150,6 +192,37 @@ fn drawish_endings_are_discounted() {
         ("2b1k3/p7/8/8/8/8/PP6/2B1K3 w", 60, "opposite bishops"),
         ("4k3/r7/8/8/8/8/R4P2/4K3 w", 70, "rooks and one pawn"),
         ("4k3/r7/8/8/8/8/R2PPPPP/4K3 w", 100, "rooks and five pawns"),
+    ] {
+        for (board, better) in [(board, 0), (&mirrored(board), 0), (&swapped(board), 1)] {
+            let percent = tracer.trace(&position(board)).taper.percent[better];
+            assert_eq!(percent, kept, "{ending}: {board}");
+        }
+    }
+}
+
+#[test]
+fn known_draws_keep_nothing_and_the_wins_beside_them_keep_all() {
+    let discounts = [("no_pawns", 0), ("opposite_bishops", 0), ("drawn", 100), ("blockade", 50)];
+    let discounts = discounts.map(|(name, value)| (format!("endgame.discount.{name}"), value));
+    let mut tracer = Tracer::new(&ParamSet::from_stored(discounts).unwrap().0);
+    for (board, kept, ending) in [
+        ("4k3/8/8/8/8/8/8/NN2K3 w", 0, "two knights"),
+        ("4k3/7p/8/8/8/8/8/NN2K3 w", 100, "two knights against a pawn"),
+        ("4k3/b7/8/8/8/8/R7/4K3 w", 0, "rook against bishop"),
+        ("4k3/r7/8/8/8/8/8/3QK3 w", 100, "queen against rook"),
+        ("4k3/n7/8/8/8/8/8/1NB1K3 w", 0, "two minor pieces against one"),
+        ("4k3/n7/8/8/8/8/8/1BB1K3 w", 100, "two bishops against a knight"),
+        ("4k3/8/4P3/4K3/8/8/8/8 w", 0, "a king behind its pawn"),
+        ("4k3/8/4K3/4P3/8/8/8/8 w", 100, "a king ahead of its pawn"),
+        ("8/4k3/8/4K3/4P3/8/8/8 w", 0, "the defender has the opposition"),
+        ("8/4k3/8/4K3/4P3/8/8/8 b", 100, "the attacker has the opposition"),
+        ("3k4/8/8/P7/8/8/8/2B1K3 w", 0, "the wrong bishop, with the king in time"),
+        ("7k/8/8/P7/8/8/8/2B1K3 w", 100, "the wrong bishop, with the king too late"),
+        ("k7/1p6/8/P7/8/8/8/2B1K3 w", 100, "the wrong bishop, with a pawn to take"),
+        ("7k/8/8/2P5/8/7b/8/2B1K3 w", 0, "opposite bishops, with the path guarded"),
+        ("7k/8/8/2P5/8/8/8/1bB1K3 w", 100, "opposite bishops, with the path free"),
+        ("4k3/r7/8/4P3/8/8/7R/4K3 w", 50, "rooks, with the king in the way"),
+        ("7k/r7/8/4P3/8/8/1R6/4K3 w", 100, "rooks, with the king away"),
     ] {
         for (board, better) in [(board, 0), (&mirrored(board), 0), (&swapped(board), 1)] {
             let percent = tracer.trace(&position(board)).taper.percent[better];

@@ -39,7 +39,7 @@ fn piece_may_be_worth_a_third_to_twice_its_textbook_value() {
 fn wildcards_select_whole_names() {
     for (pattern, count) in [
         ("material.*", 10),
-        ("m*.queen.mg", 1),
+        ("ma*.queen.mg", 1),
         ("m*l.*.eg", 5),
         ("tempo.mg", 1),
         ("tempo", 0),

@@ -8,9 +8,9 @@ use crate::ReadError;
 
 /// These lead the search to a mate. Every game in which they count is won, so results say nothing
 /// of them, and a fit would only wear them down.
-const GUIDES: &str = "endgame.bare_king.";
+const GUIDES: [&str; 2] = ["endgame.bare_king.", "endgame.known."];
 
-/// The most positions in one fit. They take some 35 GB of memory.
+/// The most positions in one fit. They take some 60 GB of memory.
 pub(crate) const MAX_POSITIONS: u64 = 250_000_000;
 
 const MAX_THREADS: usize = 1_024;
@@ -20,7 +20,8 @@ const MAX_THREADS: usize = 1_024;
 pub struct FitOptions {
     /// The values to start from. What is not fitted keeps them.
     pub start: ParamSet,
-    /// Patterns that select the weights to fit; none for all but `endgame.bare_king.*`.
+    /// Patterns that select the weights to fit; none for all but `endgame.bare_king.*` and
+    /// `endgame.known.*`.
     pub patterns: Vec<String>,
     /// The result's share of the target, from 0 to 1. The search score has the rest. With `None`
     /// it grows with the number of games, up to a half.
@@ -71,9 +72,9 @@ impl FitOptions {
     /// For each value of each weight, whether it is to be fitted.
     pub(super) fn selected(&self) -> Result<Vec<bool>, FitError> {
         let weights = &params::all()[..2 * WEIGHTS];
-        let mut selected = Vec::from_iter(
-            weights.iter().map(|info| self.patterns.is_empty() && !info.name.starts_with(GUIDES)),
-        );
+        let mut selected = Vec::from_iter(weights.iter().map(|info| {
+            self.patterns.is_empty() && !GUIDES.iter().any(|it| info.name.starts_with(it))
+        }));
         for pattern in &self.patterns {
             let (matches, mut any) = (params::select(pattern), false);
             for (info, selected) in weights.iter().zip(&mut selected) {
@@ -165,9 +166,9 @@ mod tests {
                 .map(|(it, _)| it.name)
                 .collect()
         };
-        let guides: Vec<_> =
-            params::select("endgame.bare_king.*").iter().map(|it| it.name).collect();
-        assert_eq!((guides.len(), left_out(&[])), (6, guides));
+        let guides = ["endgame.known.*", "endgame.bare_king.*"].map(params::select).concat();
+        let guides: Vec<_> = guides.iter().map(|it| it.name).collect();
+        assert_eq!((guides.len(), left_out(&[])), (12, guides));
         assert!(left_out(&["*"]).is_empty());
     }
 }

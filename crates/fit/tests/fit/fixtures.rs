@@ -16,15 +16,20 @@ use rokade_fit::{Format, LabelledGame, Reader, Writer};
 
 pub type Played = (Game, GameRecord);
 
-/// Quick games of the engine against itself, which stay the same when the default weights change.
+/// Quick games of the engine against itself, which stay the same when the defaults change.
 pub fn self_play() -> &'static [Played] {
     static GAMES: LazyLock<Vec<Played>> = LazyLock::new(|| {
         let (book, mut table) = (Book::builtin(), Table::new());
         let mut plan = OpeningPlan::new(book.clone(), Order::Random, 1);
-        let mut params = ParamSet::textbook();
+        let weights = ParamSet::textbook()
+            .iter()
+            .filter(|it| !it.0.starts_with("search."))
+            .collect::<Vec<_>>();
+        let mut params = ParamSet::from_pinned(weights).unwrap().0;
         for info in params::select("mobility.*") {
-            let squares: i64 = info.name.split('.').nth(2).unwrap().parse().unwrap();
-            params.set(info.name, 3 * squares - 15).unwrap();
+            if let Ok(squares) = info.name.split('.').nth(2).unwrap().parse::<i64>() {
+                params.set(info.name, 3 * squares - 15).unwrap();
+            }
         }
         let player = Player::new(params, Limit::Nodes(100));
         let play = |index| {
