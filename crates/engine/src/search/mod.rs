@@ -170,11 +170,18 @@ struct Searcher<'a, C> {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// Makes a legal move from the node at `ply`. The budget has allowed the node.
+    /// Starts to fetch the table's entry for the position after a move. That takes about as long as
+    /// a whole node, so it is asked for before it is sure that the move will be made.
+    #[inline(always)]
+    fn expect(&self, position: &Position, mv: Move) {
+        self.table.prefetch(position.likely_key_after(mv));
+    }
+
+    /// Makes a legal move from the node at `ply`. The budget has allowed the node, and
+    /// [`Self::expect`] has been told.
     #[inline(always)]
     fn make(&mut self, board: &Board, mv: Move, ply: usize) -> Board {
         let position = &board.position;
-        self.table.prefetch(position.likely_key_after(mv));
         let piece = mover(position, mv);
         self.memory.frames[ply + 1].arrival = Arrival { mv, piece, quiet: is_quiet(position, mv) };
         let placement = self.tuning.placement.follow(board.placement, position, mv, piece);

@@ -42,6 +42,7 @@ impl<C: Cpu> Searcher<'_, C> {
             if mv == node.excluded || is_root && !self.root.moves.contains(&mv) {
                 continue;
             }
+            self.expect(position, mv);
             let (quiet, losing) = (is_quiet(position, mv), picker.is_losing());
             let history = self.memory.history.of(&context, position, mv);
             let candidate = Candidate { mv, index: count, quiet, losing, history };

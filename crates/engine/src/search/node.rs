@@ -104,6 +104,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if !PV && let Some(value) = node.prune_by_table() {
             return value;
         }
+        self.expect(position, node.entry.map_or(Move::NONE, Entry::mv));
         self.assess(&mut node);
         if !PV && let Some(value) = self.prune_node(&node) {
             return value;

@@ -67,6 +67,7 @@ impl Sorted {
     ) {
         let (cpu, values, memory) =
             (searcher.cpu, &searcher.tuning.exchange_values, &mut *searcher.memory);
+        let table = searcher.table;
         cpu.call(
             #[inline(always)]
             move || {
@@ -77,6 +78,7 @@ impl Sorted {
                     &self.moves,
                     #[inline(always)]
                     |mv| {
+                        table.prefetch(position.likely_key_after(mv));
                         let gain = values[position.kind_at(mv.to()).unwrap_or(Piece::Pawn).index()]
                             + mv.promotion().map_or(0, |piece| values[piece.index()]);
                         let history = i32::from(*memory.history.noisy(position, mv));

@@ -94,6 +94,9 @@ impl<C: Cpu> Searcher<'_, C> {
                 moves.load_quiet(self, position, ply);
                 continue;
             };
+            if position.in_check() {
+                self.expect(position, mv);
+            }
             if best > -MATE_BOUND {
                 if self.budget.hurried {
                     break;
