@@ -59,6 +59,8 @@ knobs! {
         "Centipawns above beta needed for each ply of depth";
     reverse_futility_improving = "search.reverse_futility.improving", 55, 0..=500, 10,
         "Centipawns off that margin when the evaluation is rising";
+    reverse_futility_worsening = "search.reverse_futility.worsening", 0, 0..=500, 8,
+        "Centipawns off that margin when the last move made things worse for its side";
 
     razoring_depth = "search.razoring.max_depth", 2, 0..=10, 1,
         "The greatest depth at which an evaluation far below alpha leads to quiescence";
@@ -73,6 +75,8 @@ knobs! {
         "Further hundredths of a ply for each ply of depth";
     null_move_per_pawn = "search.null_move.per_pawn", 50, 0..=200, 8,
         "Further hundredths of a ply for each 100 centipawns above beta, up to 600";
+    null_move_cut_only = "search.null_move.cut_only", 0, 0..=1, 1,
+        "With 1, a pass is tried only where a cut-off is expected";
 
     probcut_depth = "search.probcut.min_depth", 5, 2..=100, 1,
         "The least depth at which a capture far above beta in a shallow search ends a node";
@@ -80,9 +84,17 @@ knobs! {
         "Centipawns above beta that the capture needs";
     probcut_reduction = "search.probcut.reduction", 4, 2..=8, 1,
         "Plies by which that search is shallower";
+    table_cut_depth = "search.table_cut.max_depth", 0, 0..=100, 4,
+        "The greatest depth at which a shallower stored value far above beta ends a node";
+    table_cut_margin = "search.table_cut.margin", 0, 0..=1000, 20,
+        "Centipawns above beta needed for each ply that it lacks";
 
     no_hash_move_depth = "search.no_hash_move.min_depth", 4, 2..=100, 1,
         "The least depth at which a node with no move in the table loses a ply";
+    hindsight_deeper = "search.hindsight.deeper", 0, 0..=10, 1,
+        "The least reduction of which a move gets a ply back if it raised the evaluation; 0 for never";
+    repetition_ahead = "search.repetition.ahead", 0, 0..=1, 1,
+        "With 1, a side that can repeat a position of the search has at least a draw";
     check_extension_depth = "search.check_extension.max_depth", 100, 0..=100, 4,
         "The greatest depth at which a check that loses no material gains a ply";
 
@@ -98,6 +110,12 @@ knobs! {
         "Plies beyond the iteration at which a line gets no more second plies";
     singular_negative = "search.singular.negative", 1, 0..=2, 1,
         "Plies that the table's move loses if it has a rival and a cut-off is likely";
+    singular_negative_cut = "search.singular.negative_cut", 0, 0..=2, 1,
+        "Further plies where a cut-off is expected";
+    singular_triple_margin = "search.singular.triple_margin", 0, 0..=500, 12,
+        "Further centipawns for a third ply for a quiet move; 0 for never";
+    singular_shallow_margin = "search.singular.shallow_margin", 0, 0..=500, 8,
+        "Centipawns below alpha at which the table's move gains a ply untested, near the leaves; 0 for never";
 
     late_move_depth = "search.late_move.max_depth", 8, 0..=20, 1,
         "The greatest depth at which late quiet moves are skipped";
@@ -157,6 +175,10 @@ knobs! {
         "Cut-offs that are not yet many";
     lmr_history = "search.lmr.history", 120, 0..=600, 15,
         "Hundredths of a ply less for each 16384 of history, and more below zero";
+    lmr_failed_pv = "search.lmr.failed_pv", 0, 0..=300, 15,
+        "Hundredths of a ply more in a former position of the principal variation that has failed low";
+    lmr_raised_alpha = "search.lmr.raised_alpha", 0, 0..=300, 15,
+        "Hundredths of a ply more once a move has raised alpha";
     lmr_deeper = "search.lmr.deeper", 45, 0..=1000, 8,
         "Centipawns above the best move at which a reduced move is searched again a ply deeper";
     lmr_deeper_per_depth = "search.lmr.deeper_per_depth", 3, 0..=20, 1,
@@ -172,6 +194,22 @@ knobs! {
         "The most history gained or lost at once";
     history_unrefuted = "search.history.unrefuted", 110, 0..=2000, 25,
         "History gained for each ply of depth by a quiet move whose expected refutation fails";
+    history_noisy_bonus = "search.history.noisy_bonus", 0, -100..=100, 12,
+        "Percent more history gained by a capture or promotion";
+    history_noisy_malus = "search.history.noisy_malus", 0, -100..=100, 12,
+        "Percent more history lost by a capture or promotion";
+    history_first_bonus = "search.history.first_bonus", 0, -100..=100, 12,
+        "Percent more history gained by a quiet move that was tried first";
+    history_surprise = "search.history.surprise", 0, 0..=2000, 30,
+        "Further history for a cut-off in a position whose evaluation is not above alpha";
+    history_table_cut = "search.history.table_cut", 0, 0..=2000, 30,
+        "History gained for each ply of depth by a quiet move whose stored value ends a node";
+    history_second_look = "search.history.second_look", 0, 0..=2000, 30,
+        "History gained or lost for each ply of depth by a reduced quiet move that is searched again";
+    history_pawns = "search.history.pawns", 0, 0..=256, 12,
+        "128ths of a quiet move's history among the same pawns that count";
+    killers_skipped = "search.killers.skipped", 0, 0..=2, 1,
+        "How many of the two killer moves are not tried early";
     history_eval_gain = "search.history.eval_gain", 8, 0..=60, 2,
         "History gained for each centipawn by which a quiet move raises the evaluation";
     history_eval_offset = "search.history.eval_offset", 20, -100..=200, 6,
@@ -198,6 +236,12 @@ knobs! {
         "Centipawns that a capture in quiescence may gain beyond the piece taken";
     quiescence_plies = "search.quiescence.free_plies", 6, 1..=16, 1,
         "Plies of quiescence after which only recaptures are tried";
+    quiescence_few_men = "search.quiescence.few_men", 0, 0..=32, 1,
+        "With at most this many men on the board, that margin skips no capture";
+    quiescence_blend = "search.quiescence.blend", 0, 0..=100, 10,
+        "Percent by which a value above beta is drawn towards it in quiescence";
+    quiescence_hash_move = "search.quiescence.hash_move", 0, 0..=1, 1,
+        "With 1, quiescence tries the table's capture first";
 
     time_horizon = "search.time.horizon", 22, 2..=100, 2,
         "The most moves over which the time on the clock is spread";

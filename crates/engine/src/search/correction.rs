@@ -36,11 +36,27 @@ fn hash(bits: u64) -> usize {
     (((product >> 64) ^ product) as u64 >> 32) as usize % SLOTS
 }
 
+#[inline(always)]
+fn pawn_bits(position: &Position) -> u64 {
+    let pawns = |color| position.pieces(color, Piece::Pawn).0;
+    pawns(Color::White) ^ pawns(Color::Black).wrapping_mul(MIXER)
+}
+
+/// The same for the same pawns.
+#[inline(always)]
+pub(super) fn hash_of_pawns(position: &Position) -> usize {
+    hash(pawn_bits(position))
+}
+
 impl<C: Cpu> Searcher<'_, C> {
     /// The static evaluation `eval` of the position at `ply`, corrected.
     #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, ply: usize, eval: i32) -> i32 {
         let knobs = &self.tuning.knobs;
+        // A known draw stays one, however often the search finds blunders in like positions.
+        if (eval == 0) & (knobs.discount_drawn == 100) {
+            return 0;
+        }
         let [pawns, white, black, moves] = self.correction_slots(position, ply);
         let at = |slot: usize| i32::from(self.memory.corrections.0[slot]);
         let sum = knobs.correction_pawns * at(pawns)
@@ -74,7 +90,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let side = position.side_to_move().index();
         let slot = |likeness: usize, bits: u64| (likeness * 2 + side) * SLOTS + hash(bits);
         [
-            slot(0, (pawns & white).0 ^ (pawns & black).0.wrapping_mul(MIXER)),
+            slot(0, pawn_bits(position)),
             slot(1, (white & !pawns).0),
             slot(2, (black & !pawns).0),
             slot(3, moves),

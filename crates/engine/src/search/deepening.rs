@@ -43,6 +43,7 @@ impl Task for Search<'_> {
         memory.path.start(&root.past);
         memory.efforts.start(&root.moves);
         memory.frames[..2].fill(Frame::EMPTY);
+        memory.history.pawn_weight = tuning.knobs.history_pawns;
         let budget = Budget::new(root, signals, watcher.map(|watcher| watcher as _));
         let mut searcher = Searcher {
             cpu,

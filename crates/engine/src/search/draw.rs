@@ -1,6 +1,6 @@
 //! Draws by repetition, by the fifty-move rule and for lack of material.
 
-use rokade_chess::{Game, Position};
+use rokade_chess::{Bitboard, Game, Move, Position, cpu::Cpu};
 
 use super::MAX_PLY;
 
@@ -28,10 +28,16 @@ impl Past {
 pub(super) struct Path {
     keys: [u64; FIFTY_MOVES + MAX_PLY + 1],
     root: usize,
+    /// The squares of the side to move and of the other, at each ply.
+    sides: [[Bitboard; 2]; MAX_PLY + 1],
 }
 
 impl Path {
-    pub const EMPTY: Self = Self { keys: [0; FIFTY_MOVES + MAX_PLY + 1], root: 0 };
+    pub const EMPTY: Self = Self {
+        keys: [0; FIFTY_MOVES + MAX_PLY + 1],
+        root: 0,
+        sides: [[Bitboard::EMPTY; 2]; MAX_PLY + 1],
+    };
 
     pub fn start(&mut self, past: &Past) {
         self.keys[..past.len].copy_from_slice(&past.keys[..past.len]);
@@ -47,6 +53,31 @@ impl Path {
             return !position.in_check() || position.has_legal_move();
         }
         position.is_insufficient_material() || self.repeats(position.key(), ply, reversible)
+    }
+
+    /// Whether one move repeats a position of the line being searched. It must be called for each
+    /// node of that line.
+    #[inline(always)]
+    pub fn can_repeat<C: Cpu>(&mut self, cpu: C, position: &Position, ply: usize) -> bool {
+        let us = position.side_to_move();
+        let (ours, theirs) = (position.side(us), position.side(!us));
+        self.sides[ply] = [ours, theirs];
+        let mut back = 3;
+        while back < ply && back <= position.halfmove_clock() as usize {
+            let [theirs_then, ours_then] = self.sides[ply - back];
+            if theirs == theirs_then && (ours ^ ours_then).len() == 2 {
+                let square = |set: Bitboard| set.0.trailing_zeros() as u16;
+                let mv =
+                    Move::from_bits(square(ours & !ours_then) | square(ours_then & !ours) << 6);
+                if position.likely_key_after(mv) == self.keys[self.root + ply - back]
+                    && position.is_legal_on(cpu, mv)
+                {
+                    return true;
+                }
+            }
+            back += 2;
+        }
+        false
     }
 
     /// What can be repeated once within the search can be repeated again, so once is enough there.

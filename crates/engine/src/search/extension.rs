@@ -2,7 +2,7 @@
 
 use rokade_chess::{Move, cpu::Cpu};
 
-use super::{Searcher, Window, exchange, node::Node};
+use super::{Searcher, Window, exchange, is_quiet, node::Node};
 use crate::score::is_mate;
 
 /// What a search of all moves but the table's has shown.
@@ -19,7 +19,9 @@ impl<C: Cpu> Searcher<'_, C> {
     /// another merely comes near where a cut-off is likely, the table's move matters less.
     #[inline(always)]
     pub(super) fn test_singularity<const PV: bool>(&mut self, node: &Node<'_>) -> Singularity {
-        let Some(stored) = self.value_to_rival(node) else { return Singularity::Extend(0) };
+        let Some(stored) = self.value_to_rival(node) else {
+            return Singularity::Extend(self.is_lifeline(node).into());
+        };
         let (knobs, ply, beta) = (&self.tuning.knobs, node.ply, node.window.beta);
         let goal = stored - knobs.singular_margin * node.depth / 100;
         let (window, depth) = (Window::above(goal - 1), (node.depth - 1) / 2);
@@ -31,14 +33,32 @@ impl<C: Cpu> Searcher<'_, C> {
         } else if rival < goal {
             let has_room = ply as i32 + node.depth < self.iteration + knobs.singular_double_room;
             let by_far = rival < goal - knobs.singular_double_margin;
-            Singularity::Extend(1 + i32::from(!PV && by_far && has_room))
+            let alone = (1..goal - rival).contains(&knobs.singular_triple_margin)
+                && is_quiet(&node.board.position, node.hash_move);
+            Singularity::Extend(1 + i32::from(!PV && by_far && has_room) * (1 + i32::from(alone)))
         } else if !PV && rival >= beta && !is_mate(rival) {
             Singularity::CutOff(rival)
         } else if !PV && (stored >= beta || node.cut) {
-            Singularity::Extend(-knobs.singular_negative)
+            Singularity::Extend(
+                -knobs.singular_negative - knobs.singular_negative_cut * i32::from(node.cut),
+            )
         } else {
             Singularity::Extend(0)
         }
+    }
+
+    /// Too near the leaves for a test, the table's move counts as singular if it has cut off in a
+    /// position that looks lost.
+    #[inline(always)]
+    fn is_lifeline(&self, node: &Node<'_>) -> bool {
+        let knobs = &self.tuning.knobs;
+        node.cut
+            && node.depth < knobs.singular_depth
+            && !node.in_check
+            && node.is_whole()
+            && (1..=node.window.alpha - node.eval).contains(&knobs.singular_shallow_margin)
+            && node.entry.is_some_and(|it| it.decides(it.value(node.ply), node.ply))
+            && self.may_extend(node)
     }
 
     /// What the table's move is worth at least, if that is known well enough to test against.

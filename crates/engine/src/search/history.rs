@@ -8,7 +8,10 @@ use super::{Arrival, Frame, boxed_array, is_quiet, mover};
 pub(super) const MAX_HISTORY: i32 = 1 << 14;
 
 /// One for each earlier move: by the side now to move, whose move it was, its piece and its target.
-const ROWS: usize = 2 * 2 * Arrival::STEPS;
+const REPLY_ROWS: usize = 2 * 2 * Arrival::STEPS;
+/// For each side, one for each of so many hashes of the pawns.
+const PAWN_ROWS: usize = 256;
+const ROWS: usize = REPLY_ROWS + 2 * PAWN_ROWS;
 
 /// The histories of quiet moves after one earlier move, by piece and target.
 type Row = [[i16; 64]; 6];
@@ -18,15 +21,15 @@ type Row = [[i16; 64]; 6];
 pub(super) struct Context {
     side: Color,
     attacked: Bitboard,
-    /// The rows of the moves one, two and four plies ago.
-    rows: [usize; 3],
+    /// The rows of the moves one, two and four plies ago, and that of the pawns.
+    rows: [usize; 4],
 }
 
 impl Context {
     /// The frame at `ply` must have its threats. Moves before the root count as passes.
     #[inline(always)]
     pub fn at(frames: &[Frame], ply: usize, side: Color) -> Self {
-        let mut rows = [0; 3];
+        let mut rows = [REPLY_ROWS + side.index() * PAWN_ROWS + frames[ply].pawns % PAWN_ROWS; 4];
         for (row, ago) in rows.iter_mut().zip([1, 2, 4]) {
             let arrival = frames[(ply + 1).saturating_sub(ago)].arrival;
             *row = (side.index() * 2 + ago % 2) * Arrival::STEPS + arrival.step();
@@ -51,6 +54,8 @@ pub(super) struct History {
     continuations: Box<[Row; ROWS]>,
     /// The rows to clear. Clearing them all would show in the time of a very short game.
     written: [bool; ROWS],
+    /// How many 128ths of the pawns' row count.
+    pub pawn_weight: i32,
 }
 
 impl History {
@@ -60,6 +65,7 @@ impl History {
             noisy: [[[[0; 64]; 6]; 6]; 2],
             continuations: boxed_array([[0; 64]; 6]),
             written: [false; ROWS],
+            pawn_weight: 0,
         }
     }
 
@@ -87,8 +93,12 @@ impl History {
     #[inline(always)]
     pub fn of_quiet(&self, context: &Context, piece: Piece, mv: Move) -> i32 {
         let after = |row: usize| i32::from(self.continuations[row][piece.index()][mv.to().index()]);
-        let [one, two, four] = context.rows;
-        i32::from(self.quiet[context.slot(mv)]) + after(one) + after(two) + (after(four) >> 1)
+        let [one, two, four, pawns] = context.rows;
+        i32::from(self.quiet[context.slot(mv)])
+            + after(one)
+            + after(two)
+            + (after(four) >> 1)
+            + ((after(pawns) * self.pawn_weight) >> 7)
     }
 
     /// Changes all histories of a quiet move.

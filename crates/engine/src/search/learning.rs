@@ -6,6 +6,7 @@ use super::{
     Arrival, Searcher,
     history::{Context, nudge},
     is_quiet, mover,
+    moves::Candidate,
     node::Node,
 };
 
@@ -20,25 +21,63 @@ impl<C: Cpu> Searcher<'_, C> {
         tried: &[Move],
     ) {
         let (knobs, position) = (&self.tuning.knobs, &node.board.position);
-        let bonus = (knobs.history_bonus * node.depth).min(knobs.history_max_change);
+        let surprise =
+            knobs.history_surprise * i32::from(!node.in_check && node.eval < node.window.beta);
+        let bonus = (knobs.history_bonus * node.depth + surprise).min(knobs.history_max_change);
         let malus = (knobs.history_malus * node.depth).min(knobs.history_max_change);
         let (history, frame) = (&mut self.memory.history, &mut self.memory.frames[node.ply]);
         frame.cut_offs = frame.cut_offs.saturating_add(1);
         let best_is_quiet = is_quiet(position, best);
         if best_is_quiet {
+            let bonus = more(bonus, knobs.history_first_bonus * i32::from(tried.is_empty()));
             history.teach_quiet(context, mover(position, best), best, bonus);
             if frame.killers[0] != best {
                 frame.killers = [best, frame.killers[0]];
             }
         } else {
-            nudge(history.noisy(position, best), bonus);
+            nudge(history.noisy(position, best), more(bonus, knobs.history_noisy_bonus));
         }
         for &mv in tried {
             if !is_quiet(position, mv) {
-                nudge(history.noisy(position, mv), -malus);
+                nudge(history.noisy(position, mv), -more(malus, knobs.history_noisy_malus));
             } else if best_is_quiet {
                 history.teach_quiet(context, mover(position, mv), mv, -malus);
             }
+        }
+    }
+
+    /// Rewards the table's quiet move, if its `value` has cut off again.
+    #[inline(always)]
+    pub(super) fn learn_from_table(&mut self, node: &Node<'_>, value: i32) {
+        let (knobs, position) = (&self.tuning.knobs, &node.board.position);
+        let mv = node.entry.map_or(Move::NONE, |entry| entry.mv());
+        if knobs.history_table_cut != 0
+            && value >= node.window.beta
+            && mv != Move::NONE
+            && is_quiet(position, mv)
+        {
+            let bonus = (knobs.history_table_cut * node.depth).min(knobs.history_max_change);
+            self.survey(position, node.ply);
+            let context = Context::at(&self.memory.frames, node.ply, position.side_to_move());
+            self.memory.history.teach_quiet(&context, mover(position, mv), mv, bonus);
+        }
+    }
+
+    /// Credits a reduced quiet move with whether it `held` at its full depth.
+    #[inline(always)]
+    pub(super) fn learn_from_second_look(
+        &mut self,
+        node: &Node<'_>,
+        candidate: Candidate,
+        held: bool,
+    ) {
+        let (knobs, position) = (&self.tuning.knobs, &node.board.position);
+        if candidate.quiet {
+            let change = (knobs.history_second_look * node.depth).min(knobs.history_max_change);
+            let context = Context::at(&self.memory.frames, node.ply, position.side_to_move());
+            let (piece, change) =
+                (mover(position, candidate.mv), if held { change } else { -change });
+            self.memory.history.teach_quiet(&context, piece, candidate.mv, change);
         }
     }
 
@@ -77,4 +116,9 @@ impl<C: Cpu> Searcher<'_, C> {
         let arrival = frames[node.ply].arrival;
         arrival.quiet.then(|| (arrival, Context::at(frames, node.ply - 1, side)))
     }
+}
+
+#[inline(always)]
+fn more(change: i32, percent: i32) -> i32 {
+    change + change * percent / 100
 }

@@ -113,6 +113,10 @@ struct Frame {
     killers: [Move; 2],
     /// The cut-offs at this ply since the node two plies up began.
     cut_offs: i32,
+    /// The plies by which the move that led here is reduced, while it is; or else 0.
+    reduced: i32,
+    /// The hash of the pawns.
+    pawns: usize,
     /// The move to leave out. It is [`Move::NONE`] but during a test for singularity.
     excluded: Move,
 }
@@ -124,6 +128,8 @@ impl Frame {
         threats: Threats::NONE,
         killers: [Move::NONE; 2],
         cut_offs: 0,
+        reduced: 0,
+        pawns: 0,
         excluded: Move::NONE,
     };
 }
@@ -186,6 +192,14 @@ impl<C: Cpu> Searcher<'_, C> {
         self.memory.frames[ply + 1].arrival = Arrival { mv, piece, quiet: is_quiet(position, mv) };
         let placement = self.tuning.placement.follow(board.placement, position, mv, piece);
         Board { position: position.play_on(self.cpu, mv), placement }
+    }
+
+    /// Notes in the frame at `ply` what its quiet moves are looked up by.
+    #[inline(always)]
+    fn survey(&mut self, position: &Position, ply: usize) {
+        let frame = &mut self.memory.frames[ply];
+        (frame.threats, frame.pawns) =
+            (Threats::of(self.cpu, position), correction::hash_of_pawns(position));
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use rokade_chess::{Move, MoveList, cpu::Cpu};
 
 use super::{
     Board, Line, Searcher, Window, extension::Singularity, history::Context, is_quiet, node::Node,
-    picker::Picker, skipping::Verdict, threats::Threats,
+    picker::Picker, skipping::Verdict,
 };
 use crate::{
     score::{INFINITE, MATE},
@@ -33,7 +33,7 @@ impl<C: Cpu> Searcher<'_, C> {
             Singularity::Extend(plies) => plies,
             Singularity::CutOff(value) => return value,
         };
-        self.memory.frames[ply].threats = Threats::of(self.cpu, position);
+        self.survey(position, ply);
         let context = Context::at(&self.memory.frames, ply, position.side_to_move());
         let mut picker = Picker::new(node.hash_move);
         let mut tried = MoveList::new();
@@ -66,6 +66,7 @@ impl<C: Cpu> Searcher<'_, C> {
             best = best.max(value);
             if value > node.window.alpha {
                 (best_move, node.window.alpha) = (mv, value);
+                node.raised_alpha = true;
                 if PV {
                     self.extend_line(ply, mv);
                 }
@@ -148,11 +149,14 @@ impl<C: Cpu> Searcher<'_, C> {
         let reduction = self.reduction::<PV>(node, candidate, child.position.in_check());
         let reduced = depth - reduction.min(depth - 1).max(0);
         let cut = reduced < depth || !node.cut;
+        self.memory.frames[ply].reduced = depth - reduced;
         let mut value = -self.search::<false>(child, window, reduced, ply, cut);
+        self.memory.frames[ply].reduced = 0;
         if value > alpha && reduced < depth && !self.budget.aborted {
             depth += self.second_look(value - best, depth);
             if reduced < depth {
                 value = -self.search::<false>(child, window, depth, ply, !node.cut);
+                self.learn_from_second_look(node, candidate, value > alpha);
             }
         }
         (value, depth)

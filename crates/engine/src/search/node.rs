@@ -28,6 +28,10 @@ pub(super) struct Node<'a> {
     pub eval: i32,
     /// Whether the evaluation is higher than at this side's last turn.
     pub improving: bool,
+    /// By how much the last move lowered the evaluation for its side; 0 if that is not known.
+    pub setback: i32,
+    /// Whether a move has beaten the alpha that the node began with.
+    pub raised_alpha: bool,
 }
 
 impl Node<'_> {
@@ -80,6 +84,8 @@ impl<C: Cpu> Searcher<'_, C> {
                     raw_eval: 0,
                     eval: 0,
                     improving: false,
+                    setback: 0,
+                    raised_alpha: false,
                 };
                 self.visit::<PV>(node)
             },
@@ -99,13 +105,18 @@ impl<C: Cpu> Searcher<'_, C> {
         if !is_root && let Some(value) = node.prune_by_mate_distance() {
             return value;
         }
+        if let Some(value) = self.prune_by_repetition(&mut node) {
+            return value;
+        }
         node.entry = self.table.probe(position.key());
         node.was_pv |= node.entry.is_some_and(Entry::was_pv);
         if !PV && let Some(value) = node.prune_by_table() {
+            self.learn_from_table(&node, value);
             return value;
         }
         self.expect(position, node.entry.map_or(Move::NONE, Entry::mv));
         self.assess(&mut node);
+        node.depth += i32::from(!PV && self.was_reduced_too_much(&node));
         if !PV && let Some(value) = self.prune_node(&node) {
             return value;
         }
@@ -133,6 +144,7 @@ impl<C: Cpu> Searcher<'_, C> {
             node.eval = self.corrected(position, ply, node.raw_eval);
             let before = |plies| self.memory.frames[ply.checked_sub(plies)?].eval;
             node.improving = before(2).or_else(|| before(4)).is_none_or(|then| node.eval > then);
+            node.setback = before(1).map_or(0, |then| node.eval + then);
             self.learn_from_eval(node);
         }
         self.memory.frames[ply].eval = (!node.in_check).then_some(node.eval);

@@ -7,6 +7,8 @@ use super::{Searcher, exchange, history::Context, is_quiet, mover};
 const LANES: usize = 8;
 const TAKEN: i32 = i32::MIN;
 const INDEX_BITS: u32 = 9;
+/// A merit above all others.
+const FIRST: i32 = i32::MAX >> INDEX_BITS;
 
 /// For each move of a list, its merit above its index. The best is then the plain maximum, which
 /// vector instructions find without a branch; and no two are equal, so every CPU agrees.
@@ -127,6 +129,15 @@ impl Sorted {
         );
     }
 
+    /// Puts one move first, if it is there.
+    #[inline(always)]
+    pub fn favour<C>(&self, searcher: &mut Searcher<'_, C>, ply: usize, mv: Move) {
+        if let Some(index) = self.moves.iter().position(|&other| other == mv) {
+            searcher.memory.ranks[ply].0.as_flattened_mut()[index] =
+                FIRST << INDEX_BITS | index as i32;
+        }
+    }
+
     #[inline(always)]
     pub fn next<C>(&mut self, searcher: &mut Searcher<'_, C>, ply: usize) -> Option<Move> {
         self.left = self.left.checked_sub(1)?;
@@ -212,6 +223,7 @@ impl Picker {
                 self.losing.push(mv);
             }
             (self.stage, self.killers) = (Stage::Killers, searcher.memory.frames[ply].killers);
+            self.killers[2 - searcher.tuning.knobs.killers_skipped as usize..].fill(Move::NONE);
         }
         if self.stage == Stage::Killers {
             while !self.skip_quiet && self.cursor < self.killers.len() {

@@ -10,6 +10,8 @@ use crate::{
 
 /// Stored values ignore the fifty-move rule, so they are not trusted from this many plies on.
 const NEAR_FIFTY_MOVES: u32 = 90;
+/// A stored value that is more plies too shallow says too little, however high it is.
+const MOST_LACKING: i32 = 4;
 
 impl Node<'_> {
     /// No mate from here can be shorter than one already found nearer the root.
@@ -50,6 +52,9 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.in_check || !node.is_whole() || is_mate(beta) || self.confirming == node.ply {
             return None;
         }
+        if let Some(value) = self.prune_by_shallow_entry(node) {
+            return Some(value);
+        }
         let estimate = estimate(node.eval, node.entry, node.ply);
         let value = if estimate < beta {
             self.razor(node, estimate)
@@ -61,11 +66,39 @@ impl<C: Cpu> Searcher<'_, C> {
         if value.is_some() { value } else { self.try_probcut(node) }
     }
 
+    /// A side that can repeat a position has at least a draw.
+    #[inline(always)]
+    pub(super) fn prune_by_repetition(&mut self, node: &mut Node<'_>) -> Option<i32> {
+        let (path, position) = (&mut self.memory.path, &node.board.position);
+        if self.tuning.knobs.repetition_ahead != 0 && path.can_repeat(self.cpu, position, node.ply)
+        {
+            node.window.alpha = node.window.alpha.max(0);
+        }
+        (node.window.alpha >= node.window.beta).then_some(0)
+    }
+
+    /// An earlier search lacks a few plies, but ended far enough above beta to make up for them.
+    #[inline(always)]
+    fn prune_by_shallow_entry(&self, node: &Node<'_>) -> Option<i32> {
+        let (knobs, entry) = (&self.tuning.knobs, node.entry?);
+        let (value, lacking) = (entry.value(node.ply), (node.depth - entry.depth()).max(1));
+        let goal = node.window.beta + knobs.table_cut_margin * lacking;
+        let usable = node.depth <= knobs.table_cut_depth
+            && entry.depth() > 0
+            && lacking <= MOST_LACKING
+            && value >= goal
+            && entry.decides(goal, node.ply)
+            && !is_mate(value)
+            && node.board.position.halfmove_clock() < NEAR_FIFTY_MOVES;
+        usable.then_some(goal)
+    }
+
     /// Reverse futility: the opponent cannot win back so much in the plies that are left.
     #[inline(always)]
     fn is_safely_ahead(&self, node: &Node<'_>, estimate: i32) -> bool {
         let knobs = &self.tuning.knobs;
         let margin = knobs.reverse_futility_margin * node.depth
+            - knobs.reverse_futility_worsening * i32::from(node.setback > 0)
             - knobs.reverse_futility_improving * i32::from(node.improving);
         node.depth <= knobs.reverse_futility_depth && estimate - margin >= node.window.beta
     }
@@ -88,7 +121,8 @@ impl<C: Cpu> Searcher<'_, C> {
     fn try_null_move(&mut self, node: &Node<'_>, estimate: i32) -> Option<i32> {
         let (knobs, beta) = (&self.tuning.knobs, node.window.beta);
         let just_passed = self.memory.frames[node.ply].arrival.mv == Move::NONE;
-        if node.depth < knobs.null_move_depth || just_passed || node.pieces() == 0 {
+        let unpromising = !node.cut && knobs.null_move_cut_only != 0;
+        if node.depth < knobs.null_move_depth || just_passed || unpromising || node.pieces() == 0 {
             return None;
         }
         let hundredths = knobs.null_move_reduction + knobs.null_move_per_depth * node.depth;

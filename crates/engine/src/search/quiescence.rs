@@ -4,10 +4,9 @@ use rokade_chess::{Move, Piece, Position, cpu::Cpu};
 
 use super::{
     Board, MAX_PLY, Searcher, Window, exchange, is_quiet, picker::Sorted, pruning::estimate,
-    threats::Threats,
 };
 use crate::{
-    score::{MATE, MATE_BOUND},
+    score::{MATE, MATE_BOUND, is_mate},
     table::{Bound, Entry},
 };
 
@@ -56,11 +55,15 @@ impl<C: Cpu> Searcher<'_, C> {
             };
             stand_pat = estimate(self.corrected(position, ply, eval), entry, ply);
         }
-        let (best, best_move) = if stand_pat >= window.beta {
+        let hash_move = entry.map_or(Move::NONE, Entry::mv);
+        let (mut best, best_move) = if stand_pat >= window.beta {
             (stand_pat, Move::NONE)
         } else {
-            self.search_captures(board, window, ply, beyond, stand_pat)
+            self.search_captures(board, window, ply, beyond, stand_pat, hash_move)
         };
+        if best > window.beta && !is_mate(best) && !is_mate(window.beta) {
+            best -= (best - window.beta) * self.tuning.knobs.quiescence_blend / 100;
+        }
         if !self.budget.aborted && !self.budget.hurried {
             let bound = if best >= window.beta { Bound::Lower } else { Bound::Upper };
             let new = Entry::new(best_move, best, eval, 0, bound, ply);
@@ -78,19 +81,23 @@ impl<C: Cpu> Searcher<'_, C> {
         ply: usize,
         beyond: i32,
         stand_pat: i32,
+        hash_move: Move,
     ) -> (i32, Move) {
         let position = &board.position;
         let (mut best, mut best_move) = (stand_pat, Move::NONE);
         window.alpha = window.alpha.max(stand_pat);
         let mut moves = Sorted::new();
         moves.load_noisy(self, position, ply);
+        if self.tuning.knobs.quiescence_hash_move != 0 && hash_move != Move::NONE {
+            moves.favour(self, ply, hash_move);
+        }
         let mut quiet_moves_wait = position.in_check();
         loop {
             let Some(mv) = moves.next(self, ply) else {
                 if !std::mem::take(&mut quiet_moves_wait) {
                     break;
                 }
-                self.memory.frames[ply].threats = Threats::of(self.cpu, position);
+                self.survey(position, ply);
                 moves.load_quiet(self, position, ply);
                 continue;
             };
@@ -139,6 +146,10 @@ impl<C: Cpu> Searcher<'_, C> {
         alpha: i32,
     ) -> Option<i32> {
         let victim = position.kind_at(mv.to()).filter(|_| mv.is_plain() && !position.in_check())?;
+        // With so few men, a capture may turn a loss into a draw.
+        if position.occupied().len() as i32 <= self.tuning.knobs.quiescence_few_men {
+            return None;
+        }
         let values = &self.tuning.exchange_values;
         let even = stand_pat + self.tuning.knobs.quiescence_margin;
         if even + values[victim.index()] <= alpha {

@@ -36,11 +36,17 @@ impl<C: Cpu> Searcher<'_, C> {
         let noisy_hash_move =
             node.hash_move != Move::NONE && !is_quiet(&node.board.position, node.hash_move);
         let often_refuted = self.memory.frames[node.ply + 1].cut_offs > knobs.lmr_refutations;
+        let alpha = node.window.alpha;
+        let has_failed_low = node
+            .entry
+            .is_some_and(|it| it.value(node.ply) <= alpha && it.decides(alpha + 1, node.ply));
         let hundredths = self.plain_reduction(node, candidate)
             + knobs.lmr_cut_node * i32::from(node.cut)
             + knobs.lmr_not_improving * i32::from(!node.improving)
             + knobs.lmr_noisy_hash_move * i32::from(noisy_hash_move && candidate.quiet)
             + knobs.lmr_refuted * i32::from(often_refuted)
+            + knobs.lmr_failed_pv * i32::from(node.was_pv && has_failed_low)
+            + knobs.lmr_raised_alpha * i32::from(PV && node.raised_alpha)
             - knobs.lmr_pv * i32::from(PV)
             - knobs.lmr_was_pv * i32::from(node.was_pv)
             - knobs.lmr_check * i32::from(gives_check)
@@ -61,6 +67,15 @@ impl<C: Cpu> Searcher<'_, C> {
         let lateness = log2_sixteenths(node.depth) * log2_sixteenths(candidate.index + 1);
         knobs.lmr_base + knobs.lmr_scale * lateness / (16 * 16)
             - knobs.lmr_history * candidate.history / MAX_HISTORY
+    }
+
+    /// Whether the move that led here was reduced by much, and has raised the evaluation all the same.
+    #[inline(always)]
+    pub(super) fn was_reduced_too_much(&self, node: &Node<'_>) -> bool {
+        (1..=self.memory.frames[node.ply].reduced).contains(&self.tuning.knobs.hindsight_deeper)
+            && node.setback < 0
+            && node.is_whole()
+            && self.confirming != node.ply
     }
 
     /// The ply that a reduced move gains or loses when it is searched again, by its `lead` over the
