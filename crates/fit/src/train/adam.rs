@@ -38,6 +38,8 @@ struct Variable {
     info: &'static ParamInfo,
     start: f32,
     value: f32,
+    /// The least and the greatest value. They are one once it is fixed.
+    range: [f32; 2],
     slope: f32,
     mean: f32,
     variance: f32,
@@ -104,7 +106,17 @@ impl Adam {
     pub fn new(start: &Table, selected: &[bool], support: &[f32], stiffness: f32) -> Self {
         let variable = |index: usize| {
             let (info, start) = (&params::all()[index], start.as_flattened()[index]);
-            Variable { index, info, start, value: start, slope: 0.0, mean: 0.0, variance: 0.0 }
+            let range = [info.min as f32, info.max as f32];
+            Variable {
+                index,
+                info,
+                start,
+                value: start,
+                range,
+                slope: 0.0,
+                mean: 0.0,
+                variance: 0.0,
+            }
         };
         let fitted = (0..selected.len()).filter(|&index| selected[index] && support[index] > 0.0);
         let variables: Vec<_> = fitted.map(variable).collect();
@@ -137,9 +149,28 @@ impl Adam {
         }
 
         self.tables.iter().for_each(|table| table.restore_mean(&mut self.variables));
-        for Variable { index, info, value, .. } in &mut self.variables {
-            *value = value.clamp(info.min as f32, info.max as f32);
+        for Variable { index, range, value, .. } in &mut self.variables {
+            *value = value.clamp(range[0], range[1]);
             self.weights.as_flattened_mut()[*index] = *value;
+        }
+    }
+
+    /// Goes back to weights that earlier steps gave.
+    pub fn return_to(&mut self, weights: &Table) {
+        self.weights = *weights;
+        self.variables.iter_mut().for_each(|it| it.value = weights.as_flattened()[it.index]);
+    }
+
+    /// Rounds for good the `count` variables on which the loss depends most steeply, of those that
+    /// are still free.
+    pub fn fix_steepest(&mut self, count: usize) {
+        let mut free: Vec<_> =
+            self.variables.iter_mut().filter(|it| it.range[0] < it.range[1]).collect();
+        free.sort_by(|a, b| b.variance.total_cmp(&a.variance));
+        for variable in free.into_iter().take(count) {
+            variable.value = libm::roundf(variable.value);
+            variable.range = [variable.value; 2];
+            self.weights.as_flattened_mut()[variable.index] = variable.value;
         }
     }
 }

@@ -20,6 +20,9 @@ const HALVINGS: u32 = 5;
 /// The share of the loss that counts as a gain.
 const MIN_GAIN: f64 = 1e-4;
 
+/// How many weights each round of the rounding fixes.
+const ROUNDS: [usize; 7] = [8, 12, 16, 24, 32, 64, 128];
+
 /// What the epochs work on.
 pub(super) struct Problem<'a> {
     pub training: &'a Dataset,
@@ -28,7 +31,7 @@ pub(super) struct Problem<'a> {
     pub pool: &'a ThreadPool,
 }
 
-/// The best weights that the epochs found.
+/// The best weights that the epochs found, in whole centipawns.
 pub(super) struct Descent {
     pub weights: Table,
     pub epochs: u32,
@@ -62,9 +65,7 @@ impl Problem<'_> {
         let (mut at_last_gain, mut idle, mut halvings) = (least, 0, 0);
 
         while best.epochs < options.max_epochs && halvings < HALVINGS {
-            for last in (1..order.len()).rev() {
-                order.swap(last, (rng.next_u64() % (last as u64 + 1)) as usize);
-            }
+            shuffle(&mut order, &mut rng);
             let rate = options.learning_rate as f32 / (1 << halvings) as f32;
             let training = self.pool.install(|| self.epoch(&mut adam, &order, rate, control))?;
             let loss = Loss { training, validation: self.validation_loss(&adam.weights) };
@@ -83,6 +84,25 @@ impl Problem<'_> {
             let done = (f64::from(halvings) / f64::from(HALVINGS))
                 .max(f64::from(best.epochs) / f64::from(options.max_epochs));
             progress(Progress::Epoch { epoch: best.epochs, loss, done });
+        }
+        if best.best_epoch > 0 {
+            adam.return_to(&best.weights);
+            let rate = options.learning_rate as f32 / (1 << (HALVINGS - 1)) as f32;
+            // Half a centipawn is much on a weight that counts many times over. So those are rounded
+            // first, and the others then make up for it.
+            for count in ROUNDS {
+                adam.fix_steepest(count);
+                for _ in 0..PATIENCE_STEPS.div_ceil(order.len().div_ceil(BATCH_CHUNKS)) {
+                    shuffle(&mut order, &mut rng);
+                    self.pool.install(|| self.epoch(&mut adam, &order, rate, control))?;
+                }
+            }
+            let [plain, mended] =
+                [&best.weights, &adam.weights].map(|it| it.map(|pair| pair.map(libm::roundf)));
+            let judged = |weights| {
+                self.validation_loss(weights).unwrap_or_else(|| self.loss(weights).training)
+            };
+            best.weights = if judged(&mended) < judged(&plain) { mended } else { plain };
         }
         Ok(best)
     }
@@ -108,5 +128,11 @@ impl Problem<'_> {
             squares += gradient.squares;
         }
         Ok(squares / self.training.positions as f64)
+    }
+}
+
+fn shuffle(order: &mut [&Chunk], rng: &mut ChaCha8Rng) {
+    for last in (1..order.len()).rev() {
+        order.swap(last, (rng.next_u64() % (last as u64 + 1)) as usize);
     }
 }

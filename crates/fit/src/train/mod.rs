@@ -126,7 +126,7 @@ fn table_of(params: &ParamSet) -> Table {
 fn with_weights(start: &ParamSet, weights: &Table) -> ParamSet {
     let mut params = start.clone();
     for (info, &value) in params::all().iter().zip(weights[..WEIGHTS].as_flattened()) {
-        params.set(info.name, libm::roundf(value) as i64).expect("each step keeps the range");
+        params.set(info.name, value as i64).expect("each step keeps the range");
     }
     params
 }

@@ -94,3 +94,41 @@ fn best_scale(pairs: &[[f32; 2]]) -> Option<f32> {
     }
     Some(high as f32)
 }
+
+#[cfg(test)]
+mod tests {
+    use rokade_chess::GameResult;
+    use rokade_engine::ParamSet;
+
+    use super::super::chunk::{Chunk, Labelled, Witness};
+    use super::*;
+    use crate::{LabelledGame, Sample};
+
+    /// The targets of two games that score 0 throughout: one that White won, with positions two plies
+    /// apart, and one that it lost. Each position is in a chunk of its own.
+    fn targets(result_share: f32, lookahead: u32) -> Vec<f32> {
+        let sample = |number| {
+            let position = format!("4k3/8/8/8/8/8/8/R3K3 w - - 0 {number}").parse().unwrap();
+            Sample { position, score: Some(0) }
+        };
+        let games = [
+            (vec![sample(7), sample(8)], GameResult::WhiteWins),
+            (vec![sample(9)], GameResult::BlackWins),
+        ];
+        let all = games
+            .into_iter()
+            .flat_map(|(samples, result)| Labelled::all_of(LabelledGame { samples, result }));
+        let mut witnesses = [(); 2].map(|()| Witness::new(&ParamSet::default()));
+        let chunks = all.map(|one| Chunk::trace(&[one], &mut witnesses).unwrap()).collect();
+        let mut set = Dataset { chunks, ..Dataset::default() };
+        set_targets(&mut set, result_share, Some(100.0), lookahead);
+        set.chunks.iter().map(|chunk| chunk.rows[0].target).collect()
+    }
+
+    #[test]
+    fn a_lookahead_fades_by_the_ply_and_ends_with_its_own_game() {
+        assert_eq!(targets(0.0, 0), [0.5; 3]);
+        assert_eq!(targets(0.5, 0), [0.75, 0.75, 0.25]);
+        assert_eq!(targets(0.0, 1), [0.5625, 0.75, 0.25]);
+    }
+}
