@@ -33,14 +33,17 @@ impl Choice {
         }
         let path = relative_to.join(name);
         let bytes = files::read_unpacked(&path, params::MAX_FILE_BYTES, &["toml"])?;
-        let (params, warnings) =
-            ParamSet::from_toml(&bytes).map_err(|error| Error::new(error).at(path.display()))?;
+        let (values, warnings) =
+            params::read_toml(&bytes).map_err(|error| Error::new(error).at(path.display()))?;
         if !bytes.contains(&b'=') {
             return Err(Error::new("it sets no parameter").at(path.display()));
         }
 
         let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok((Self { parameters: Parameters::of(&params), label }, warnings))
+        // The coordinator fills in the rest, since its engine may have other parameters than ours.
+        let parameters =
+            Parameters { changes: values.into_iter().collect(), ..Parameters::set("default") };
+        Ok((Self { parameters, label }, warnings))
     }
 
     /// Applies each `NAME=VALUE` that came with `flag`.

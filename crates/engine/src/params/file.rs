@@ -24,7 +24,8 @@ impl ParamSet {
     /// # Ok::<(), rokade_engine::ParamError>(())
     /// ```
     pub fn from_toml(bytes: &[u8]) -> Result<(Self, Vec<String>), ParamError> {
-        read(bytes, RETIRED)
+        let (values, warnings) = read_toml(bytes)?;
+        Ok((Self::from_stored(values)?.0, warnings))
     }
 
     /// A TOML file with every parameter, one on a line.
@@ -42,6 +43,14 @@ impl ParamSet {
     }
 }
 
+/// Names with their values.
+type Values = Vec<(String, i32)>;
+
+/// Like [`ParamSet::from_toml`], but it gives only the values that the file has.
+pub fn read_toml(bytes: &[u8]) -> Result<(Values, Vec<String>), ParamError> {
+    read(bytes, RETIRED)
+}
+
 /// A key and its value, wherever the file nests them.
 struct Assignment {
     name: String,
@@ -49,7 +58,7 @@ struct Assignment {
     offset: usize,
 }
 
-fn read(bytes: &[u8], retired: &[&str]) -> Result<(ParamSet, Vec<String>), ParamError> {
+fn read(bytes: &[u8], retired: &[&str]) -> Result<(Values, Vec<String>), ParamError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ParamError::TooLarge);
     }
@@ -78,7 +87,9 @@ fn read(bytes: &[u8], retired: &[&str]) -> Result<(ParamSet, Vec<String>), Param
         };
         warnings.extend(outcome.map_err(|error| at(*offset, error))?);
     }
-    Ok((set, warnings))
+    let known =
+        assignments.into_iter().filter_map(|it| set.get(&it.name).map(|value| (it.name, value)));
+    Ok((known.collect(), warnings))
 }
 
 /// The parser bounds the nesting, and so this recursion.
@@ -118,8 +129,8 @@ mod tests {
     #[test]
     fn retired_name_is_ignored_with_a_warning() {
         let file = b"search.old_margin = 7\ntempo.mg = 3";
-        let (set, warnings) = read(file, &["search.old_margin"]).unwrap();
-        assert_eq!(set.get("tempo.mg"), Some(3));
+        let (values, warnings) = read(file, &["search.old_margin"]).unwrap();
+        assert_eq!(values, [("tempo.mg".to_owned(), 3)]);
         assert_eq!(warnings, ["`search.old_margin` is no longer a parameter, and is ignored"]);
         assert!(read(file, &[]).is_err());
     }
@@ -127,7 +138,7 @@ mod tests {
     #[test]
     fn text_from_a_web_page_is_read_as_it_was_typed() {
         let file = "tempo.mg\u{A0}=\u{202F}3\u{200B}\n“tempo.eg” = −0";
-        let (set, _) = read(file.as_bytes(), &[]).unwrap();
+        let (set, _) = ParamSet::from_toml(file.as_bytes()).unwrap();
         assert_eq!([set.get("tempo.mg"), set.get("tempo.eg")], [Some(3), Some(0)]);
     }
 

@@ -22,7 +22,7 @@ use std::{collections::HashMap, sync::LazyLock};
 
 pub use error::ParamError;
 pub(crate) use error::excerpt;
-pub use file::MAX_FILE_BYTES;
+pub use file::{MAX_FILE_BYTES, read_toml};
 pub use set::ParamSet;
 
 /// Names that earlier versions had. Stored sets and files may still hold them; never reuse one.
