@@ -9,6 +9,8 @@ use rokade_input::{Input, Rules};
 use crate::{Error, Result};
 
 const SMALL_BYTES: usize = 1 << 20;
+/// A spec file may have every parameter of each of a tournament's players.
+const TEXT_BYTES: usize = 8 << 20;
 
 /// A small file, such as a certificate, as it is.
 pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>> {
@@ -17,7 +19,7 @@ pub(crate) fn read_small(path: &Path) -> Result<Vec<u8>> {
 
 /// The text of a spec file or a join file.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(rokade_input::decode(&read_unpacked(path, SMALL_BYTES, &["toml"])?))
+    Ok(rokade_input::decode(&read_unpacked(path, TEXT_BYTES, &["toml"])?))
 }
 
 /// A file that a person saved, taken out of any archive. In a zip, `extensions` tell it from others.

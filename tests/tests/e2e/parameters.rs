@@ -12,7 +12,7 @@ fn a_saved_set_is_listed_shown_and_compared_and_not_replaced_by_accident() {
     site.ok("params save rooks textbook --set material.rook.*=600");
     let sets = site.json("params sets");
     let names: Vec<_> = sets.as_array().unwrap().iter().map(|set| text(&set["name"])).collect();
-    assert_eq!(names, ["default", "textbook", "baseline", "rooks"]);
+    assert_eq!(names, ["default", "textbook", "baseline", "v0.1", "rooks"]);
     let change = |name| json!({"name": name, "from": 500, "to": 600});
     let changes = json!([change("material.rook.eg"), change("material.rook.mg")]);
     assert_eq!(site.json("params diff textbook rooks"), changes);
@@ -21,6 +21,26 @@ fn a_saved_set_is_listed_shown_and_compared_and_not_replaced_by_accident() {
     site.run("params save rooks default").fails(1, &["--force"]);
     site.run("params save default textbook").fails(2, &["built in"]);
     assert_eq!(site.json("params show rooks")["material.rook.eg"], 600);
+}
+
+#[test]
+fn a_saved_set_may_take_the_name_of_the_released_one_as_it_always_could() {
+    let site = Site::new();
+    assert_eq!(site.json("params show v0.1")["material.knight.mg"], 272);
+    site.ok("params save v0.1 textbook");
+    assert_eq!(site.json("params diff v0.1 textbook"), json!([]));
+    assert_eq!(site.json("params sets").as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn the_spec_of_the_largest_tournament_is_taken_with_all_its_values() {
+    let server = Server::new();
+    let field: String =
+        (0..32).map(|at| format!(" --player p{at}=v0.1 --for p{at}:nodes={}", at + 1)).collect();
+    let run = server.submit(&format!("tournament --pairs 1{field}"));
+    server.write("field.toml", server.ok(&format!("spec {run}")));
+    let again = server.submit("submit field.toml");
+    assert_eq!(server.ok(&format!("spec {again}")), server.read("field.toml"));
 }
 
 #[test]

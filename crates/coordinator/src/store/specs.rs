@@ -21,9 +21,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Spec> {
     Ok(v1::RunSpec::decode(bytes).map_err(Error::invalid)?.try_into()?)
 }
 
-/// The bytes that a request takes, with its later stages.
+/// The bytes that a request takes, with its later stages. Its players' values are stored apart.
 pub(crate) fn encoded_len(request: &Request) -> usize {
-    v1::RunSpec::from(request).encoded_len()
+    let values = request.players.iter().filter_map(Player::parameters);
+    let values = values.map(|it| v1::EmbeddedEngine::from(it).encoded_len()).sum::<usize>();
+    v1::RunSpec::from(request).encoded_len() - values
 }
 
 /// The bytes that its players take.
