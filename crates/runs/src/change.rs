@@ -8,7 +8,8 @@ use rokade_engine::ParamSet;
 use crate::check::check_option;
 use crate::{Engine, Error, ExternalEngine, Patch, Player, RequestedPlayer, Result, check_text};
 
-/// A job carries the changes of all that play in it, and must fit a message.
+/// A job carries the changes of all that play in it, and must fit a message. Those of the embedded
+/// engine need no limit, since no two that play together set the same parameter.
 const MAX_BYTES: usize = 48 << 10;
 /// Refused changes that one error names.
 const FAULTS_NAMED: usize = 10;
@@ -98,11 +99,15 @@ impl Change {
                         settings.push((name, value));
                     }
                 }
+                if settings.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>()
+                    > MAX_BYTES
+                {
+                    return Err(Error::Invalid(format!(
+                        "it takes more than {} KiB",
+                        MAX_BYTES >> 10
+                    )));
+                }
             }
-        }
-        if settings.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>() > MAX_BYTES
-        {
-            return Err(Error::Invalid(format!("it takes more than {} KiB", MAX_BYTES >> 10)));
         }
         Ok(Self { settings, ..self })
     }
