@@ -27,7 +27,7 @@ impl HubState {
         };
         if let Some((digest, owner)) = old {
             caller.require_owner(&owner, &format!("the set `{name}`"))?;
-            if digest != parameters::digest(&params) && !save.replace {
+            if !save.replace && parameters::read_saved(&self.db, digest)?.0 != params {
                 let cause = format!("the set `{name}` has other values; --force replaces them");
                 return Err(Error::AlreadyExists(cause));
             }

@@ -28,7 +28,10 @@ pub(crate) fn list(db: &Db) -> Result<Vec<ParameterSet>> {
     let saved = store::sets::list(db)?;
     let released = saved.iter().all(|set| set.name != RELEASED).then_some(RELEASED);
     let built_in = BUILT_IN.into_iter().chain(released).map(|name| {
-        let digest = parameters::digest(&named(db, name)?.0);
+        let today = parameters::digest(&named(db, name)?.0);
+        // An earlier version's baseline was stored with fewer values.
+        let stored = if name == "baseline" { store::sets::baseline(db, None)? } else { None };
+        let digest = stored.unwrap_or(today);
         Ok(ParameterSet { name: name.to_owned(), digest, user: None, saved_at: None })
     });
     built_in.chain(saved.into_iter().map(Ok)).collect()
