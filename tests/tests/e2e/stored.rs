@@ -9,20 +9,21 @@ use serde_json::Value;
 
 use crate::harness::*;
 
-/// A site for each release, with its database in the data folder and its files beside it.
+/// A site with a release's database in the data folder and its files beside it.
+fn open(release: &Path) -> (Site, Value) {
+    let site = Site::new();
+    fs::create_dir(site.path("data")).unwrap();
+    for file in fs::read_dir(release).unwrap().flatten() {
+        fs::copy(file.path(), site.path(file.file_name())).unwrap();
+    }
+    fs::rename(site.path("rokade.db"), site.path("data/rokade.db")).unwrap();
+    let expected = serde_json::from_str(&site.read("expected.json")).unwrap();
+    (site, expected)
+}
+
 fn releases() -> Vec<(Site, Value)> {
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/stored");
-    let open = |release: &Path| {
-        let site = Site::new();
-        fs::create_dir(site.path("data")).unwrap();
-        for file in fs::read_dir(release).unwrap().flatten() {
-            fs::copy(file.path(), site.path(file.file_name())).unwrap();
-        }
-        fs::rename(site.path("rokade.db"), site.path("data/rokade.db")).unwrap();
-        let expected = serde_json::from_str(&site.read("expected.json")).unwrap();
-        (site, expected)
-    };
-    let all: Vec<_> = fs::read_dir(stored).unwrap().flatten().map(|it| open(&it.path())).collect();
+    let folders = fs::read_dir(fixture("stored")).unwrap().flatten();
+    let all: Vec<_> = folders.map(|it| open(&it.path())).collect();
     assert!(!all.is_empty());
     all
 }
@@ -67,19 +68,41 @@ fn every_command_says_of_a_stored_folder_what_its_own_release_said() {
 }
 
 #[test]
-fn a_stored_unfinished_run_goes_on_with_its_own_build_and_anew_with_any() {
+fn a_stored_unfinished_run_ends_as_it_did_on_its_own_build() {
     for (site, expected) in releases() {
-        let (server, ended) = (Server::on(site, ""), &expected["unfinished"]);
-        let (id, _worker) = (count(&ended["id"]), server.start_worker("one"));
+        let (server, ended) = (Server::on(site, "--audit-rate 1"), &expected["unfinished"]);
+        let (id, _workers) =
+            (count(&ended["id"]), ["one", "two"].map(|it| server.start_worker(it)));
         assert!(server.pairs(id) > 0);
-        let again = server.wait(server.submit(&format!("rerun {id}")));
-        assert_eq!(again["pairs"], ended["pairs"]);
-        if again["build"]["fingerprint"] == ended["fingerprint"] {
-            assert_holds(&server.wait(id), &ended["result"], "the result");
-        } else {
-            assert_eq!(server.show(id)["verdict"], Value::Null);
+        for run in [id, server.submit(&format!("rerun {id} --seed 1"))] {
+            assert_holds(&server.wait(run), &ended["result"], "the result");
         }
+        assert_eq!(server.show(id)["build"]["fingerprint"], ended["fingerprint"]);
     }
+}
+
+#[test]
+fn a_stored_run_of_every_kind_replays_and_so_does_its_spec_file() {
+    for (site, _) in releases() {
+        for run in 1..=6 {
+            assert_eq!(site.json(&format!("replay {run} 0"))["same"], true, "run {run}");
+        }
+        let again = site.run("submit match.toml --cores 1 --json").exits(0);
+        assert!(!again.stderr.contains("another build"), "{}", again.stderr);
+        let moves = |run| Vec::from_iter(site.games(run).into_iter().map(|game| game.moves));
+        assert_eq!(moves(count(&again.json()["id"])), moves(2));
+    }
+}
+
+#[test]
+fn the_first_release_s_baseline_stays_and_its_saved_set_takes_the_later_defaults() {
+    let (site, _) = open(&fixture("stored/0.1.0"));
+    assert_eq!(site.json("params diff v0.1 baseline"), Value::Array(Vec::new()));
+    let [saved, default, released] =
+        ["rooks", "default", "v0.1"].map(|set| site.json(&format!("params show {set}")));
+    assert_eq!(saved["material.knight.mg"], released["material.knight.mg"]);
+    assert_eq!(saved["endgame.discount.drawn"], default["endgame.discount.drawn"]);
+    assert_ne!(saved["endgame.discount.drawn"], released["endgame.discount.drawn"]);
 }
 
 #[test]

@@ -73,6 +73,16 @@ fn a_worker_of_another_fingerprint_plays_only_the_runs_that_take_any() {
 }
 
 #[test]
+fn a_worker_of_the_stand_in_s_fingerprint_plays_beside_one_of_the_run_s_own() {
+    let mut rig = Rig::auditing(0.0, 0);
+    activate(&mut rig, RUN, Needs::default().with_stand_in(Some(other_engine().fingerprint)));
+    connect(&mut rig, 0, other_engine(), 0);
+    connect(&mut rig, 1, profile(4), 0);
+    connect(&mut rig, 2, Profile { fingerprint: [2; 32], ..profile(4) }, 0);
+    assert_eq!([0, 1, 2].map(|worker| runs_of(&rig, worker).len()), [1, 1, 0]);
+}
+
+#[test]
 fn a_worker_that_comes_back_without_a_feature_loses_the_job_that_needs_it() {
     let mut rig = Rig::auditing(0.0, 0);
     activate(&mut rig, RUN, Needs::new(1, false));

@@ -73,8 +73,8 @@ fn every_kind_of_run_keeps_its_fields() {
     site.write("notes.txt", "a file that the engine brings");
     site.ok("params promote textbook");
     let games = "--nodes 100 --seed 1 --cores 1";
-    let external =
-        "--dev uci:./engine --base uci:./engine --set tempo.mg=1 --env A=b --file notes.txt";
+    // The option changes no move, so the one pair is level and has an Elo.
+    let external = "--dev uci:./engine --base uci:./engine --set search.vote.base=1 --env A=b --file notes.txt";
     let runs = format!(
         "sprt: sprt --dev default --bounds 0,100 --promote {games}
         match: match {CLOSE} --pairs 8 --margin 1 --cores 1
