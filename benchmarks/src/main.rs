@@ -3,6 +3,7 @@
 
 mod beside;
 mod branches;
+mod endings;
 mod engine;
 mod export;
 mod fastchess;
@@ -17,8 +18,9 @@ mod usage;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, ValueEnum};
+use rokade_engine::ParamSet;
 
 use crate::programs::Programs;
 use crate::row::Row;
@@ -48,6 +50,9 @@ struct Args {
     /// In `export`, take the compact export from the `rokade` in this folder [default: ours]
     #[arg(long, value_name = "DIR")]
     released: Option<PathBuf>,
+    /// The Syzygy tables by which `endings` knows the outcomes; without them it is left out
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<PathBuf>,
     #[command(flatten)]
     load: load::Settings,
     #[command(flatten)]
@@ -62,6 +67,7 @@ enum Benchmark {
     Search,
     Portable,
     Threads,
+    Endings,
     #[value(alias = "fastchess")]
     Games,
     Uci,
@@ -105,6 +111,10 @@ impl Args {
             Benchmark::Search => engine::search_alone(programs),
             Benchmark::Portable => bail!("`portable` compares two builds of this tree"),
             Benchmark::Threads => engine::threads_alone(programs),
+            Benchmark::Endings => {
+                let tables = self.syzygy.as_deref().context("`endings` needs --syzygy")?;
+                endings::run(tables, &ParamSet::default(), self.scaled(100))
+            }
             Benchmark::Games => fastchess::embedded_alone(programs, self),
             Benchmark::Uci => fastchess::external_alone(programs, self),
             Benchmark::Sandbox => sandbox::cost(programs, self),
@@ -133,6 +143,8 @@ fn main() -> Result<()> {
         which.extend(Benchmark::value_variants());
         which.retain(|benchmark| match benchmark {
             Benchmark::Shared | Benchmark::Branches => false,
+            // It plays the engine of this tree, whichever the binaries are.
+            Benchmark::Endings => other.is_none() && args.syzygy.is_some(),
             // The other build may be one without these features.
             Benchmark::Portable
             | Benchmark::Sandbox
