@@ -1,5 +1,6 @@
 """Each build plays the same runs by itself."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -13,12 +14,12 @@ PAIRS, NODES = 9, 150
 
 
 def check(builds: Builds, scratch: Path, findings: Findings) -> None:
-    """The same seeds and spec files give the same games, and the fingerprint is the same."""
+    """The same seeds and spec files give the same games, with the release's parameters."""
     lines = runs.kinds(builds.old, PAIRS, NODES)
     old, new = Machine(builds.old, scratch / "old"), Machine(builds.new, scratch / "new")
+    runs.save_sets(old)
+    runs.save_sets(new)
     findings.compare("the same seed", _play(old, lines), _play(new, lines))
-    fingerprints = ({"fingerprint": it.json("show 1")["build"]["fingerprint"]} for it in (old, new))
-    findings.compare("the build", *fingerprints)
 
     # A tune with the release's default constants, which its spec file pins.
     old.json(f"{runs.TUNE} --pairs {PAIRS} --nodes {NODES} --seed 7 --cores 1")
@@ -41,13 +42,16 @@ def _play(machine: Machine, lines: dict[str, str]) -> dict[str, object]:
 
 
 def _engine(machine: Machine) -> dict[str, object]:
-    """How the build's own UCI engine searches, and the options that it offers."""
-    line = runs.kinds(machine.build, PAIRS, NODES)["uci"]
+    """How the build's own UCI engine searches as `strong`, and the ranges of its options."""
+    runs.save_sets(machine)
+    values = machine.json("params show strong")
+    line = runs.kinds(machine.build, PAIRS, NODES)["uci"].replace("--set material.knight.mg=200", "")
+    line += "".join(f" --set {name}={value}" for name, value in values.items())
     played = runs.games(machine, machine.json(f"{line} --cores 1")["id"])
     engine = machine.build / "rokade-engine"
     said = subprocess.check_output([engine], input="uci\nquit\n", text=True, timeout=PATIENCE)
     options = (it.partition(" type ") for it in said.splitlines() if it.startswith("option "))
     return {
         "moves": [game["moves"] for game in played],
-        "options": {name: definition for name, _, definition in options},
+        "options": {name: re.sub(r"default -?\d+ min", "min", it) if name in values else it for name, _, it in options},
     }

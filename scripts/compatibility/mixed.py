@@ -1,6 +1,7 @@
 """Clusters whose coordinator, worker and client are of different builds."""
 
 import itertools
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -12,13 +13,12 @@ from .machine import Machine, wait_until
 PAIRS, NODES = 6, 100
 # What a client does besides starting runs. Run 2 is the match, and run 4 the tune.
 COMMANDS = [
-    "replay 2 0",
     "extend 2 --pairs 1",
     "rerun 2 --seed 9",
     "verify 4 --max-pairs 2",
-    "params save rooks default --set material.rook.eg=600",
+    "params save rooks strong --set material.rook.eg=600",
     "params promote rooks",
-    "params diff default tuned",
+    "params diff strong tuned",
     "params history",
     "prune 1",
     "delete 3",
@@ -31,14 +31,22 @@ def check(builds: Builds, scratch: Path, findings: Findings) -> None:
     lines = runs.kinds(builds.old, PAIRS, NODES)
     folders = {"old": builds.old, "new": builds.new}
     expected = _answers([builds.old] * 3, scratch / "old", lines)
+    engine = shlex.quote(f"uci:{builds.old / 'rokade-engine'}")
+    external = {"external": f"match --dev {engine} --base {engine} --set tempo.mg=0 --nodes {NODES} --pairs 2 --seed 1"}
     for mix in list(itertools.product(folders, repeat=3))[1:]:
         what = "{} coordinator, {} worker, {} client".format(*mix)
+        builds_of_mix, folder = [folders[it] for it in mix], scratch / "-".join(mix)
         try:
-            answers = _answers([folders[it] for it in mix], scratch / "-".join(mix), lines)
+            if mix[:2] == ("new", "old"):
+                # That worker has another engine than the coordinator's new runs need.
+                wanted = _answers([builds.old] * 3, folder / "old", external)
+                answers = _answers(builds_of_mix, folder, external)
+            else:
+                wanted, answers = expected, _answers(builds_of_mix, folder, lines)
         except Broken as error:
             findings.fail(what, [str(error)])
         else:
-            findings.compare(what, expected, answers)
+            findings.compare(what, wanted, answers)
 
 
 def _answers(builds: list[Path], folder: Path, lines: dict[str, str]) -> dict[str, object]:
@@ -48,10 +56,18 @@ def _answers(builds: list[Path], folder: Path, lines: dict[str, str]) -> dict[st
     with coordinator.serving() as url:
         worker.join(url, coordinator, "worker")
         client.join(url, coordinator, "admin")
+        runs.save_sets(client)
         with worker.working() as process:
             _wait_for_worker(client, process)
             for kind, line in lines.items():
                 answers[kind] = runs.outcome(client, client.json(line)["id"])
+            if "match" not in lines:
+                return answers
+            # The release cannot play as a later build does.
+            is_later = builds[0] != builds[2] and "v0.1" in client.text("params sets")
+            player = Machine(builds[0], folder / "player") if is_later else client
+            player.join(url, coordinator, "admin")
+            answers["replay"] = player.json("replay 2 0")
             for line in COMMANDS:
                 answers[line] = runs.timeless(client.json(line))
         # With the worker gone, the run cannot get ahead of these.

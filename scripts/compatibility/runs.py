@@ -9,23 +9,32 @@ from .machine import Machine
 
 # These tell when and by whom something was done.
 CIRCUMSTANCES = {"created_at", "ended_at", "promoted_at", "saved_at", "activity", "user"}
-TUNE = "tune --dev default --params 'material.knight.*' 'material.rook.*' --lag 4"
+# These tell which build took a run. A later one has more parameters, and so other digests of them.
+BUILD = {"fingerprint", "parameters_sha256"}
+TUNE = "tune --dev strong --params 'material.knight.*' 'material.rook.*' --lag 4"
+
+
+def save_sets(machine: Machine) -> None:
+    """Saves `strong` and `weak`, which play alike on every build although the defaults do not."""
+    built_in = {it["name"] for it in machine.json("params sets")}
+    machine.text(f"params save strong {'v0.1' if 'v0.1' in built_in else 'default'}")
+    machine.text("params save weak strong --set material.queen.mg=300 --set material.rook.mg=170")
 
 
 def kinds(engines: Path, pairs: int, nodes: int) -> dict[str, str]:
     """The command for each kind. The UCI player is the `rokade-engine` in `engines`."""
-    close = "--base default --set material.knight.mg=200"
-    field = "--player default --player textbook --player weak=default --for weak:nodes=50"
+    close = "--base strong --set material.knight.mg=200"
+    field = "--player strong --player weak --player hasty=strong --for hasty:nodes=50"
     engine = shlex.quote(f"uci:{engines / 'rokade-engine'}")
     # The default constants differ between releases, so this tune brings its own.
     constants = shlex.quote(str(Path(__file__).with_name("tune.csv")))
-    tune = f"tune --dev default --spsa-file {constants} --average --lag 4"
+    tune = f"tune --dev strong --spsa-file {constants} --average --lag 4"
     lines = {
-        "sprt": f"sprt --dev default --base textbook --bounds 0,{1000 // pairs}",
+        "sprt": f"sprt --dev strong --base weak --bounds 0,{1000 // pairs}",
         "match": f"match {close} --pairs {pairs}",
         "tournament": f"tournament {field} --pairs {pairs // 3}",
         "tune": f"{tune} --pairs {pairs} --save tuned --verify --max-pairs 4",
-        "datagen": f"datagen --dev default --games {2 * pairs}",
+        "datagen": f"datagen --dev strong --games {2 * pairs}",
         "uci": f"match --dev {engine} {close} --pairs {pairs}",
     }
     return {
@@ -62,8 +71,10 @@ def parse_game(pgn: str) -> dict[str, object]:
 
 
 def timeless(answer: object) -> object:
-    """An answer without its circumstances, among which is the version of a build."""
+    """An answer without its circumstances, among which is the build that took a run."""
     if isinstance(answer, dict):
-        left_out = CIRCUMSTANCES | ({"version"} if "fingerprint" in answer else set())
+        left_out = CIRCUMSTANCES | BUILD | ({"version"} if "fingerprint" in answer else set())
+        # A set is known by its name or its version.
+        left_out |= {"sha256"} if answer.keys() & {"saved_at", "promoted_at"} else set()
         return {key: timeless(it) for key, it in answer.items() if key not in left_out}
     return [timeless(it) for it in answer] if isinstance(answer, list) else answer

@@ -16,13 +16,13 @@ from .machine import Machine, wait_until
 
 PAIRS, NODES = 30, 200
 PAIRS_BEFORE_PAUSE = 5
-LISTS = ["runs --all", "workers --all", "params sets", "params history", "token list"]
+LISTS = ["runs --all", "workers --all", "params history", "token list"]
 
 
 def check(builds: Builds, scratch: Path, findings: Findings) -> None:
     """A folder of the release, with paused runs of each kind, is read, replayed and resumed."""
     paused = _write(Machine(builds.old, scratch / "written"), scratch / "worker")
-    for copy in "old", "new":
+    for copy in "old", "new", "upgraded":
         shutil.copytree(scratch / "written/data", scratch / copy / "data")
     old, new = Machine(builds.old, scratch / "old"), Machine(builds.new, scratch / "new")
     ids = [run["id"] for run in old.json("runs --all")]
@@ -33,7 +33,17 @@ def check(builds: Builds, scratch: Path, findings: Findings) -> None:
     replays = [f"replay {run} {pair} --allow-external" for run in ids for pair in (0, 3)]
     same = {line: {"same": True} for line in replays}
     findings.compare("replaying", same, {line: new.json(line) for line in replays})
-    findings.compare("resuming", _resume(old, paused), _resume(new, paused))
+    resumed = _resume(old, paused, cores=1)
+    findings.compare("resuming", resumed, _resume(new, paused, cores=1))
+
+    upgraded, client = (Machine(builds.new, scratch / it) for it in ("upgraded", "client"))
+    worker = Machine(builds.old, scratch / "worker")
+    with upgraded.serving() as url:
+        worker.join(url, upgraded, "worker")
+        client.join(url, upgraded, "admin")
+        with worker.working():
+            answers = _resume(client, paused, cores=0)
+    findings.compare("the release's worker resuming", _by_anyone(resumed), _by_anyone(answers))
 
 
 def _write(machine: Machine, worker_folder: Path) -> dict[str, int]:
@@ -45,7 +55,8 @@ def _write(machine: Machine, worker_folder: Path) -> dict[str, int]:
     with machine.serving() as url:
         worker.join(url, machine, "worker")
         machine.text("token create ada")
-        machine.text("params promote textbook")
+        runs.save_sets(machine)
+        machine.text("params promote weak")
         with worker.working() as process:
             extended = f"{short_tune} --max-pairs 4 --cores 0"
             finished = machine.json(f"{extended} --seed 11 --save extended")["id"]
@@ -81,6 +92,9 @@ def _advance(machine: Machine, worker: subprocess.Popen[bytes], run: int, pairs:
 
 def _read(machine: Machine, ids: list[int]) -> dict[str, object]:
     answers: dict[str, object] = {line: machine.json(line) for line in LISTS}
+    # The other built-in sets belong to the build.
+    sets = machine.json("params sets")
+    answers["params sets"] = [it for it in sets if it["saved_at"] or it["name"] == "baseline"]
     for run in ids:
         machine.text(f"export {run} --format compact --out positions")
         compact = (machine.folder / "positions").read_bytes()
@@ -95,12 +109,23 @@ def _read(machine: Machine, ids: list[int]) -> dict[str, object]:
     return answers
 
 
-def _resume(machine: Machine, paused: dict[str, int]) -> dict[str, object]:
+def _resume(machine: Machine, paused: dict[str, int], cores: int) -> dict[str, object]:
     answers: dict[str, object] = {}
     for kind, run in paused.items():
-        if (state := machine.json(f"resume {run} --cores 1")["state"]) != "finished":
+        if (state := machine.json(f"resume {run} --cores {cores}")["state"]) != "finished":
             raise Broken(f"{machine.build}/rokade left the {kind} {state}")
         answers[kind] = runs.outcome(machine, run)
     for line in "runs --all", "params history", "params show tuned", "params show extended":
         answers[line] = runs.timeless(machine.json(line))
     return answers
+
+
+def _by_anyone(answers: dict[str, object]) -> dict[str, object]:
+    """Only the moves of each run and of its verification, since the rest names the workers."""
+
+    def moves(outcome: object) -> object:
+        if not isinstance(outcome, dict) or "games" not in outcome:
+            return None
+        return [game["moves"] for game in outcome["games"]], moves(outcome["verification"])
+
+    return {kind: moves(outcome) for kind, outcome in answers.items()}
