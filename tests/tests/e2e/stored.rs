@@ -103,6 +103,14 @@ fn the_first_release_s_baseline_stays_and_its_saved_set_takes_the_later_defaults
     assert_eq!(saved["material.knight.mg"], released["material.knight.mg"]);
     assert_eq!(saved["endgame.discount.drawn"], default["endgame.discount.drawn"]);
     assert_ne!(saved["endgame.discount.drawn"], released["endgame.discount.drawn"]);
+
+    let warnings = |flags: &str| {
+        site.run(&format!("match --pairs 1 --nodes 20 --cores 1 {flags}")).exits(0).stderr
+    };
+    assert_mentions(&warnings("--dev rooks"), &["includes that upgrade"]);
+    for flags in ["--set tempo.mg=1", "--dev rooks --base default", "--dev v0.1 --set tempo.mg=1"] {
+        assert!(!warnings(flags).contains("upgrade"), "{flags}");
+    }
 }
 
 #[test]

@@ -28,7 +28,15 @@ pub(crate) fn read(db: &Db, digest: Digest) -> Result<Resolved> {
 
 /// The values of a saved set, which takes the defaults for what it lacks.
 pub(crate) fn read_saved(db: &Db, digest: Digest) -> Result<Resolved> {
-    ParamSet::from_stored(values(db, digest)?).map_err(Error::invalid)
+    let values = values(db, digest)?;
+    let (params, mut warnings) = ParamSet::from_stored(values.clone()).map_err(Error::invalid)?;
+    let later = params.iter().filter(|(name, _)| !values.contains_key(*name)).count();
+    if later > 0 {
+        warnings.push(format!(
+            "an earlier version saved this set, so it takes the defaults for {later} parameters"
+        ));
+    }
+    Ok((params, warnings))
 }
 
 pub(crate) fn write(db: &Db, params: &ParamSet) -> Result<Digest> {

@@ -19,6 +19,12 @@ impl ParamSet {
         SET.clone()
     }
 
+    /// Whether every parameter that came after version 0.1.0 is turned off.
+    pub fn is_of_v0_1(&self) -> bool {
+        let released = plain_values(V0_1);
+        self.iter().all(|(name, value)| value == 0 || released.contains_key(name))
+    }
+
     /// The set that plays as these values did in the version that wrote them all down. Unlike in
     /// [`Self::from_stored`], a parameter that this version added is turned off.
     pub fn from_pinned(
