@@ -3,16 +3,19 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rokade_engine::{ParamSet, bench_with};
+
 const DURATION: Duration = Duration::from_millis(400);
 const DEPTH: u8 = 7;
 
-/// Bench nodes a second on one core while all `cores` run it, as they will when games are on.
+/// Bench nodes a second on one core while all `cores` run it, as they will when games are on. The
+/// released parameters give every version the same tree to search.
 pub(crate) fn measure(cores: u32) -> Option<u64> {
     let started = Instant::now();
     let one_core = || {
         let (mut nodes, mut elapsed) = (0, Duration::ZERO);
         while elapsed.is_zero() || started.elapsed() < DURATION {
-            let report = rokade_engine::bench(1, Some(DEPTH)).ok()?;
+            let report = bench_with(&ParamSet::v0_1(), DEPTH).ok()?;
             (nodes, elapsed) = (nodes + report.nodes, elapsed + report.elapsed);
         }
         Some(nodes as f64 / elapsed.as_secs_f64())
