@@ -31,7 +31,7 @@ struct Session {
     stream: StreamSender<v1::CoordinatorMessage>,
     /// Tells this call from a later one of the same process.
     outbound: mpsc::UnboundedSender<Outbound>,
-    /// The worker has the coordinator's fingerprint.
+    /// The coordinator can play as the worker's build does.
     plays_as_we_do: bool,
     said_goodbye: bool,
 }
@@ -51,7 +51,7 @@ pub(super) async fn serve(
     let heartbeat = services.shared.options.lease_timeout / 3;
     let heartbeat_millis = u32::try_from(heartbeat.as_millis()).unwrap_or(u32::MAX);
     let welcome = v1::Welcome { heartbeat_millis, build: Some((&services.about.build).into()) };
-    let plays_as_we_do = hello.machine.build.fingerprint == services.about.build.fingerprint;
+    let plays_as_we_do = hello.machine.build.is_reproduced();
 
     let ((outbound, mut from_hub), hub) = (mpsc::unbounded_channel(), services.hub.clone());
     // The session is made on the hub, so that its drop disconnects even if this call ends meanwhile.
