@@ -84,7 +84,15 @@ async fn show(context: &Context, player: &str, pattern: Option<String>) -> Resul
     let selected = pattern.map(|pattern| select(&pattern)).transpose().map_err(Failure::usage)?;
     let mut values = context.values(&choose(player)?.parameters).await?;
     let text = match selected {
-        None => ParamSet::from_pinned(values.clone()).map_err(Failure::new)?.0.to_toml(),
+        None => {
+            // An older coordinator could not read back the names that only we know.
+            let whole = ParamSet::from_pinned(values.clone()).map_err(Failure::new)?.0.to_toml();
+            let is_ours = |name: &str| name.contains('.') && !values.contains_key(name);
+            whole
+                .split_inclusive('\n')
+                .filter(|line| !line.split(' ').next().is_some_and(is_ours))
+                .collect()
+        }
         Some(selected) => {
             values.retain(|name, _| selected.iter().any(|info| info.name == name));
             values.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()
