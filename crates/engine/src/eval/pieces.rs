@@ -37,7 +37,7 @@ pub(super) fn add(
     let loose = position.side(us) & !ours.all;
     let far_half = fill(us, Bitboard::rank(us, 4)) & !theirs.by(Piece::Pawn);
     for piece in [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen] {
-        sum.add_times(us, MOBILITY_FORWARD.at(piece.index()), (ours.by(piece) & far_half).len());
+        sum.add_times(us, FORWARD.at(piece.index()), (ours.by(piece) & far_half).len());
     }
     for piece in [Piece::Knight, Piece::Bishop, Piece::Rook] {
         sum.add_times(us, UNGUARDED.at(piece.index()), (loose & position.kind(piece)).len());

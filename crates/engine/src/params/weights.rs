@@ -62,8 +62,6 @@ families! {
         "A bishop with this many safe squares";
     MOBILITY_ROOK = "mobility.rook", Numbers(0, 14), bonus, "A rook with this many safe squares";
     MOBILITY_QUEEN = "mobility.queen", Numbers(0, 27), bonus, "A queen with this many safe squares";
-    MOBILITY_FORWARD = "mobility.forward", Pieces(1, 4), per_square,
-        "Each square of the enemy's half that such a piece attacks and no enemy pawn does";
 
     IMBALANCE_PAWNS = "imbalance.own_pawns", Pieces(1, 4), per_square,
         "Such a piece, for each pawn that its side has more than five";
@@ -112,6 +110,8 @@ families! {
         "An advanced knight that no pawn guards and no pawn can chase";
     BISHOP_WALLS = "pieces.bishop_walls", One, bonus,
         "Each enemy pawn that a bishop attacks and another pawn guards";
+    FORWARD = "pieces.forward", Pieces(1, 4), per_square,
+        "Each square of the enemy's half that such a piece attacks and no enemy pawn does";
     UNGUARDED = "pieces.unguarded", Pieces(1, 3), bonus, "Such a piece that nothing of its side guards";
     OWN_KING_DISTANCE = "pieces.own_king", Pieces(1, 4), per_square,
         "Each step more than three from such a piece to its own king";

@@ -93,7 +93,7 @@ const LEADS: &[Case] = &[
 const PLACES: &[Case] = &[
     ("k7/8/8/5N2/8/8/8/6K1 w", "wing.own.knight.c5=1 wing.enemy.knight.c5=0"),
     ("6k1/8/8/5N2/8/8/8/K7 w", "wing.own.knight.c5=0 wing.enemy.knight.c5=1"),
-    ("6k1/p7/8/5N2/8/8/8/K7 w", "near.enemy_king.knight.side1.front3=1 mobility.forward.knight=4"),
+    ("6k1/p7/8/5N2/8/8/8/K7 w", "near.enemy_king.knight.side1.front3=1 pieces.forward.knight=4"),
     (
         "8/8/1P6/8/2k5/8/8/7K w",
         "near.enemy_king.passed.side1.back2=1 near.own_king.pawn.side4.front5=1",

@@ -27,9 +27,8 @@ pub fn self_play() -> &'static [Played] {
             .collect::<Vec<_>>();
         let mut params = ParamSet::from_pinned(weights).unwrap().0;
         for info in params::select("mobility.*") {
-            if let Ok(squares) = info.name.split('.').nth(2).unwrap().parse::<i64>() {
-                params.set(info.name, 3 * squares - 15).unwrap();
-            }
+            let squares: i64 = info.name.split('.').nth(2).unwrap().parse().unwrap();
+            params.set(info.name, 3 * squares - 15).unwrap();
         }
         let player = Player::new(params, Limit::Nodes(100));
         let play = |index| {
