@@ -114,8 +114,10 @@ knobs! {
         "Further plies where a cut-off is expected";
     singular_triple_margin = "search.singular.triple_margin", 0, 0..=500, 12,
         "Further centipawns for a third ply for a quiet move; 0 for never";
-    singular_shallow_margin = "search.singular.shallow_margin", 0, 0..=500, 8,
-        "Centipawns below alpha at which the table's move gains a ply untested, near the leaves; 0 for never";
+    lifeline_depth = "search.lifeline.max_depth", 0, 0..=20, 1,
+        "The greatest depth at which a move that has cut off far below alpha gains a ply untested";
+    lifeline_margin = "search.lifeline.margin", 0, 0..=500, 8,
+        "Centipawns by which the evaluation must be below alpha";
 
     late_move_depth = "search.late_move.max_depth", 8, 0..=20, 1,
         "The greatest depth at which late quiet moves are skipped";

@@ -53,10 +53,10 @@ impl<C: Cpu> Searcher<'_, C> {
     fn is_lifeline(&self, node: &Node<'_>) -> bool {
         let knobs = &self.tuning.knobs;
         node.cut
-            && node.depth < knobs.singular_depth
+            && node.depth <= knobs.lifeline_depth
             && !node.in_check
             && node.is_whole()
-            && (1..=node.window.alpha - node.eval).contains(&knobs.singular_shallow_margin)
+            && node.eval + knobs.lifeline_margin <= node.window.alpha
             && node.entry.is_some_and(|it| it.decides(it.value(node.ply), node.ply))
             && self.may_extend(node)
     }
