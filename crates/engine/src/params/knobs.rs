@@ -84,10 +84,6 @@ knobs! {
         "Centipawns above beta that the capture needs";
     probcut_reduction = "search.probcut.reduction", 4, 2..=8, 1,
         "Plies by which that search is shallower";
-    table_cut_depth = "search.table_cut.max_depth", 0, 0..=100, 4,
-        "The greatest depth at which a shallower stored value far above beta ends a node";
-    table_cut_margin = "search.table_cut.margin", 0, 0..=1000, 20,
-        "Centipawns above beta needed for each ply that it lacks";
 
     no_hash_move_depth = "search.no_hash_move.min_depth", 4, 2..=100, 1,
         "The least depth at which a node with no move in the table loses a ply";
@@ -196,12 +192,6 @@ knobs! {
         "The most history gained or lost at once";
     history_unrefuted = "search.history.unrefuted", 110, 0..=2000, 25,
         "History gained for each ply of depth by a quiet move whose expected refutation fails";
-    history_noisy_bonus = "search.history.noisy_bonus", 0, -100..=100, 12,
-        "Percent more history gained by a capture or promotion";
-    history_noisy_malus = "search.history.noisy_malus", 0, -100..=100, 12,
-        "Percent more history lost by a capture or promotion";
-    history_first_bonus = "search.history.first_bonus", 0, -100..=100, 12,
-        "Percent more history gained by a quiet move that was tried first";
     history_surprise = "search.history.surprise", 0, 0..=2000, 30,
         "Further history for a cut-off in a position whose evaluation is not above alpha";
     history_table_cut = "search.history.table_cut", 0, 0..=2000, 30,
@@ -210,8 +200,6 @@ knobs! {
         "History gained or lost for each ply of depth by a reduced quiet move that is searched again";
     history_pawns = "search.history.pawns", 0, 0..=256, 12,
         "128ths of a quiet move's history among the same pawns that count";
-    killers_skipped = "search.killers.skipped", 0, 0..=2, 1,
-        "How many of the two killer moves are not tried early";
     history_eval_gain = "search.history.eval_gain", 8, 0..=60, 2,
         "History gained for each centipawn by which a quiet move raises the evaluation";
     history_eval_offset = "search.history.eval_offset", 20, -100..=200, 6,

@@ -29,17 +29,16 @@ impl<C: Cpu> Searcher<'_, C> {
         frame.cut_offs = frame.cut_offs.saturating_add(1);
         let best_is_quiet = is_quiet(position, best);
         if best_is_quiet {
-            let bonus = more(bonus, knobs.history_first_bonus * i32::from(tried.is_empty()));
             history.teach_quiet(context, mover(position, best), best, bonus);
             if frame.killers[0] != best {
                 frame.killers = [best, frame.killers[0]];
             }
         } else {
-            nudge(history.noisy(position, best), more(bonus, knobs.history_noisy_bonus));
+            nudge(history.noisy(position, best), bonus);
         }
         for &mv in tried {
             if !is_quiet(position, mv) {
-                nudge(history.noisy(position, mv), -more(malus, knobs.history_noisy_malus));
+                nudge(history.noisy(position, mv), -malus);
             } else if best_is_quiet {
                 history.teach_quiet(context, mover(position, mv), mv, -malus);
             }
@@ -116,9 +115,4 @@ impl<C: Cpu> Searcher<'_, C> {
         let arrival = frames[node.ply].arrival;
         arrival.quiet.then(|| (arrival, Context::at(frames, node.ply - 1, side)))
     }
-}
-
-#[inline(always)]
-fn more(change: i32, percent: i32) -> i32 {
-    change + change * percent / 100
 }

@@ -223,7 +223,6 @@ impl Picker {
                 self.losing.push(mv);
             }
             (self.stage, self.killers) = (Stage::Killers, searcher.memory.frames[ply].killers);
-            self.killers[2 - searcher.tuning.knobs.killers_skipped as usize..].fill(Move::NONE);
         }
         if self.stage == Stage::Killers {
             while !self.skip_quiet && self.cursor < self.killers.len() {

@@ -10,8 +10,6 @@ use crate::{
 
 /// Stored values ignore the fifty-move rule, so they are not trusted from this many plies on.
 const NEAR_FIFTY_MOVES: u32 = 90;
-/// A stored value that is more plies too shallow says too little, however high it is.
-const MOST_LACKING: i32 = 4;
 
 impl Node<'_> {
     /// No mate from here can be shorter than one already found nearer the root.
@@ -52,9 +50,6 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.in_check || !node.is_whole() || is_mate(beta) || self.confirming == node.ply {
             return None;
         }
-        if let Some(value) = self.prune_by_shallow_entry(node) {
-            return Some(value);
-        }
         let estimate = estimate(node.eval, node.entry, node.ply);
         let value = if estimate < beta {
             self.razor(node, estimate)
@@ -75,22 +70,6 @@ impl<C: Cpu> Searcher<'_, C> {
             node.window.alpha = node.window.alpha.max(0);
         }
         (node.window.alpha >= node.window.beta).then_some(0)
-    }
-
-    /// An earlier search lacks a few plies, but ended far enough above beta to make up for them.
-    #[inline(always)]
-    fn prune_by_shallow_entry(&self, node: &Node<'_>) -> Option<i32> {
-        let (knobs, entry) = (&self.tuning.knobs, node.entry?);
-        let (value, lacking) = (entry.value(node.ply), (node.depth - entry.depth()).max(1));
-        let goal = node.window.beta + knobs.table_cut_margin * lacking;
-        let usable = node.depth <= knobs.table_cut_depth
-            && entry.depth() > 0
-            && lacking <= MOST_LACKING
-            && value >= goal
-            && entry.decides(goal, node.ply)
-            && !is_mate(value)
-            && node.board.position.halfmove_clock() < NEAR_FIFTY_MOVES;
-        usable.then_some(goal)
     }
 
     /// Reverse futility: the opponent cannot win back so much in the plies that are left.
