@@ -13,6 +13,9 @@ use super::{
 };
 use crate::params::weights::*;
 
+/// Steps count from near the corner, or the engine would give away a pawn to reach this ending.
+const USUAL_CORNER: i32 = 5;
+
 /// Leads the search to the wins that it is too shallow to find.
 #[inline(always)]
 pub(super) fn add(sum: &mut impl Sum, position: &Position) {
@@ -34,7 +37,11 @@ fn add_wins(sum: &mut impl Sum, position: &Position, us: Color) {
     let pair = position.kind(Piece::Bishop).first().zip(position.kind(Piece::Knight).first());
     if let Some((bishop, knight)) = pair {
         let file = if Bitboard::DARK.contains(bishop) { 7 - king.file() } else { king.file() };
-        sum.count(us, KNOWN_CORNER, file.abs_diff(king.rank()).into());
+        sum.add_signed(
+            us,
+            KNOWN_CORNER.at(0),
+            i32::from(file.abs_diff(king.rank())) - USUAL_CORNER,
+        );
         sum.add_signed(us, KNOWN_KNIGHT.at(0), 7 - distance(knight, king));
     }
 }

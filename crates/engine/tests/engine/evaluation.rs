@@ -127,7 +127,7 @@ const COMPANY: &[Case] = &[
     ),
     ("4k3/r7/8/8/8/8/R4PP1/4K3 w", "endgame.margin.pawns.2=2 endgame.margin.ending.rook=2"),
     ("4k3/8/4K3/4P3/8/8/8/8 w", "endgame.known.pawn_wins=1"),
-    ("k7/8/8/8/8/8/8/1BN1K3 w", "endgame.known.bishop_corner=7 endgame.known.knight_approach=0"),
+    ("k7/8/8/8/8/8/8/1BN1K3 w", "endgame.known.bishop_corner=2 endgame.known.knight_approach=0"),
 ];
 
 fn position(board: &str) -> Position {
