@@ -35,13 +35,13 @@ macro_rules! knobs {
 }
 
 knobs! {
-    discount_opposite_bishops = "endgame.discount.opposite_bishops", 45, 0..=100, 6,
+    discount_opposite_bishops = "endgame.discount.opposite_bishops", 60, 0..=100, 6,
         "Percent taken off the evaluation with only pawns and bishops of opposite colours";
-    discount_no_pawns = "endgame.discount.no_pawns", 85, 0..=100, 6,
+    discount_no_pawns = "endgame.discount.no_pawns", 91, 0..=100, 6,
         "Percent taken off when the better side has no pawn and is at most a minor piece ahead";
-    discount_drawn = "endgame.discount.drawn", 0, 0..=100, 6,
+    discount_drawn = "endgame.discount.drawn", 100, 0..=100, 6,
         "Percent taken off in an ending that is known to be drawn";
-    discount_blockade = "endgame.discount.blockade", 0, 0..=100, 8,
+    discount_blockade = "endgame.discount.blockade", 70, 0..=100, 8,
         "Percent taken off when the king stands in the way of the last pawn, with no lead in pieces";
 
     aspiration_depth = "search.aspiration.min_depth", 4, 2..=100, 1,
@@ -226,7 +226,7 @@ knobs! {
         "Centipawns that a capture in quiescence may gain beyond the piece taken";
     quiescence_plies = "search.quiescence.free_plies", 6, 1..=16, 1,
         "Plies of quiescence after which only recaptures are tried";
-    quiescence_few_men = "search.quiescence.few_men", 0, 0..=32, 1,
+    quiescence_few_men = "search.quiescence.few_men", 6, 0..=32, 1,
         "With at most this many men on the board, that margin skips no capture";
     quiescence_blend = "search.quiescence.blend", 0, 0..=100, 10,
         "Percent by which a value above beta is drawn towards it in quiescence";
