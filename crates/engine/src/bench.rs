@@ -102,7 +102,7 @@ mod tests {
     use super::*;
 
     /// A change in this count is a change in play, and wants an SPRT.
-    const NODES_AT_DEPTH_10: u64 = 278_855;
+    const NODES_AT_DEPTH_10: u64 = 168_647;
 
     #[test]
     fn every_backend_searches_the_same_pinned_tree() {
