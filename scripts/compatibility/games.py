@@ -45,7 +45,9 @@ def _engine(machine: Machine) -> dict[str, object]:
     """How the build's own UCI engine searches as `strong`, and the ranges of its options."""
     runs.save_sets(machine)
     values = machine.json("params show strong")
-    line = runs.kinds(machine.build, PAIRS, NODES)["uci"].replace("--set material.knight.mg=200", "")
+    line = runs.kinds(machine.build, PAIRS, NODES)["uci"].replace(
+        "--set material.knight.mg=200", ""
+    )
     line += "".join(f" --set {name}={value}" for name, value in values.items())
     played = runs.games(machine, machine.json(f"{line} --cores 1")["id"])
     engine = machine.build / "rokade-engine"
@@ -53,5 +55,8 @@ def _engine(machine: Machine) -> dict[str, object]:
     options = (it.partition(" type ") for it in said.splitlines() if it.startswith("option "))
     return {
         "moves": [game["moves"] for game in played],
-        "options": {name: re.sub(r"default -?\d+ min", "min", it) if name in values else it for name, _, it in options},
+        "options": {
+            name: re.sub(r"default -?\d+ min", "min", it) if name in values else it
+            for name, _, it in options
+        },
     }

@@ -32,7 +32,8 @@ def check(builds: Builds, scratch: Path, findings: Findings) -> None:
     folders = {"old": builds.old, "new": builds.new}
     expected = _answers([builds.old] * 3, scratch / "old", lines)
     engine = shlex.quote(f"uci:{builds.old / 'rokade-engine'}")
-    external = {"external": f"match --dev {engine} --base {engine} --set tempo.mg=0 --nodes {NODES} --pairs 2 --seed 1"}
+    players = f"--dev {engine} --base {engine} --set tempo.mg=0"
+    external = {"external": f"match {players} --nodes {NODES} --pairs 2 --seed 1"}
     for mix in list(itertools.product(folders, repeat=3))[1:]:
         what = "{} coordinator, {} worker, {} client".format(*mix)
         builds_of_mix, folder = [folders[it] for it in mix], scratch / "-".join(mix)
