@@ -56,7 +56,7 @@ def _engine(machine: Machine) -> dict[str, object]:
     return {
         "moves": [game["moves"] for game in played],
         "options": {
-            name: re.sub(r"default -?\d+ min", "min", it) if name in values else it
+            name: re.sub(r"default -?\d+ min", "min", it) if name.split()[-1] in values else it
             for name, _, it in options
         },
     }
