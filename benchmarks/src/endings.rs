@@ -171,9 +171,8 @@ mod tests {
 
     #[test]
     #[ignore = "needs ../shared/syzygy"]
-    fn bishop_and_knight_mostly_mate() {
+    fn bishop_and_knight_mate() {
         open_tables();
-        let mated = mates(&BISHOP_AND_KNIGHT, &ParamSet::default(), 8).unwrap().len();
-        assert!(mated >= 6, "{mated} of 8");
+        assert_eq!(mates(&BISHOP_AND_KNIGHT, &ParamSet::default(), 8).unwrap().len(), 8);
     }
 }
