@@ -6,7 +6,7 @@ use rokade_chess::{
 };
 
 use super::{
-    geometry::{distance, fill, officers, same_colour},
+    geometry::{distance, fill, officers, path, same_colour},
     lone_pawn,
     scaling::{force, opposite_bishops},
     sum::Sum,
@@ -115,10 +115,4 @@ fn wins_race_to(corner: Square, position: &Position, better: Color) -> bool {
     let rivals = position.side(better) & !position.kind(Piece::Bishop);
     let head_start = i32::from(position.side_to_move() != better);
     steps <= 1 || rivals.into_iter().all(|rival| steps - head_start <= distance(rival, corner))
-}
-
-/// The squares that a pawn has yet to cross.
-#[inline(always)]
-pub(super) fn path(us: Color, pawn: Square) -> Bitboard {
-    fill(us, pawn.bit().forward(us))
 }

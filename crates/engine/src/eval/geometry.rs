@@ -19,6 +19,12 @@ pub(super) fn fill(color: Color, Bitboard(mut set): Bitboard) -> Bitboard {
     Bitboard(set)
 }
 
+/// The squares that a pawn has yet to cross.
+#[inline(always)]
+pub(super) fn path(us: Color, pawn: Square) -> Bitboard {
+    fill(us, pawn.bit().forward(us))
+}
+
 /// The whole files that a set touches.
 #[inline(always)]
 pub(super) fn files(set: Bitboard) -> Bitboard {

@@ -3,7 +3,7 @@
 use rokade_chess::{Bitboard, Color, Piece, Position, Square};
 
 use super::{
-    geometry::{distance, fill, officers, rank_key, rearmost},
+    geometry::{distance, fill, officers, path, rank_key, rearmost},
     mobility::Activity,
     sum::Sum,
 };
@@ -34,7 +34,7 @@ pub(super) fn add(
         sum.add_times(us, PASSED_ATTACKED.at(rank), (theirs.all & !firm).contains(pawn).into());
         sum.add_times(us, PASSED_DEFENDED_STEP.at(rank), (step & ours.all).any().into());
         // On the seventh rank the path is the step.
-        let hazards = fill(us, ahead.bit()) & (theirs.all | position.side(!us));
+        let hazards = path(us, pawn) & (theirs.all | position.side(!us));
         let free = hazards.is_empty() & (rank < 7);
         sum.add_times(us, PASSED_FREE_PATH.at(rank.min(6)), free.into());
 
@@ -56,5 +56,5 @@ fn outruns_king(position: &Position, us: Color, pawn: Square) -> bool {
     // From home, the first move is a double step.
     let moves = distance(pawn, goal).min(5);
     let chase = distance(position.king(!us), goal) - i32::from(position.side_to_move() != us);
-    moves < chase && (fill(us, pawn.forward(us).bit()) & position.occupied()).is_empty()
+    moves < chase && (path(us, pawn) & position.occupied()).is_empty()
 }

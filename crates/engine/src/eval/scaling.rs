@@ -4,7 +4,7 @@ use rokade_chess::{Bitboard, Color, Piece, Position};
 
 use super::{
     endings,
-    geometry::{distance, officers},
+    geometry::{distance, officers, path},
 };
 use crate::params::{knobs::Knobs, weights::TEXTBOOK};
 
@@ -29,7 +29,7 @@ fn by_ending(knobs: &Knobs, position: &Position, better: Color) -> i32 {
     }
     let is_blockaded = pawns.len() == 1
         && defenders.any()
-        && pawns.into_iter().any(|pawn| endings::path(better, pawn).contains(king))
+        && pawns.into_iter().any(|pawn| path(better, pawn).contains(king))
         && force(position, better) <= force(position, !better);
     knobs.discount_blockade * i32::from(is_blockaded)
 }
