@@ -12,7 +12,7 @@ use rokade_report::{CloserLook, Forfeit, Game, Report};
 use rokade_runs::{ChangeRow, GameFilter, Parameters, Run, State, Values};
 
 use crate::args::Common;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::terminal::{self, Output};
 
 /// The most forfeits that are listed of a run.
@@ -111,7 +111,9 @@ impl Context {
 
     /// The same, for this build's engine.
     pub async fn params(&self, parameters: &Parameters) -> Result<ParamSet> {
-        Ok(ParamSet::from_pinned(self.values(parameters).await?).map_err(Failure::new)?.0)
+        let (params, warnings) = self.connection.resolve_params(parameters).await?;
+        terminal::warn(&warnings);
+        Ok(params)
     }
 }
 

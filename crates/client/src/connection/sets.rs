@@ -22,6 +22,12 @@ impl Connection {
         Ok((resolved.values.unwrap_or_default().values, resolved.warnings))
     }
 
+    /// The same, for this build's engine.
+    pub async fn resolve_params(&self, parameters: &Parameters) -> Result<(ParamSet, Vec<String>)> {
+        let (values, warnings) = self.resolve(parameters).await?;
+        Ok((v1::ParameterValues { values }.to_set()?.0, warnings))
+    }
+
     /// A player's parameters exactly as its run stored them.
     pub(crate) async fn stored_values(&self, digest: Digest) -> Result<Values> {
         Ok(v1::ParameterValues::from_blob(&self.blob(digest).await?)?.values)

@@ -150,9 +150,9 @@ async fn resolved(
     connection: &Connection,
     uploads: &Uploads,
 ) -> Result<ParamSet> {
-    let (values, warnings) = connection.resolve(parameters).await?;
+    let (params, warnings) = connection.resolve_params(parameters).await?;
     warnings.into_iter().for_each(|warning| uploads.warn(warning));
-    Ok(ParamSet::from_pinned(values).map_err(Error::new)?.0)
+    Ok(params)
 }
 
 fn is_parameter(name: &str) -> bool {

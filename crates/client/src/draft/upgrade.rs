@@ -1,6 +1,5 @@
 //! Tests that would measure an upgrade of the embedded engine along with their change.
 
-use rokade_engine::ParamSet;
 use rokade_runs::kinds::Seating;
 use rokade_runs::{Parameters, Start};
 
@@ -32,6 +31,5 @@ impl Draft {
 
 /// `None` if the values are faulty, which the submission then says.
 async fn is_of_v0_1(parameters: &Parameters, connection: &Connection) -> Option<bool> {
-    let (values, _) = connection.resolve(parameters).await.ok()?;
-    Some(ParamSet::from_pinned(values).ok()?.0.is_of_v0_1())
+    Some(connection.resolve_params(parameters).await.ok()?.0.is_of_v0_1())
 }
