@@ -10,4 +10,4 @@ resources:
   - workers.yaml
 images:
   - name: rokade
-    newTag: 0.1.0
+    newTag: 0.2.0
