@@ -28,6 +28,13 @@ fn releases() -> Vec<(Site, Value)> {
     all
 }
 
+fn releases_that_stored(file: &str) -> Vec<(Site, Value)> {
+    let mut all = releases();
+    all.retain(|(site, _)| site.path(file).exists());
+    assert!(!all.is_empty());
+    all
+}
+
 /// A later release may add fields, and no more.
 #[track_caller]
 fn assert_holds(now: &Value, then: &Value, place: &str) {
@@ -91,6 +98,32 @@ fn a_stored_run_of_every_kind_replays_and_so_does_its_spec_file() {
         assert!(!again.stderr.contains("another build"), "{}", again.stderr);
         let moves = |run| Vec::from_iter(site.games(run).into_iter().map(|game| game.moves));
         assert_eq!(moves(count(&again.json()["id"])), moves(2));
+    }
+}
+
+/// Shared games, made openings and the manifest of an export, which 0.1.0 did not have.
+#[test]
+fn work_goes_on_from_stored_runs_and_files_as_it_did_on_their_own_build() {
+    for (site, expected) in releases_that_stored("made.viri.manifest") {
+        for step in expected["steps"].as_array().unwrap() {
+            let line = text(&step["line"]);
+            assert_holds(&site.json(line), &step["answer"], line);
+        }
+        assert_eq!(site.bytes("made-00002.viri"), site.bytes("next.viri"));
+    }
+}
+
+#[test]
+#[ignore = "needs git and make"]
+fn a_stored_project_file_is_read() {
+    for (site, _) in releases_that_stored("rokade.toml") {
+        let repo = Repo::new(&site);
+        site.write("repo/rokade.toml", site.read("rokade.toml"));
+        let test =
+            repo.run("test random --nodes 50 --max-pairs 1 --cores 1 --json").exits(0).json();
+        let first = &test[0]["stages"][0];
+        assert!(first["stage"] == "short" && first["pairs"] == 1, "{first}");
+        assert_eq!(first["players"][0]["hash_mb"], 16);
     }
 }
 
