@@ -26,13 +26,15 @@ const BISHOP_AND_KNIGHT: Ending = Ending::of("Bishop and knight", "BN");
 const PAWN: Ending = Ending::of("King and pawn", "P");
 const WRONG_BISHOP: Ending =
     Ending { fits: is_wrong_bishop, ..Ending::of("The wrong bishop", "BP") };
+const ROOK_AGAINST_BISHOP: Ending = Ending::of("Rook against bishop", "Rb");
+const ROOK_AGAINST_KNIGHT: Ending = Ending::of("Rook against knight", "Rn");
 
 const DRAWN: [Ending; 7] = [
     Ending::of("Two knights", "NN"),
     WRONG_BISHOP,
     PAWN,
-    Ending::of("Rook against bishop", "Rb"),
-    Ending::of("Rook against knight", "Rn"),
+    ROOK_AGAINST_BISHOP,
+    ROOK_AGAINST_KNIGHT,
     Ending { fits: has_one_dark_bishop, ..Ending::of("Opposite bishops", "Bb") },
     Ending::of("Knight against pawn", "Np"),
 ];
@@ -46,6 +48,11 @@ pub fn run(tables: &Path, params: &ParamSet, count: usize) -> Result<Vec<Row>> {
         let (measure, result) =
             (format!("{}, mated", ending.name), format!("{} of {count}", moves.len()));
         rows.push(Row::new(measure, result, longest.unwrap_or_default()));
+    }
+    for ending in [ROOK_AGAINST_BISHOP, ROOK_AGAINST_KNIGHT] {
+        let measure = format!("{}, won with no capture at hand, and mated", ending.name);
+        let won = mates(&Ending { fits: has_no_capture, ..ending }, params, count)?.len();
+        rows.push(Row::new(measure, format!("{won} of {count}"), String::new()));
     }
     for ending in DRAWN {
         let sizes = scores_when_drawn(&ending, params, count)?;
@@ -129,6 +136,10 @@ fn by_tables(opening: &Game) -> Result<GameResult> {
     Ok(Table::new().play_game(&setup, &Control::default())?.result)
 }
 
+fn has_no_capture(position: &Position) -> bool {
+    position.legal_moves().iter().all(|&mv| position.captured(mv).is_none())
+}
+
 fn has_one_dark_bishop(position: &Position) -> bool {
     (position.kind(Piece::Bishop) & Bitboard::DARK).len() == 1
 }
@@ -167,6 +178,15 @@ mod tests {
             let sizes = scores_when_drawn(&ending, &ParamSet::default(), 8).unwrap();
             assert!(sizes.iter().all(|&size| size <= LEVEL), "{}: {sizes:?}", ending.name);
         }
+    }
+
+    #[test]
+    #[ignore = "needs ../shared/syzygy"]
+    fn a_rook_traps_a_knight_where_it_can() {
+        open_tables();
+        let ending = Ending { fits: has_no_capture, ..ROOK_AGAINST_KNIGHT };
+        let won = mates(&ending, &ParamSet::default(), 20).unwrap().len();
+        assert!(won >= 17, "{won}");
     }
 
     #[test]

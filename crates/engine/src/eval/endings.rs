@@ -46,7 +46,7 @@ fn add_wins(sum: &mut impl Sum, position: &Position, us: Color) {
     }
 }
 
-/// Whether `better` cannot win, but by a tactic that the search would see.
+/// Whether `better` cannot win, but by a tactic that is left to the search.
 pub(super) fn is_drawn(position: &Position, better: Color) -> bool {
     let (pawns, pieces) = (position.pieces(better, Piece::Pawn), officers(position, better));
     let Some(pawn) = pawns.first() else { return cannot_force_mate(position, better) };
@@ -72,6 +72,16 @@ pub(super) fn is_drawn(position: &Position, better: Color) -> bool {
         return (path & (guarded | king.bit())).any();
     }
     false
+}
+
+/// Whether the ending [`is_drawn`], but `better` would win if it trapped a piece. That can take many
+/// moves, and if every position on the way scored 0, nothing would lead the search there.
+#[inline(always)]
+pub(super) fn has_hope(position: &Position, better: Color) -> bool {
+    position.pieces(better, Piece::Pawn).is_empty()
+        && officers(position, !better).any()
+        && force(position, better) > 3
+        && cannot_force_mate(position, better)
 }
 
 /// For a side without pawns.

@@ -108,6 +108,15 @@ impl Tuning {
         )
     }
 
+    /// Whether `eval`, the value of a position to the side to move, is that of a known draw. Any other
+    /// position that is worth exactly 0 passes for one.
+    #[inline(always)]
+    pub fn is_known_draw(&self, position: &Position, eval: i32) -> bool {
+        let us = position.side_to_move();
+        self.knobs.discount_drawn == 100
+            && (eval == 0 || endings::has_hope(position, if eval > 0 { us } else { !us }))
+    }
+
     #[inline(always)]
     fn blend(&self, position: &Position, total: Pair, phase: i32) -> i32 {
         let tapered = (total.mg() * phase + total.eg() * (MIDDLEGAME - phase)) / MIDDLEGAME;

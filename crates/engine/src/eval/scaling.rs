@@ -25,7 +25,8 @@ fn by_ending(knobs: &Knobs, position: &Position, better: Color) -> i32 {
     let (pawns, pieces) = (position.pieces(better, Piece::Pawn), officers(position, better));
     let (defenders, king) = (officers(position, !better), position.king(!better));
     if (pawns.is_empty() || !pieces.several()) && endings::is_drawn(position, better) {
-        return knobs.discount_drawn;
+        let hope = knobs.discount_hope * i32::from(endings::has_hope(position, better));
+        return knobs.discount_drawn - hope;
     }
     let is_blockaded = pawns.len() == 1
         && defenders.any()

@@ -41,6 +41,8 @@ knobs! {
         "Percent taken off when the better side has no pawn and is at most a minor piece ahead";
     discount_drawn = "endgame.discount.drawn", 100, 0..=100, 6,
         "Percent taken off in an ending that is known to be drawn";
+    discount_hope = "endgame.discount.hope", 4, 0..=30, 1,
+        "Percent that is kept after all in a drawn ending without pawns, where a piece may be trapped";
     discount_blockade = "endgame.discount.blockade", 70, 0..=100, 8,
         "Percent taken off when the king stands in the way of the last pawn, with no lead in pieces";
 

@@ -54,8 +54,8 @@ impl<C: Cpu> Searcher<'_, C> {
     pub(super) fn corrected(&self, position: &Position, ply: usize, eval: i32) -> i32 {
         let knobs = &self.tuning.knobs;
         // A known draw stays one, however often the search finds blunders in like positions.
-        if (eval == 0) & (knobs.discount_drawn == 100) {
-            return 0;
+        if self.tuning.is_known_draw(position, eval) {
+            return eval;
         }
         let [pawns, white, black, moves] = self.correction_slots(position, ply);
         let at = |slot: usize| i32::from(self.memory.corrections.0[slot]);

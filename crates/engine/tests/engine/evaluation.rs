@@ -201,16 +201,17 @@ fn drawish_endings_are_discounted() {
 }
 
 #[test]
-fn known_draws_keep_nothing_and_the_wins_beside_them_keep_all() {
-    let discounts = [("no_pawns", 0), ("opposite_bishops", 0), ("drawn", 100), ("blockade", 50)];
+fn known_draws_keep_next_to_nothing_and_the_wins_beside_them_keep_all() {
+    let discounts =
+        [("no_pawns", 0), ("opposite_bishops", 0), ("drawn", 100), ("hope", 4), ("blockade", 50)];
     let discounts = discounts.map(|(name, value)| (format!("endgame.discount.{name}"), value));
     let mut tracer = Tracer::new(&ParamSet::from_stored(discounts).unwrap().0);
     for (board, kept, ending) in [
         ("4k3/8/8/8/8/8/8/NN2K3 w", 0, "two knights"),
         ("4k3/7p/8/8/8/8/8/NN2K3 w", 100, "two knights against a pawn"),
-        ("4k3/b7/8/8/8/8/R7/4K3 w", 0, "rook against bishop"),
+        ("4k3/b7/8/8/8/8/R7/4K3 w", 4, "rook against bishop"),
         ("4k3/r7/8/8/8/8/8/3QK3 w", 100, "queen against rook"),
-        ("4k3/n7/8/8/8/8/8/1NB1K3 w", 0, "two minor pieces against one"),
+        ("4k3/n7/8/8/8/8/8/1NB1K3 w", 4, "two minor pieces against one"),
         ("4k3/n7/8/8/8/8/8/1BB1K3 w", 100, "two bishops against a knight"),
         ("4k3/8/4P3/4K3/8/8/8/8 w", 0, "a king behind its pawn"),
         ("4k3/8/4K3/4P3/8/8/8/8 w", 100, "a king ahead of its pawn"),
