@@ -85,9 +85,10 @@ mod tests {
 
     #[test]
     fn the_fingerprint_comes_from_real_play_that_repeats() {
-        let sample = sample_of_play(&ParamSet::default()).unwrap();
+        let mut sample = sample_of_play(&ParamSet::default()).unwrap();
         assert!(sample.len() > 300, "the games are too short to tell builds apart");
-        assert_eq!(sample, sample_of_play(&ParamSet::default()).unwrap());
+        sample.extend(bench_with(&ParamSet::v0_1(), BENCH_DEPTH).unwrap().nodes.to_le_bytes());
+        assert_eq!(fingerprint(), Digest::of(&sample));
     }
 
     #[test]
