@@ -53,13 +53,20 @@ pub fn text(report: &Report, set: Option<&str>, file: Option<&Path>) -> String {
         rows.extend((!names.is_empty()).then(|| row(heading, names.join(", "))));
     }
     rows.extend(file.map(|file| row("File", file.display().to_string())));
-    rows.extend(set.map(|set| row("Saved", format!("{set}; `rokade sprt --dev {set}` tests it"))));
+    rows.extend(set.map(|set| match best_epoch {
+        0 => row("Saved", set.to_owned()),
+        _ => row("Saved", format!("{set}; `rokade sprt --dev {set}` tests it")),
+    }));
     table(rows)
 }
 
 pub fn warnings(report: &Report) -> Vec<String> {
     let stayed = "no epoch was better than the start, so the result is the start; give more games";
-    (report.best_epoch == 0).then(|| stayed.to_owned()).into_iter().collect()
+    let shuffled = "few positions are followed by another of their game, so --lookahead has \
+        little but the results to fit to; give the games in the order of play";
+    let is_shuffled = report.lookahead > 0 && report.positions < 2 * report.games;
+    let all = [(report.best_epoch == 0, stayed), (is_shuffled, shuffled)];
+    all.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.to_owned()).collect()
 }
 
 pub fn json(Fitted { params, report, .. }: &Fitted) -> Value {

@@ -42,6 +42,17 @@ fn a_fit_mends_a_wrong_weight_alike_from_a_run_a_file_and_any_threads() {
     site.write("fitted.toml", site.ok(&format!("{line} --cores 2 games.data")));
     assert_eq!(site.json("params diff fitted.toml mended"), json!([]));
     site.run("fit games.txt --save mended").fails(1, &["--force"]);
+    site.run("fit absent.txt --save mended.toml").fails(2, &["--out"]);
+    site.ok(&format!("{line} --max-epochs 1 games.data --save v0.1"));
+
+    let text = site.read("games.txt");
+    let mut lines: Vec<_> = text.lines().collect();
+    lines.sort_by_key(|line| rokade_arena::Digest::of(line.as_bytes()));
+    site.write("shuffled.txt", lines.join("\n"));
+    for (file, is_warned) in [("games.txt", false), ("shuffled.txt", true)] {
+        let fit = site.run(&format!("{line} --max-epochs 1 --lookahead 24 {file}")).exits(0);
+        assert_eq!(fit.stderr.contains("in the order of play"), is_warned, "{file}");
+    }
 
     let in_pawns = |line: &str| {
         let [fen, score, result] = line.split(" | ").collect::<Vec<_>>()[..] else {

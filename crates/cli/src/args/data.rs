@@ -147,7 +147,7 @@ pub(crate) struct Method {
     /// The result's share of the target; the search score has the rest [default: more with more games, up to 0.5]
     #[arg(long, value_name = "0..1")]
     pub result_share: Option<f64>,
-    /// Fit to the scores that follow in the game, on average so many plies later. The result's share is then 0 unless it is given
+    /// Fit to the scores that follow in the game, about PLIES plies later. The result's share is then 0 unless it is given
     #[arg(long, value_name = "PLIES", default_value_t = 0)]
     pub lookahead: u8,
     /// The share of the games that is held out

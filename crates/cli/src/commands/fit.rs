@@ -7,7 +7,7 @@ use rokade_client::{RunName, Temporary};
 use rokade_engine::Control;
 use rokade_fit::{FitError, FitOptions, Fitted, Progress};
 use rokade_report as report;
-use rokade_runs::Parameters;
+use rokade_runs::{ParameterSet, Parameters};
 use tempfile::TempDir;
 
 use crate::args::data::{FitArgs, Format};
@@ -35,8 +35,8 @@ pub(super) async fn run(context: &Context, mut args: FitArgs) -> Result {
     options.validate().map_err(Failure::usage)?;
     args.out.iter().try_for_each(|path| Replacement::check(path))?;
     options.start = context.params(&choose(&args.start)?.parameters).await?;
-    if let Some(name) = args.save.as_ref().filter(|_| !args.force) {
-        require_free_name(context, name).await?;
+    if let Some(name) = &args.save {
+        check_save(context, name, args.force).await?;
     }
     let _exports = export_runs(context, &args.run, &mut args.files).await?;
 
@@ -61,14 +61,22 @@ pub(super) async fn run(context: &Context, mut args: FitArgs) -> Result {
     context.output.emit(|| report::fit::json(&fitted), || text).and(kept)
 }
 
-/// Refuses before long work a name under which its result would replace a set.
-async fn require_free_name(context: &Context, name: &str) -> Result {
+/// Refuses before long work a name under which its result could not be saved.
+async fn check_save(context: &Context, name: &str, force: bool) -> Result {
+    if name.to_ascii_lowercase().ends_with(".toml") {
+        return Err(Failure::usage("--save takes the name of a set; --out writes a file"));
+    }
+    rokade_runs::check_name("a set's name", name).map_err(Failure::usage)?;
+    let is_saved = |set: &ParameterSet| set.saved_at.is_some();
     match context.connection.sets().await?.iter().find(|set| set.name == name) {
-        Some(set) if set.saved_at.is_none() => {
+        Some(set) if is_saved(set) && !force => {
+            Err(Failure::new(format!("there is a set `{name}`; --force replaces it")))
+        }
+        // That name was free in version 0.1.0.
+        Some(set) if !is_saved(set) && name != "v0.1" => {
             Err(Failure::usage(format!("the set `{name}` is built in")))
         }
-        Some(_) => Err(Failure::new(format!("there is a set `{name}`; --force replaces it"))),
-        None => Ok(()),
+        _ => Ok(()),
     }
 }
 
