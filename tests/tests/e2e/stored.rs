@@ -140,10 +140,38 @@ fn the_first_release_s_baseline_stays_and_its_saved_set_takes_the_later_defaults
     let warnings = |flags: &str| {
         site.run(&format!("match --pairs 1 --nodes 20 --cores 1 {flags}")).exits(0).stderr
     };
-    assert_mentions(&warnings("--dev rooks"), &["includes that upgrade"]);
+    for flags in ["--dev rooks", "--dev baseline --base rooks"] {
+        assert_mentions(&warnings(flags), &["includes that upgrade", "an earlier version saved"]);
+    }
+    let note = warnings("--set endgame.discount.drawn=90");
+    assert!(note.contains("plays as Rokade 0.1.0 did") && !note.contains("upgrade"), "{note}");
     for flags in ["--set tempo.mg=1", "--dev rooks --base default", "--dev v0.1 --set tempo.mg=1"] {
         assert!(!warnings(flags).contains("upgrade"), "{flags}");
     }
+    for line in ["batch --change", "race --round-pairs 2 --variant"] {
+        let run = site.run(&format!("{line} rooks tempo.mg=1 --max-pairs 2 --nodes 20 --cores 1"));
+        assert_mentions(&run.exits(0).stderr, &["includes that upgrade"]);
+    }
+}
+
+#[test]
+fn a_whole_file_of_the_first_release_is_known_for_a_mixture() {
+    let site = Site::new();
+    site.write("old.toml", include_str!("../../../crates/engine/src/params/v0.1.toml"));
+    site.write("new.toml", site.ok("params show v0.1"));
+    let warnings = |file| site.run(&format!("params diff default {file}")).exits(0).stderr;
+    assert_mentions(&warnings("old.toml"), &["old.toml has all the values of Rokade 0.1.0"]);
+    assert!(!warnings("new.toml").contains("0.1.0"));
+}
+
+#[test]
+fn a_pattern_takes_the_values_that_it_took_in_the_first_release() {
+    let site = Site::new();
+    site.ok("params save blind default --set search.null_move.*=100");
+    let values = site.json("params show blind");
+    assert_eq!(values["search.null_move.min_depth"], 100);
+    assert_eq!(values["search.null_move.cut_only"], 1);
+    site.run("params save no default --set search.null_move.cut*=100").fails(2, &["cut_only"]);
 }
 
 #[test]

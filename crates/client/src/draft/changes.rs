@@ -39,7 +39,7 @@ impl Draft {
             Some(parameters) => resolved(parameters, connection, &self.uploads).await?,
             None => ParamSet::default(),
         };
-        let Ok(base) = base.try_map(|_| Ok::<_, Infallible>(params));
+        let Ok(base) = base.try_map(|_| Ok::<_, Infallible>(params.clone()));
 
         let origin = Origin { spec_folder: folder, ..Origin::default() };
         let (mut changes, mut faults) = (Vec::new(), Vec::new());
@@ -56,7 +56,7 @@ impl Draft {
                         at == 0 && self.places.is_file() && !is_parameter(&wording.label);
                     let advice = if is_first { TITLE_ADVICE } else { "" };
                     match self.player(&wording, engine, &origin) {
-                        Ok(player) => self.values_of(player, connection).await?,
+                        Ok(player) => self.values_of(player, &params, connection).await?,
                         Err(error) => Err(error),
                     }
                     .map_err(|error| Error::new(format!("{error}{advice}")))
@@ -118,10 +118,12 @@ impl Draft {
     async fn values_of(
         &self,
         Choice { parameters, label }: Choice,
+        base: &ParamSet,
         connection: &Connection,
     ) -> Result<Result<Settings>> {
         Ok(match resolved(&parameters, connection, &self.uploads).await {
             Ok(params) => {
+                self.warn_of_upgrade_by(&params, base);
                 Ok(params.iter().map(|(name, it)| (name.into(), it.to_string())).collect())
             }
             Err(error) if !matches!(error.kind, ErrorKind::NotFound | ErrorKind::Usage) => {

@@ -6,6 +6,7 @@ use rokade_engine::{ParamSet, params};
 use rokade_runs::Parameters;
 
 use super::label::{label_with, shortened};
+use super::upgrade;
 use crate::{Error, Result, files};
 
 /// Parameter values for the coordinator to resolve, and words for them.
@@ -17,7 +18,7 @@ pub struct Choice {
 
 impl Choice {
     /// A file if it ends in `.toml` or has a folder in it, and otherwise a set. It comes with
-    /// a warning for each retired name in the file.
+    /// a warning for each retired name in the file, and one if an earlier version wrote it.
     pub fn named(name: &str, relative_to: &Path) -> Result<(Self, Vec<String>)> {
         if name.starts_with("uci:") || name.starts_with("git:") {
             return Err(Error::usage(format!("{name}: only the embedded engine has parameters")));
@@ -33,7 +34,7 @@ impl Choice {
         }
         let path = relative_to.join(name);
         let bytes = files::read_unpacked(&path, params::MAX_FILE_BYTES, &["toml"])?;
-        let (values, warnings) =
+        let (values, mut warnings) =
             params::read_toml(&bytes).map_err(|error| Error::new(error).at(path.display()))?;
         if !bytes.contains(&b'=') {
             return Err(Error::new("it sets no parameter").at(path.display()));
@@ -43,6 +44,7 @@ impl Choice {
         // The coordinator fills in the rest, since its engine may have other parameters than ours.
         let parameters =
             Parameters { changes: values.into_iter().collect(), ..Parameters::set("default") };
+        warnings.extend(upgrade::of_file(&label, &parameters.changes));
         Ok((Self { parameters, label }, warnings))
     }
 
@@ -76,7 +78,13 @@ pub(super) fn assigned(pattern: &str, value: &str) -> Result<Vec<(&'static str, 
         Ok(()) => Ok((info.name, value as i32)),
         Err(error) => Err(error.to_string()),
     };
-    select(pattern)?.into_iter().map(assign).collect()
+    let mut selected = select(pattern)?;
+    // A pattern takes every value that it took in 0.1.0, whatever the ranges of its later matches.
+    if selected.iter().any(|info| info.is_of_v0_1()) {
+        let takes = |info: &params::ParamInfo| (info.min.into()..=info.max.into()).contains(&value);
+        selected.retain(|info| info.is_of_v0_1() || takes(info));
+    }
+    selected.into_iter().map(assign).collect()
 }
 
 /// The parameters that a name or a pattern stands for, or why there are none.

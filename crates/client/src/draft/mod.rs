@@ -192,7 +192,7 @@ impl Draft {
     /// Sends the book and the files that the coordinator lacks. The request can then be submitted.
     pub async fn upload(&self, connection: &Connection) -> Result {
         connection.check_features(&self.request).await?;
-        self.warn_of_older_baseline(connection).await;
+        self.warn_of_upgrade(connection).await;
         self.uploads.send(connection).await?;
         for book in self.book.iter().chain(self.books.values()) {
             connection.put_book(Arc::clone(book)).await?;

@@ -2,27 +2,33 @@
 //!
 //! That holds because every later parameter does nothing at 0.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
-use super::{ParamError, ParamSet, all, family::plain_values};
+use super::{ParamError, ParamInfo, ParamSet, all, family::plain_values};
 
 /// That version's `default` set. It never changes.
 const V0_1: &str = include_str!("v0.1.toml");
+static VALUES: LazyLock<HashMap<&str, i32>> = LazyLock::new(|| plain_values(V0_1));
+
+impl ParamInfo {
+    /// Whether version 0.1.0 had this parameter.
+    pub fn is_of_v0_1(&self) -> bool {
+        VALUES.contains_key(self.name)
+    }
+}
 
 impl ParamSet {
     /// The defaults of version 0.1.0, with every later parameter turned off.
     pub fn v0_1() -> Self {
         static SET: LazyLock<ParamSet> = LazyLock::new(|| {
-            let values = plain_values(V0_1);
-            ParamSet::of(all().iter().map(|info| values.get(info.name).copied().unwrap_or(0)))
+            ParamSet::of(all().iter().map(|info| VALUES.get(info.name).copied().unwrap_or(0)))
         });
         SET.clone()
     }
 
     /// Whether every parameter that came after version 0.1.0 is turned off.
     pub fn is_of_v0_1(&self) -> bool {
-        let released = plain_values(V0_1);
-        self.iter().all(|(name, value)| value == 0 || released.contains_key(name))
+        self.iter().all(|(name, value)| value == 0 || VALUES.contains_key(name))
     }
 
     /// The set that plays as these values did in the version that wrote them all down. Unlike in
