@@ -23,6 +23,8 @@ use std::time::Duration;
 
 use rokade_runs::Server;
 use tokio::sync::mpsc;
+use tokio_stream::StreamExt;
+use tokio_stream::adapters::Map;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
@@ -36,7 +38,9 @@ use crate::turns::Turns;
 const CHUNK_TIMEOUT: Duration = Duration::from_secs(120);
 
 type Answer<T> = Result<Response<T>, Status>;
-type Stream<T> = ReceiverStream<Result<T, Status>>;
+type Stream<T> = Map<ReceiverStream<Queued<T>>, fn(Queued<T>) -> Result<T, Status>>;
+/// A channel takes memory for 32 items at a time, and every worker has one, so the items are boxed.
+type Queued<T> = Box<Result<T, Status>>;
 
 /// Implements every service.
 #[derive(Clone)]
@@ -52,11 +56,14 @@ pub(crate) struct Services {
 }
 
 /// Where a streaming call's messages go. It waits for a slow reader, which holds up nobody else.
-pub(crate) struct StreamSender<T>(mpsc::Sender<Result<T, Status>>);
+pub(crate) struct StreamSender<T>(mpsc::Sender<Queued<T>>);
 
 impl<T> StreamSender<T> {
     pub async fn send(&self, message: T) -> Result<(), Status> {
-        self.0.send(Ok(message)).await.map_err(|_| Status::cancelled("the caller has gone"))
+        self.0
+            .send(Box::new(Ok(message)))
+            .await
+            .map_err(|_| Status::cancelled("the caller has gone"))
     }
 }
 
@@ -96,9 +103,10 @@ impl Services {
                 () = sender.closed() => Ok(()),
             };
             if let Err(status) = outcome {
-                let _ = sender.send(Err(status)).await;
+                let _ = sender.send(Box::new(Err(status))).await;
             }
         });
-        Ok(Response::new(ReceiverStream::new(receiver)))
+        let unbox: fn(Queued<T>) -> _ = |queued| *queued;
+        Ok(Response::new(ReceiverStream::new(receiver).map(unbox)))
     }
 }
